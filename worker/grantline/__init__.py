@@ -1,0 +1,1 @@
+"""Grantline finds the grant numbers and funders in scholarly articles."""

@@ -1,0 +1,51 @@
+"""The `grantline` command. It imports only the subcommand that runs, which keeps start-up short."""
+
+import importlib
+from typing import Any
+
+import click
+
+from grantline.errors import GrantlineError, ModelError, UsageError
+from grantline.version import __version__
+
+# Each is the attribute `command` of the module of that name in this package.
+COMMANDS = (
+    "extract",
+    "demo",
+    "run",
+    "broker",
+    "topics",
+    "submit",
+    "tail",
+    "dead-letters",
+    "feedback",
+    "train",
+    "evaluate",
+    "model",
+    "triage",
+)
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"grantline.cli.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GrantlineError as error:
+            failure = click.ClickException(str(error))
+            failure.exit_code = 2 if isinstance(error, UsageError | ModelError) else 1
+            raise failure from error
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(__version__, prog_name="grantline")
+def main() -> None:
+    """Finds the grant numbers and funders in scholarly articles."""

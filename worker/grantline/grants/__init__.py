@@ -1,0 +1,1 @@
+"""Article → grants: sentences, Naive Bayes, candidate numbers, trees, funders."""

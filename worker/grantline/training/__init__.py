@@ -1,0 +1,1 @@
+"""Corpora, fitting and evaluation. The running worker never imports this package."""
