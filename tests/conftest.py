@@ -1,0 +1,26 @@
+import os
+
+import pytest
+
+from grantline.local.cluster import local_cluster
+from grantline.local.container import docker_answers
+from tests.support.container import kafka_container
+
+
+@pytest.fixture(scope="session")
+def bootstrap(tmp_path_factory):
+    """The address of a real broker, shared by the whole run. Without one, tests fail; they never skip."""
+    if named := os.environ.get("GRANTLINE_TEST_BOOTSTRAP"):
+        yield named
+    elif docker_answers():
+        with kafka_container() as address:
+            yield address
+    else:
+        with local_cluster(tmp_path_factory.mktemp("kafka")) as cluster:
+            yield cluster.bootstrap
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "bootstrap" in item.fixturenames:
+            item.add_marker(pytest.mark.kafka)

@@ -1,0 +1,1 @@
+"""Helpers for tests that use a broker or a `grantline` process."""
