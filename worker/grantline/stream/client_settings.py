@@ -1,0 +1,66 @@
+"""The settings of the Kafka clients, and the deadlines that go with them."""
+
+import re
+from typing import Any
+
+MIB = 1 << 20
+KAFKA_DEFAULT_MESSAGE_BYTES = MIB
+MAX_REQUEST_BYTES = 64 * MIB
+
+CALL_SECONDS = 10.0
+# Articles are processed before their transaction begins, so this covers only the writing.
+COMMIT_SECONDS = 8.0
+# Offsets cannot be read while a dead replica's transaction is open: its timeout, and the broker's sweep after it.
+STABLE_OFFSETS_SECONDS = 25.0
+TIMED_OUT = re.compile("timed? ?out", re.IGNORECASE)
+
+COMMON: dict[str, Any] = {
+    "client_id": "grantline",
+    "allow_auto_create_topics": False,
+    "bootstrap_timeout_ms": 5_000,
+    "request_timeout_ms": 15_000,
+    "reconnect_backoff_max_ms": 1_000,
+    "metadata_max_age_ms": 30_000,  # how soon added partitions are noticed
+    "metrics_enabled": False,
+}
+
+READER: dict[str, Any] = {
+    **COMMON,
+    "isolation_level": "read_committed",
+    "enable_auto_commit": False,
+    "auto_offset_reset": "earliest",
+    "fetch_max_bytes": 8 * MIB,
+    "fetch_max_wait_ms": 100,
+}
+
+GROUP_CONSUMER: dict[str, Any] = {
+    **READER,
+    "auto_offset_reset": "none",  # the worker decides, and says so
+    # A dead replica's partitions move after this long.
+    "session_timeout_ms": 10_000,
+    "heartbeat_interval_ms": 1_000,
+    # Under light load the broker gathers events for fetch_max_wait_ms, so that they share the cost of a commit.
+    "fetch_min_bytes": MIB,
+}
+
+
+def producer(batch_bytes: int) -> dict[str, Any]:
+    return {
+        **COMMON,
+        "enable_idempotence": True,
+        "compression_type": "zstd",
+        "max_request_size": MAX_REQUEST_BYTES + MIB,
+        "batch_size": min(batch_bytes, MIB // 4),
+        "linger_ms": 1_000,  # every delivery ends with a flush; until then the I/O thread may as well sleep
+        "max_block_ms": CALL_SECONDS * 1000,
+    }
+
+
+def transactional_producer(batch_bytes: int) -> dict[str, Any]:
+    return {
+        **producer(batch_bytes),
+        # A dead replica's open transaction holds back readers for this long.
+        "transaction_timeout_ms": 10_000,
+        # A transaction that follows another at once is told to retry, and sleeps this long.
+        "retry_backoff_ms": 20,
+    }

@@ -1,0 +1,56 @@
+"""What travels to and from Kafka, in types that owe nothing to the client library."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Headers = Sequence[tuple[str, bytes]]
+
+# The batch header, the record's own framing, and what compression adds to bytes that it cannot shrink.
+_FRAMING_BYTES = 256
+_HEADER_FRAMING_BYTES = 10
+_WORST_EXPANSION = 1.005
+
+
+class Partition(NamedTuple):
+    topic: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.topic}/{self.number}"
+
+
+class Checkpoint(NamedTuple):
+    """A group's place in a partition: the next offset to read, and a note for whoever reads it."""
+
+    offset: int
+    note: str = ""
+
+
+class Message(NamedTuple):
+    partition: Partition
+    offset: int
+    timestamp_ms: int
+    key: bytes | None
+    value: bytes | None
+    headers: Headers = ()
+
+    @property
+    def position(self) -> str:
+        return f"{self.partition}@{self.offset}"
+
+    def header(self, name: str) -> str | None:
+        return next((value.decode(errors="replace") for key, value in self.headers if key == name), None)
+
+
+class Outgoing(NamedTuple):
+    topic: str
+    key: bytes | None
+    value: bytes | None
+    headers: Headers = ()
+    partition: int | None = None  # by default murmur2 of the key, as in Kafka's Java client
+
+    @property
+    def size(self) -> int:
+        """No less than the broker will count against the topic's `max.message.bytes`."""
+        headers = sum(len(name.encode()) + len(value) + _HEADER_FRAMING_BYTES for name, value in self.headers)
+        return int((len(self.key or b"") + len(self.value or b"") + headers) * _WORST_EXPANSION) + _FRAMING_BYTES
