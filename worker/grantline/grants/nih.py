@@ -1,0 +1,63 @@
+"""Public Health Service numbers: the six parts of the paper's Table 1, however they are spelt."""
+
+import re
+
+from grantline.grants.institutes import INSTITUTES, Institute
+from grantline.grants.spelling import plain
+from grantline.records import NihParts
+
+# Matched against upper case with every separator made one space. Typists put O for 0 and I for 1 anywhere.
+_NUMBER = re.compile(
+    r"""
+    (?:(?:NIH|PHS|USPHS)\ ?)?
+    (?:
+        (?:(?P<type>[1-9I])\ ?)??
+        (?P<activity>[A-Z]\ ?[0-9O]\ ?[0-9IL] | [A-Z][A-Z]\ ?[0-9] | [A-Z][0-9][A-Z] | ZI[A-Z] | [DKTU][A-Z]I | [A-Z][1-9])
+        \ ?
+    )?
+    (?P<institute>[A-Z]{2})\ ?
+    (?P<serial>[0-9O]{6}(?=\d\d(?!\d)|\D|$) | [0-9O]{5}(?=\d\d(?!\d)|\D|$) | \d{3}\ \d{3}(?!\d) | \d\d\ \d{3}(?!\d) | \d{3,4}(?!\d))
+    (?:\ ?(?P<year>[0-9O]\d|(?<=\ )\d))?
+    (?:\ ?(?P<suffix>(?:[ASX]\d{1,2}){1,2}))?
+    """,
+    re.VERBOSE,
+)
+_SEPARATORS = re.compile(r"[\W_]+")
+_SERIAL_DIGITS = 6
+
+
+def institute(code: str) -> Institute | None:
+    return INSTITUTES.get(code)
+
+
+def parse_nih(number: str) -> NihParts | None:
+    """The parts of a number that has the format. Other funders use such shapes too, so this proves no funder."""
+    found = _NUMBER.fullmatch(_SEPARATORS.sub(" ", plain(number)).strip())
+    if not found or found["institute"] not in INSTITUTES:
+        return None
+    return {
+        "application_type": found["type"] and found["type"].replace("I", "1"),
+        "activity": found["activity"] and _mend_activity(found["activity"].replace(" ", "")),
+        "institute": found["institute"],
+        "serial": found["serial"].replace("O", "0").replace(" ", ""),
+        "year": found["year"] and found["year"].replace("O", "0"),
+        "suffix": found["suffix"],
+    }
+
+
+def canonical_nih(parts: NihParts) -> str:
+    """MEDLINE's usual spelling. A missing activity code is never invented."""
+    project = parts["institute"] + parts["serial"].zfill(_SERIAL_DIGITS)
+    return f"{parts['activity']} {project}" if parts["activity"] else project
+
+
+def is_unmistakable(parts: NihParts) -> bool:
+    return parts["activity"] is not None and len(parts["serial"]) >= _SERIAL_DIGITS - 1
+
+
+def _mend_activity(code: str) -> str:
+    if len(code) == 2:  # "K4" for K04
+        return f"{code[0]}0{code[1]}"
+    if code.startswith("ZI"):
+        return code
+    return code[0] + code[1].replace("O", "0") + code[2].replace("O", "0").replace("I", "1").replace("L", "1")

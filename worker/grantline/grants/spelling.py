@@ -1,0 +1,34 @@
+"""Ways to compare numbers that look past their typography."""
+
+import re
+import unicodedata
+
+DASHES = "-‐‑‒–—―−﹘﹣－\u00ad"
+_TO_HYPHEN = str.maketrans(dict.fromkeys(DASHES, "-"))
+_PUNCTUATION = re.compile(r"[\W_]+")
+_SPACED_JOINER = re.compile(r" ?([-/_]) ?")
+_SHAPES = str.maketrans(
+    "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz\n" + DASHES,
+    "9" * 10 + "A" * 26 + "a" * 26 + " " + "-" * len(DASHES),
+)
+
+
+def plain(number: str) -> str:
+    """Upper case, with hyphens for dashes and single spaces."""
+    return tidy(number).upper()
+
+
+def tidy(number: str) -> str:
+    """As printed, less what typesetting did to it: odd dashes, wide forms and line breaks."""
+    if number.isascii() and " " not in number and number.isprintable():
+        return number
+    return _SPACED_JOINER.sub(r"\1", " ".join(unicodedata.normalize("NFKC", number).translate(_TO_HYPHEN).split()))
+
+
+def letters_and_digits(number: str) -> str:
+    return _PUNCTUATION.sub("", plain(number))
+
+
+def shape(text: str) -> str:
+    """'R01-GM12' has the shape 'A99-AA99'."""
+    return text.translate(_SHAPES)
