@@ -58,7 +58,7 @@ class Metrics:
 
         # Are they right? Versions in feedback come from outside, so all but a bounded few are labelled "other".
         self.feedback = counter("feedback_messages", "Feedback messages, by what became of them.", "result")
-        verdict = ("model", "status", "audit", "verdict")
+        verdict = ("model", "audit", "status", "field", "verdict")
         self.verdicts = counter("feedback_verdicts", "Grants that indexers judged right, wrong or missed.", *verdict)
         self.retractions = counter("feedback_retractions", "Verdicts taken back by a correction; subtract.", *verdict)
         self.tag_agreement = counter(
