@@ -1,0 +1,81 @@
+"""`grantline extract`: articles in, records out, without Kafka."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from grantline.cli.jobs import Extractor, results_in_order
+from grantline.cli.output import RecordWriter, to_option
+from grantline.cli.pipeline_options import PipelineOptions, pipeline_options
+from grantline.cli.progress import notice, progress
+from grantline.errors import Refusal
+from grantline.sources.article_files import article_parcels
+from grantline.sources.event_files import event_parcels
+from grantline.sources.ids import IdLedger
+from grantline.sources.parcels import Notice
+from grantline.sources.streams import STANDARD_INPUT
+
+
+@click.command("extract")
+@click.argument("paths", nargs=-1, type=click.Path(allow_dash=True, readable=False))
+@click.option(
+    "--events",
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+    help="Read article events from this file of JSON, in place of PATHS.",
+)
+@click.option("--publisher", help="Copied to the records, and part of the id of a file that has no DOI, PMCID or PMID.")
+@click.option(
+    "--content-root",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    envvar="GRANTLINE_CONTENT_ROOT",
+    help="The folder under which the events' content_path is read.",
+)
+@click.option("--jobs", "-j", type=click.IntRange(1, 256), default=1, help="Processes to use. The order is kept.")
+@to_option
+@pipeline_options
+def command(
+    paths: tuple[str, ...],
+    events: str | None,
+    publisher: str | None,
+    content_root: Path | None,
+    jobs: int,
+    to: str | None,
+    pipeline_options: PipelineOptions,
+) -> None:
+    """Find the grants in files, without Kafka.
+
+    PATHS are articles, folders, or zip and tar packages, compressed or not; "-" is standard input.
+    Exits with 1 if any input was refused; the rest is still done.
+    """
+    if events and (paths or publisher):
+        raise click.UsageError("--events goes with neither PATHS nor --publisher: events name their own.")
+    if not events and not paths and sys.stdin.isatty():
+        raise click.UsageError("Name the articles to read, or give --events FILE.")
+    if events:
+        parcels = event_parcels(events, by_reference=jobs > 1)
+    else:
+        parcels = article_parcels(paths or [STANDARD_INPUT], publisher)
+
+    results = results_in_order(Extractor(pipeline_options, content_root), parcels, jobs)
+    made = refused = 0
+    with RecordWriter(to) as writer, IdLedger() as ledger, closing(results):
+        # On a terminal, the rows themselves show the progress.
+        for origin, outcome, claim in results if sys.stdout.isatty() else progress(results, "Extracting"):
+            if isinstance(outcome, Notice):
+                notice(f"{origin}: {outcome.text}")
+            elif isinstance(outcome, Refusal):
+                notice(f"{origin}: refused: {outcome}")
+                refused += 1
+            else:
+                if claim and (clash := ledger.clash(claim, origin)):
+                    notice(f"{origin}: {clash}")
+                writer.write(outcome)
+                made += 1
+    if refused:
+        if made + refused > 1:
+            notice(f"{made:,} read, {refused:,} refused.")
+        sys.exit(1)
+    if not made:
+        notice("No article was found.")

@@ -1,0 +1,66 @@
+"""Fetches an event's `content_path`, which never leaves the content root."""
+
+import dataclasses
+import errno
+import os
+import re
+import stat
+from pathlib import Path
+
+from grantline.errors import Reason, Refusal, Unavailable
+from grantline.events import Event
+from grantline.sources.packages import read_article_bytes
+from grantline.sources.streams import READ_ERRORS, as_refusal
+
+# These say that the path is wrong. Any other error (EIO, ESTALE, EMFILE) is the mount's or the machine's.
+_PATH_FAULTS = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EACCES, errno.ENXIO}
+_URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://")
+
+
+def load_content(event: Event, root: Path | None) -> Event:
+    """The event with its file as `content`. Raises Refusal for a bad path, Unavailable for a root that is away."""
+    path = event.content_path
+    if path is None:
+        return event
+    if _URL.match(path):
+        raise _bad(path, "is a URL, and no URL is fetched")
+    if root is None:
+        raise _bad(path, "cannot be read, because no --content-root is set")
+    if "\0" in path:
+        raise _bad(path, "holds a NUL character")
+    target = Path(os.path.realpath(root / path))
+    if not target.is_relative_to(os.path.realpath(root)):
+        raise _bad(path, "leads outside the content root")
+    try:
+        content = _read_file(target, path)
+    except READ_ERRORS as error:
+        if not isinstance(error, OSError) or error.errno is None:
+            raise as_refusal(error) from error
+        if error.errno not in _PATH_FAULTS:
+            raise Unavailable(f"the content root {root} fails: {error.strerror}") from error
+        _require_mounted(root)
+        raise _bad(path, f"cannot be read: {error.strerror}") from error
+    return dataclasses.replace(event, content=content, content_path=None)
+
+
+def _bad(path: str, problem: str) -> Refusal:
+    return Refusal(Reason.BAD_CONTENT_PATH, f"content_path {path[:200]!r} {problem}")
+
+
+def _read_file(target: Path, path: str) -> bytes:
+    # Neither wait for ever on a named pipe, nor follow a link that was put there after the check.
+    with open(target, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK | os.O_NOFOLLOW)) as file:
+        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            raise _bad(path, "is not a regular file")
+        return read_article_bytes(file)
+
+
+def _require_mounted(root: Path) -> None:
+    """A mount point without its volume is an empty folder. Refusing then would dead-letter every article."""
+    try:
+        with os.scandir(root) as entries:
+            is_empty = next(entries, None) is None
+    except OSError as error:
+        raise Unavailable(f"the content root {root} cannot be read: {error.strerror}") from error
+    if is_empty:
+        raise Unavailable(f"the content root {root} is empty; is its volume mounted?")

@@ -1,0 +1,133 @@
+"""Files of events as people save them: JSON Lines, an array or indented objects; compressed; in any UTF."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from grantline.errors import Reason, Refusal
+from grantline.events import parse_event
+from grantline.sources.json_values import MAX_VALUE_BYTES, split_objects, too_large
+from grantline.sources.parcels import Item, Parcel, Settled
+from grantline.sources.streams import (
+    READ_ERRORS,
+    STANDARD_INPUT,
+    Allowance,
+    as_refusal,
+    decompressor,
+    look_into,
+    open_input,
+    origin_of,
+)
+
+# Less than the shortest event, so that the first one from a pipe is not kept waiting.
+_SNIFF_BYTES = 24
+_NOT_ONE_A_LINE = re.compile(rb"\s*(?:\[\s*(?:[{\]]|$)|\{[ \t]*[\r\n])")
+_NOT_JSON = re.compile(rb"\s*(?:<|%PDF-|PK\x03\x04)")
+
+
+@dataclass(frozen=True)
+class _Message:
+    origin: str
+    value: bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.value)
+
+    def open(self) -> Iterator[Item]:
+        try:
+            yield Item(self.origin, parse_event(self.value))
+        except Refusal as refusal:
+            yield Item(self.origin, refusal)
+
+
+@dataclass(frozen=True)
+class _StoredMessage:
+    """Another process reads a line from the file much faster than it would receive it through a pipe."""
+
+    origin: str
+    path: Path
+    offset: int
+    size: int
+
+    def open(self) -> Iterator[Item]:
+        try:
+            with self.path.open("rb", buffering=0) as file:
+                file.seek(self.offset)
+                value = file.read(self.size)
+        except OSError as error:
+            return Settled(self.origin, as_refusal(error)).open()
+        return _Message(self.origin, value).open()
+
+
+def event_parcels(path: str | Path, *, by_reference: bool = False) -> Iterator[Parcel]:
+    """A parcel an event. `by_reference` leaves the lines of a plain file in it, for other processes to fetch."""
+    origin = origin_of(path)
+    try:
+        with open_input(path) as file:
+            head, stream, is_verbatim = _as_utf8(file)
+            if _NOT_JSON.match(head):
+                raise Refusal(Reason.INVALID_EVENT, "this is an article or a package, not JSON; leave out --events")
+            if _NOT_ONE_A_LINE.match(head):
+                yield from _objects(origin, stream)
+            else:
+                is_stored = by_reference and is_verbatim and str(path) != STANDARD_INPUT and Path(path).is_file()
+                yield from _lines(origin, stream, Path(path).resolve() if is_stored else None)
+    except UnicodeError as error:
+        yield Settled(origin, Refusal(Reason.BAD_ENCODING, f"the rest of the file is not read: {error}"))
+    except (Refusal, *READ_ERRORS) as error:
+        yield Settled(origin, as_refusal(error))
+
+
+def _as_utf8(file: IO[bytes]) -> tuple[bytes, IO[bytes], bool]:
+    """The head and the whole of a file's text in UTF-8, and whether those are the file's own bytes."""
+    allowance = Allowance()
+    head, stream = look_into(file, allowance.earn, _SNIFF_BYTES)
+    if decompress := decompressor(head):
+        head, stream = look_into(decompress(stream), allowance.spend, _SNIFF_BYTES)
+    encoding = json.detect_encoding(head)
+    if encoding == "utf-8-sig":
+        head = head[len(stream.read(len(codecs.BOM_UTF8))) :]
+    elif encoding != "utf-8":
+        head, stream = look_into(io.BufferedReader(_Recoded(stream, encoding)), head_bytes=_SNIFF_BYTES)
+    return head, stream, encoding == "utf-8" and not decompress
+
+
+class _Recoded(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], encoding: str) -> None:
+        self._text = io.TextIOWrapper(stream, encoding, newline="")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._text.read(len(buffer) // 4).encode()
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def _objects(origin: str, stream: IO[bytes]) -> Iterator[Parcel]:
+    for number, value in enumerate(split_objects(stream), 1):
+        yield _Message(f"{origin}, event {number}", value)
+
+
+def _lines(origin: str, stream: IO[bytes], stored_in: Path | None) -> Iterator[Parcel]:
+    offset = number = 0
+    while line := stream.readline(MAX_VALUE_BYTES + 1):
+        number += 1
+        place, size = f"{origin}:{number}", len(line)
+        if size > MAX_VALUE_BYTES:
+            yield Settled(place, too_large())
+            while line and not line.endswith(b"\n"):
+                line = stream.readline(1 << 20)
+                size += len(line)
+        elif number == 1 and b"}\r{" in line:  # the line ends of old Macs
+            yield from _lines(origin, io.BytesIO(line.replace(b"\r", b"\n")), None)
+        elif not line.isspace():
+            yield _StoredMessage(place, stored_in, offset, size) if stored_in else _Message(place, line)
+        offset += size

@@ -1,0 +1,52 @@
+"""Cuts a JSON array, or objects that follow one another, into its objects without holding the whole."""
+
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from grantline.errors import Reason, Refusal
+
+# Six times what Kafka takes, and little enough to decode within 1 GB.
+MAX_VALUE_BYTES = 96 << 20
+
+_CHUNK_BYTES = 1 << 20
+_BETWEEN_OBJECTS = re.compile(rb"[\s,\[\]]*+")
+# Everything up to the next brace that is outside a string. It stops at the quote of a string that has not ended.
+_TO_NEXT_BRACE = re.compile(rb'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
+
+
+def too_large() -> Refusal:
+    return Refusal(Reason.OVER_LIMIT, f"an event in a file may have {MAX_VALUE_BYTES >> 20} MiB; this has more")
+
+
+def split_objects(stream: IO[bytes]) -> Iterator[bytes]:
+    """Only braces are matched here, so a fault inside an object costs that object alone."""
+    buffer = b""
+    start = position = depth = count = 0
+    while True:
+        skipped = (_TO_NEXT_BRACE if depth else _BETWEEN_OBJECTS).match(buffer, position)
+        assert skipped  # both match the empty string
+        position = skipped.end()
+        if not depth:
+            start = position
+        mark = buffer[position : position + 1]
+        if mark == b"{" or (mark == b"}" and depth):
+            position += 1
+            depth += 1 if mark == b"{" else -1
+            if not depth:
+                count += 1
+                yield buffer[start:position]
+        elif mark and not depth:
+            found = buffer[position : position + 20].decode(errors="replace")
+            raise Refusal(
+                Reason.INVALID_EVENT, f"{found!r} stands where event {count + 1} should; the rest is not read"
+            )
+        elif (held := len(buffer) - start) > MAX_VALUE_BYTES:
+            raise too_large()
+        # Growing by what is held keeps the rescanning of one long string linear.
+        elif more := stream.read(min(max(_CHUNK_BYTES, held), MAX_VALUE_BYTES + 1 - held)):
+            buffer, position, start = buffer[start:] + more, position - start, 0
+        elif depth:
+            raise Refusal(Reason.INVALID_EVENT, f"the file ends inside event {count + 1}")
+        else:
+            return

@@ -1,0 +1,154 @@
+"""Opens the layers around articles: gzip, xz, bzip2, zip, tar and files of many articles."""
+
+import shutil
+import stat
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from typing import IO
+
+from grantline import readers
+from grantline.errors import Reason, Refusal
+from grantline.readers import limits
+from grantline.sources.documents import Document, Place, screen
+from grantline.sources.parcels import Parcel, Settled
+from grantline.sources.streams import (
+    READ_ERRORS,
+    Allowance,
+    ExpansionExceeded,
+    as_refusal,
+    decompressor,
+    look_into,
+)
+
+# A gzipped article in a zip in a gzipped tar has four.
+MAX_LAYERS = 6
+
+# Charged for each member, so that a million empty ones count as expansion too.
+_MEMBER_COST_BYTES = 16 << 10
+_SPOOL_BYTES = 16 << 20
+# zipfile unpacks its other methods without a bound on memory.
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_ZIP_ENCRYPTED = 0x1
+# Office files and e-books are zips, but each is one document.
+_DOCUMENT_MARKS = {"[Content_Types].xml", "word/document.xml", "mimetype"}
+
+
+def unpack(file: IO[bytes], place: Place) -> Iterator[Parcel]:
+    """Every document in a file. A fault becomes a refusal, after whatever could be read before it."""
+    allowance = Allowance()
+    try:
+        head, stream = look_into(file, allowance.earn)
+        yield from _open_layer(head, stream, place, allowance, layers=0)
+    except (Refusal, *READ_ERRORS) as error:
+        yield Settled(place.origin, as_refusal(error))
+
+
+def read_article_bytes(file: IO[bytes]) -> bytes:
+    """The one article in a file, which may be compressed."""
+    head, stream = look_into(file)
+    if decompress := decompressor(head):
+        stream = decompress(stream)
+    content = stream.read(limits.MAX_DOCUMENT_BYTES + 1)
+    limits.check(len(content), limits.MAX_DOCUMENT_BYTES, "bytes")
+    return content
+
+
+def _open_layer(head: bytes, stream: IO[bytes], place: Place, allowance: Allowance, layers: int) -> Iterator[Parcel]:
+    if layers > MAX_LAYERS:
+        raise Refusal(Reason.OVER_LIMIT, f"it is packed in more than {MAX_LAYERS} layers, which is the limit")
+    if decompress := decompressor(head):
+        head, stream = look_into(decompress(stream), allowance.spend)
+        yield from _open_layer(head, stream, place.decompressed(), allowance, layers + 1)
+    elif head[257:263] in (b"ustar\0", b"ustar "):
+        yield from _open_tar(stream, place, allowance, layers + 1)
+    elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        yield from _open_zip(stream, place, allowance, layers + 1)
+    elif verdict := screen(head, place):
+        yield verdict
+    else:
+        for number, content in enumerate(
+            getattr(readers, "split_articles", lambda s: [read_article_bytes(s)])(stream), 1
+        ):
+            yield Document(place.nth(number), content)
+
+
+def _open_member(member: IO[bytes], place: Place, allowance: Allowance, layers: int, packed: bool) -> Iterator[Parcel]:
+    try:
+        yield from _open_layer(*look_into(member, allowance.spend if packed else None), place, allowance, layers)
+    except ExpansionExceeded:
+        raise
+    except (Refusal, *READ_ERRORS) as error:
+        yield Settled(place.origin, as_refusal(error))
+
+
+def _open_tar(stream: IO[bytes], place: Place, allowance: Allowance, layers: int) -> Iterator[Parcel]:
+    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as package:
+        while member := package.next():
+            package.members.clear()  # type: ignore[attr-defined]  # or tarfile keeps every header
+            allowance.spend(_MEMBER_COST_BYTES)
+            inner = place.member(member.name)
+            if member.isdir():
+                continue
+            if not member.isfile():
+                yield inner.passed_over("not a regular file")
+            elif inner.is_hidden:
+                yield inner.passed_over("hidden")
+            elif content := package.extractfile(member):
+                yield from _open_member(content, inner, allowance, layers, packed=member.issparse())
+    while stream.read(1 << 20):  # A compressed file's checksum is at its very end.
+        pass
+
+
+class _StrictHeader(tarfile.TarInfo):
+    """tarfile takes a damaged or missing header for the end of the package, and says nothing."""
+
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> "_StrictHeader":
+        try:
+            return super().frombuf(buf, encoding, errors)
+        except tarfile.HeaderError as error:
+            if buf == bytes(tarfile.BLOCKSIZE):  # the true end
+                raise
+            raise tarfile.ReadError(f"tar: {error}") from error
+
+
+def _open_zip(stream: IO[bytes], place: Place, allowance: Allowance, layers: int) -> Iterator[Parcel]:
+    # A zip's directory is at its end, and a stream cannot go back.
+    with tempfile.SpooledTemporaryFile(_SPOOL_BYTES) as copy:
+        shutil.copyfileobj(stream, copy)
+        try:
+            package = zipfile.ZipFile(copy)
+        except (ValueError, NotImplementedError) as error:
+            raise zipfile.BadZipFile(error) from error
+        if _DOCUMENT_MARKS.intersection(package.namelist()):
+            copy.seek(0)
+            yield Document(place, read_article_bytes(copy))
+            return
+        for member in package.infolist():
+            allowance.spend(_MEMBER_COST_BYTES)
+            if not member.filename.endswith("/"):
+                yield from _open_zip_member(package, member, place.member(member.filename), allowance, layers)
+
+
+def _open_zip_member(
+    package: zipfile.ZipFile, member: zipfile.ZipInfo, place: Place, allowance: Allowance, layers: int
+) -> Iterator[Parcel]:
+    if place.is_hidden:
+        yield place.passed_over("hidden")
+    elif stat.S_ISLNK(member.external_attr >> 16):
+        yield place.passed_over("not a regular file")
+    elif member.flag_bits & _ZIP_ENCRYPTED:
+        yield Settled(place.origin, Refusal(Reason.ENCRYPTED, "it needs a password; unpack the zip first"))
+    elif member.compress_type not in _ZIP_METHODS:
+        yield Settled(
+            place.origin, Refusal(Reason.UNSUPPORTED_FORMAT, "it is not packed with Deflate; unpack it first")
+        )
+    else:
+        try:
+            content = package.open(member)
+        except (ValueError, NotImplementedError, *READ_ERRORS) as error:
+            yield Settled(place.origin, as_refusal(error))
+        else:
+            yield from _open_member(content, place, allowance, layers, packed=True)
