@@ -1,0 +1,18 @@
+"""Splits a set of articles into a part to tune on and a part to measure on."""
+
+import hashlib
+import lzma
+from collections.abc import Iterator
+from pathlib import Path
+
+import orjson
+
+PARTS = ("tuning", "held-out")
+
+
+def articles(path: Path, part: str) -> Iterator[tuple[str, str]]:
+    """The id and the content of each article in one half, chosen by the hash of its id."""
+    with lzma.open(path) as lines:
+        for row in map(orjson.loads, lines):
+            if PARTS[hashlib.sha256(row["article_id"].encode()).digest()[0] % 2] == part:
+                yield row["article_id"], row["content"]

@@ -1,0 +1,113 @@
+"""Whether a sentence claims an accession as the article's own, or only cites it. Patterns see lower case."""
+
+from enum import IntEnum
+
+from grantline.databanks.patterns import Words
+
+
+class Claim(IntEnum):
+    """Of all the mentions of one accession, the highest decides."""
+
+    NONE = 0
+    LIKELY = 1  # "The data are available under…", which is also said of other people's data
+    CITED = 2
+    STATED = 3  # "…were deposited under…", "This trial is registered as…"
+
+
+_MADE_HERE = Words(
+    r"(?:generated|produced|determined|reported|described|discussed|presented|obtained|sequenced|identified)"
+    r"(?: and(?:/or)? \w+)? (?:(?:in|for|during|by|from) (?:this|the present|the current|our|us)|here)",
+    r"newly|here,? we (?:report|present|describe)|this (?:paper|study)(?= \|)",
+)
+_DEPOSITED = Words(
+    r"(?:were|was|been|are|is|be|we|have|and)(?: \w+){0,2} "
+    r"(?:des?posited|submitted|uploaded|archived|released|lodged|registered|assigned|stored|made (?:\w+ )?available)",
+    r"data deposition|versions? described",
+)
+_AVAILABLE = Words(
+    r"available|accessible|availability|deposited",
+    r"can be (?:\w+ )?(?:found|accessed|viewed|retrieved|downloaded|obtained|sourced)",
+    r"(?:data|results|reads|sequences) (?:is|are) (?:at|on|in)",
+    r"accession (?:numbers? |codes? )?for|associated bioproject|(?:accession(?: numbers?| codes?)?|id) (?:is|are)",
+    r"reads .{0,120}were (?:obtained|generated)|novel .{0,60}(?:isolated|cloned)|haplotypes",
+)
+_FETCHED = Words(
+    r"(?<!can be )(?:downloaded|retrieved)|previous(?:ly)?|published|re-?analy[sz]ed|re-?used",
+    r"(?<!can be )(?:obtained|taken|acquired|collected|extracted|derived) from (?:\S+ ){0,4}?"
+    r"(?:ncbi|geo|gene expression|genbank|sra|sequence read|pdb|protein data|national center|database|dryad|figshare)",
+    r"reference (?:genome|sequence|strain)s?",
+)
+_USED = Words(
+    r"et al|(?:were|was|we) (?:also )?(?:used|utili[sz]ed)|using|public(?:ly available)? (?:\S+ ){0,2}data ?sets?",
+    r"search model|molecular replacement|templates?|aligned|mapped|compared|identity|similarity|blast\w?",
+)
+_GOES_ON = Words(r"accessions?|bioproject|doi|https?")
+
+_SELF = (
+    r"(?:this|the present|the current|our) (?:[\w,/-]+ ){0,8}?"
+    r"(?:study|trial|paper|article|work|manuscript|report|project|research|analysis|protocol|was an?|is an?)"
+)
+_THIS_TRIAL = Words(_SELF, r"^\W*(?:\w+ ){0,2}registration")
+_REGISTERED = Words(r"regist(?:ered|rated|rations?)|trials? (?:number|no|identifier)|unique identifier")
+_CONDUCTED = Words(
+    _SELF,
+    r"we (?:\w+ )?(?:conducted|performed|report|present|enrolled|recruited|designed|undertook|did)",
+    r"ethic\w*|review boards?|helsinki|informed consent|protocol",
+    r"(?:were|was) (?:\w+ )?(?:enrolled|recruited|conducted|performed|randomi[sz]ed|carried out|approved|an?)",
+)
+_ELSEWHERE = Words(
+    r"ongoing|on-going|under ?way|currently|another|recent(?:ly)?|several|other|awaited|upcoming|planned",
+    r"for example|e\.g|such as|being (?:evaluated|tested|investigated|studied|conducted)|et al",
+)
+_ENDS_A_TITLE = Words(r"\d{6}[^\]]{0,40}(?=\]\.?$)|[a-z]+\d{6,}(?=\]\.?$)")
+# A registration statement whose heading stands in another block has hardly a word but these.
+_REGISTRY_WORDS = frozenset(
+    "clinical trial trials clinicaltrial clinicaltrials register registry identifier number no nr id current "  # noqa: SIM905
+    "controlled international standard randomised randomized national australia australian new zealand netherlands "
+    "dutch german chinese iranian india pan african the of and on at by date first submitted archived webcite eudract "
+    "isrctn anzctr drks umin ctr".split()
+)
+_MOST_OTHER_WORDS = 2
+
+
+def data_claim(sentence: str, before: str, is_general_repository: bool) -> Claim:
+    """`is_general_repository`: authors seldom name a Dryad or figshare DOI in their text unless it is their own."""
+    sentence = sentence.lower()
+    claim = _data_claim(sentence)
+    if is_general_repository and claim is not Claim.STATED:
+        return Claim.CITED if _FETCHED.occur_in(sentence) else Claim.LIKELY
+    # "…were deposited in GenBank. The accession numbers are…"
+    if claim is Claim.NONE and before and _GOES_ON.occur_in(sentence):
+        return _data_claim(before.lower())
+    return claim
+
+
+def _data_claim(sentence: str) -> Claim:
+    is_fetched = _FETCHED.occur_in(sentence)
+    if _DEPOSITED.occur_in(sentence):
+        return Claim.STATED if not is_fetched or _MADE_HERE.occur_in(sentence) else Claim.CITED
+    if is_fetched:
+        return Claim.CITED
+    if _USED.occur_in(sentence):
+        return Claim.STATED if _AVAILABLE.occur_in(sentence) and _MADE_HERE.occur_in(sentence) else Claim.CITED
+    if _MADE_HERE.occur_in(sentence):
+        return Claim.STATED
+    return Claim.LIKELY if _AVAILABLE.occur_in(sentence) else Claim.NONE
+
+
+def trial_claim(sentence: str, block: str) -> Claim:
+    is_row, is_whole_block, sentence = " | " in block, sentence == block, sentence.lower()
+    is_registered = _REGISTERED.occur_in(sentence)
+    if is_registered and _THIS_TRIAL.occur_in(sentence):
+        return Claim.STATED
+    if is_row or _ELSEWHERE.occur_in(sentence):  # Tables list other people's trials.
+        return Claim.NONE
+    is_title = is_whole_block and _ENDS_A_TITLE.occur_in(sentence)
+    return (
+        Claim.LIKELY if is_registered or is_title or _is_bare(sentence) or _CONDUCTED.occur_in(sentence) else Claim.NONE
+    )
+
+
+def _is_bare(sentence: str) -> bool:
+    words = (word.strip("()[],;:.") for word in sentence.split())
+    return sum(word.isalpha() and word not in _REGISTRY_WORDS for word in words) <= _MOST_OTHER_WORDS

@@ -1,0 +1,133 @@
+"""What each databank's accessions look like. Names are spelt as in MEDLINE's DataBankName."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grantline.databanks.patterns import compiled
+
+# For the scan of a whole article. Shapes that anything could have are found by the words that go with them.
+CUES = (
+    r"NCT[ #:-]{0,2}0\d",
+    r"ISRCTN|ACTRN|ANZCTR|ChiCTR|CTRI/|DRKS|IRCT|PACTR|UMIN[ 0-]|NTR ?\d\d\d|Trial Regist[er]",
+    r"Eudra|EUDRA",
+    r"GS[EM] ?\d\d\d|[SED]R[APRSX]\d\d\d\d|PRJ[NED][A-Z]|phs00",
+    r"[Dd]ryad\.|[Ff]ig[Ss]hare",
+    r"deposited (?:in|at|to|with|under|on)|[Aa]ccession (?:[Nn][ou]|[Cc]ode|ID)",
+    r"(?:in|to|at|into|from) (?:the )?(?:NCBI )?(?:Gen[Bb]ank|Protein Data Bank)|(?:Gen[Bb]ank|PDB) accession",
+    r"following (?:previously published )?data ?sets? w",
+)
+
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
+_GAP = r"[ :#-]{0,3}"
+_NUCLEOTIDE_BANKS = (
+    "GenBank",
+    "Genbank",
+    "genbank",
+    "GENBANK",
+    "Gen Bank",
+    "GeneBank",
+    "Gene Bank",
+    "NCBI",
+    "DDBJ",
+    "EMBL",
+    "ENA",
+    "INSDC",
+    "Nucleotide Archive",
+    "Biotechnology Information",
+    "shotgun project",
+)
+_LEAD_IN = r"(?:are|is|were|was|been) (?:deposited|submitted|available) (?=.{0,200}ccession)"
+
+
+class Shape(NamedTuple):
+    name: str
+    # A block is searched only if it holds one of these.
+    marks: tuple[str, ...]
+    # Its group `id` is the accession, less the prefix.
+    pattern: str
+    prefix: str = ""
+    is_trial: bool = False
+    # For shapes that genes, strains and catalogue numbers have too: what the sentence or the one before must say.
+    context: str | None = None
+
+
+def _trial(name: str, prefix: str, digits: str, context: str | None = None) -> Shape:
+    return Shape(name, (prefix,), rf"{prefix}{_GAP}(?P<id>{digits})", prefix, is_trial=True, context=context)
+
+
+SHAPES = (
+    _trial("ClinicalTrials.gov", "NCT", r"0\d{7}"),
+    Shape("ISRCTN", ("ISRCTN",), r"ISRCTN\)?(?: (?i:number|no\.?|registry))?[ :#,-]{0,3}(?P<id>\d{8})", "ISRCTN", True),
+    Shape("EudraCT", ("Eudra", "EUDRA"), r"(?P<id>20\d\d-0\d{5}-\d\d)", is_trial=True, context="(?i)eudra"),
+    Shape("ANZCTR", ("ACTRN", "ANZCTR"), r"(?:ACTRN|ANZCTRN?\)?)[ :#,-]{0,3}0?(?P<id>126\d{11})p?", "ACTRN", True),
+    Shape("ChiCTR", ("ChiCTR",), r"ChiCTR ?(?P<id>-? ?[A-Z]{3,4} ?-? ?\d{8}|\d{10})", "ChiCTR", is_trial=True),
+    _trial("CTRI", "CTRI", r"/20\d\d/\d{2,3}/\d{6}"),
+    _trial("DRKS", "DRKS", r"\d{8}"),
+    _trial("IRCT", "IRCT", r"\d{10,15}N\d{1,3}"),
+    _trial("NTR", "NTR", r"\d{3,4}", context="(?i)trial|regist"),
+    Shape("NTR", ("Trial Regist",), r"(?P<id>NL\d{3,4})(?![.\d]\d)", is_trial=True, context="(?:Netherlands|Dutch) "),
+    _trial("PACTR", "PACTR", r"\d{15,16}"),
+    _trial("UMIN-CTR", "UMIN", r"0\d{8}"),
+    Shape("GEO", ("GSE", "GSM"), r"(?P<id>GS[EM] ?\d{3,8})"),
+    Shape("SRA", ("SR", "ERP", "ERR", "ERS", "ERX", "ERA", "DR"), r"(?P<id>[SED]R[APRSX]\d{6,9})"),
+    Shape("BioProject", ("PRJ",), r"(?P<id>PRJ(?:NA|E[AB]|D[AB]) ?\d{3,8})"),
+    Shape("dbGaP", ("phs0",), r"(?P<id>phs\d{6}(?:\.v\d+(?:\.p\d+)?)?)"),
+    Shape("Dryad", ("ryad.",), r"(?:10\.5061/ ?)?[Dd]ryad\.(?!org|com)(?P<id>[a-z\d]{3,12})", "10.5061/dryad."),
+    Shape("figshare", ("figshare.",), r"(?P<id>10\.\d{4,5}/m9\.figshare\.(?:c\.)?\d+)(?:\.v\d+)?"),
+    # Journals and universities have figshare portals with DOIs of their own.
+    Shape("figshare", ("igshare", "igShare"), r"(?P<id>10\.2\d{4}/[a-z\d.]+?\.\d{7,8})", context="(?i)figshare"),
+    Shape(
+        "RefSeq",
+        ("RefSeq", "Refseq", "NC_", "NZ_"),
+        r"(?P<id>(?:N[CGMPRTW]_|[XWY][MPR]_|NZ_[A-Z]{2,6})\d{6,9})(?:\.\d+)?",
+        context="(?i)refseq|gen ?bank|NCBI",
+    ),
+    Shape(
+        "GENBANK",
+        _NUCLEOTIDE_BANKS,
+        r"(?!GS[EM]|[SED]R[APRSX]|PXD|NCT|SAM|PRJ|EGA|MSV|CRA|HRA|CNP)"
+        r"(?P<id>[A-Z]\d{5}|[A-Z]{2} ?\d{6}|[A-Z]{2}\d{8}|[A-Z]{3}\d{5}|[A-Z]{4}\d{8,10}|[A-Z]{6}\d{9,11}|GCA_\d{9})"
+        r"(?:\.\d+)?",
+        context="|".join(_NUCLEOTIDE_BANKS),
+    ),
+    Shape(
+        "PDB",
+        ("PDB", "Data Bank", "Databank", "data bank"),
+        # Not a year, nor a quantity such as "10nt" or "100K".
+        r"(?<![.+-])(?!\d{4}|\d{3}[CKMXx]|\d\d[a-z]{2})(?P<id>[1-9](?:[A-Z\d]{3}|[a-z\d]{3}))",
+        context=r"PDB|(?i:protein data ?bank)",
+    ),
+)
+_MARKS = [(mark, index) for index, shape in enumerate(SHAPES) for mark in shape.marks]
+
+
+class Mention(NamedTuple):
+    shape: Shape
+    accession: str
+    start: int
+    end: int
+
+
+def plain_dashes(text: str) -> str:
+    """Of the same length, so that offsets hold."""
+    return text if text.isascii() else text.translate(_DASHES)
+
+
+def shapes_in(text: str) -> list[Shape]:
+    """The shapes that a block may hold."""
+    return [SHAPES[index] for index in sorted({index for mark, index in _MARKS if mark in text})]
+
+
+def mentions(sentence: str, before: str, shapes: list[Shape]) -> Iterator[Mention]:
+    for shape in shapes:
+        start = 0
+        if shape.context:
+            if not (compiled(shape.context).search(sentence) or compiled(shape.context).search(before)):
+                continue
+            # "The genes ABC12345 and… are in GenBank under accession…": what comes first is the thing deposited.
+            if not shape.is_trial and (lead_in := compiled(_LEAD_IN).search(sentence)):
+                start = lead_in.start()
+        for found in compiled(rf"\b(?:{shape.pattern})(?![A-Za-z\d])", re.ASCII).finditer(sentence, start):
+            accession = shape.prefix + found["id"].replace(" ", "")
+            yield Mention(shape, accession.upper() if shape.name == "PDB" else accession, *found.span())
