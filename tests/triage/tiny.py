@@ -1,10 +1,11 @@
 """A triage model small enough to make in any test."""
 
-from grantline.model.file import pack
-from grantline.triage.model import FEATURE_VERSION
+from grantline.training.triage.assembly import build_from_profile
+from grantline.training.triage.profile import CategoryProfile
+from grantline.training.triage.recipe import Recipe
 
 
 def tiny_triage_model(**positive):
     """The bytes of a rules model: `tiny_triage_model(Tumor=["tumor", "sarcoma"], Allele=["knockout"])`."""
-    categories = {name: {term: term for term in terms} for name, terms in positive.items()}
-    return pack("triage", FEATURE_VERSION, {"categories": categories}, {}, {})
+    profile = {name: CategoryProfile(utility=10, positive=tuple(terms)) for name, terms in positive.items()}
+    return build_from_profile(Recipe(profile=profile))

@@ -12,13 +12,18 @@ _TOKEN = re.compile(r"[^\W_]+|\.(?=\s+[A-Z])")
 _LONGEST_ACRONYM = 4
 _LONGEST_WORD = 60
 
+# They may sway a score, but tell a curator nothing.
+_FUNCTION_WORDS = """a an and are as at be been but by for from had has have in is it its not of on or our that the
+their these this to was we were which with"""
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+
 
 def _tokens(text: str) -> list[str]:
     return _TOKEN.findall(unicodedata.normalize("NFKC", text))
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def _fold(token: str) -> str:
+def fold(token: str) -> str:
     """Lower case, with no accents and no plural ending."""
     word = token.casefold()
     if not word.isascii():
@@ -32,7 +37,7 @@ def _fold(token: str) -> str:
 
 def _words(tokens: list[str]) -> list[str]:
     # Cut short, so that the cache cannot fill up with sequence data.
-    return [_fold(token[:_LONGEST_WORD]) for token in tokens]
+    return [fold(token[:_LONGEST_WORD]) for token in tokens]
 
 
 def phrase_key(phrase: str) -> str:

@@ -1,0 +1,77 @@
+"""From an article's text to a decision for each category."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+
+from grantline.records import TriageDecision
+from grantline.triage.dictionary import Dictionary
+from grantline.triage.features import JointFeatures, Method, find_concepts
+from grantline.triage.rules import Rules
+from grantline.triage.scorers import Floats, Scorer
+from grantline.triage.text import FUNCTION_WORDS, Text
+
+MAX_REASONS = 8
+
+
+@dataclass(frozen=True)
+class Category:
+    utility: float
+    rules: Rules
+    scorer: Scorer | None = None  # without one, the rules alone decide
+
+
+@dataclass(frozen=True)
+class Classifier:
+    method: Method
+    categories: Mapping[str, Category]
+    dictionaries: Sequence[Dictionary]
+    features: Sequence[str] = ()
+    words_are_concepts: bool = False
+    reads_full_text: bool = False
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {feature: column for column, feature in enumerate(self.features)}
+
+    def decide(self, text: Text) -> dict[str, TriageDecision]:
+        concepts = find_concepts(text, self.dictionaries, self.words_are_concepts)
+        counts: Mapping[str, int] = concepts
+        label: Callable[[str], str] = str
+        if self.method is Method.JOINT:
+            joint = JointFeatures(text, concepts, {name: each.rules for name, each in self.categories.items()})
+            counts, label = joint.counts, joint.label
+        columns = np.fromiter(map(self.columns.get, counts, repeat(-1)), np.intp, len(counts))
+        frequencies: Floats = np.fromiter(counts.values(), np.float64, len(counts))[columns >= 0]
+        columns = columns[columns >= 0]
+        if self.method is Method.JOINT:
+            frequencies = 1 + np.log(frequencies)
+
+        decisions = {}
+        for name, category in self.categories.items():
+            rules = category.rules
+            if not rules.admits(concepts):
+                decisions[name] = _decision(-1, [])
+            elif category.scorer is None or (self.method.applies_rules and not rules.selects(concepts)):
+                decisions[name] = _decision(*rules.judge(concepts))
+            else:
+                score, pushes = category.scorer.weigh(columns, frequencies)
+                pushes = pushes if score > 0 else -pushes
+                strongest = columns[np.argsort(-pushes, kind="stable")[: np.count_nonzero(pushes > 0)]]
+                decisions[name] = _decision(score, (label(self.features[column]) for column in strongest))
+        return decisions
+
+
+def _decision(score: float, reasons: Iterable[str]) -> TriageDecision:
+    listed: dict[str, str] = {}
+    for reason in reasons:
+        if not FUNCTION_WORDS.issuperset(reason.lower().split()):
+            listed.setdefault(reason.casefold(), reason)
+        if len(listed) == MAX_REASONS:
+            break
+    # Rounded, so that a record's bytes do not depend on the last bits of one machine's arithmetic.
+    score = round(score, 4) + 0.0
+    return {"selected": score > 0, "score": score, "concepts": list(listed.values())}
