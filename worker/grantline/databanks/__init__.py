@@ -15,6 +15,7 @@ __all__ = ["CUES", "find_databanks"]
 _MOST_OWN_TRIALS = 5
 # Each accession carries its sentence, so a long list of them would otherwise grow with its square.
 _EVIDENCE_REACH = 400
+_SENTENCES_BACK = 2
 # Some journals list data sets under two such lines.
 _LIST_HEADING = re.compile(r"The following (previously published )?data ?sets? w(?:as|ere) (?:generated|used)")
 
@@ -42,18 +43,17 @@ def _judge(blocks: Iterable[Block]) -> Iterator[tuple[Claim, Mention, str, Block
             listed_as = Claim.CITED if heading[1] else Claim.STATED
         if not (shapes := shapes_in(block.text)):
             continue
-        before = ""
+        recent: list[str] = []
         for printed in split_sentences(block.text):
-            sentence = plain_dashes(printed)
+            recent = [plain_dashes(printed), *recent[:_SENTENCES_BACK]]
             claims: dict[str, Claim] = {}
-            for mention in sorted(mentions(sentence, before, shapes), key=lambda mention: mention.start):
+            for mention in sorted(mentions(recent, shapes), key=lambda mention: mention.start):
                 name = mention.shape.name
                 if name not in claims and mention.shape.is_trial:
-                    claims[name] = trial_claim(printed, block.text)
+                    claims[name] = trial_claim(printed, mention.start, block.text)
                 elif name not in claims:
-                    claims[name] = listed_as or data_claim(sentence, before, name in ("Dryad", "figshare"))
+                    claims[name] = listed_as or data_claim(recent, name)
                 yield claims[name], mention, printed, block
-            before = sentence
 
 
 def _evidence(mention: Mention, sentence: str, block: Block) -> Evidence:

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from grantline.databanks.patterns import Words
+from grantline.databanks.patterns import Words, compiled
 
 
 class Claim(IntEnum):
@@ -15,9 +15,10 @@ class Claim(IntEnum):
 
 
 _MADE_HERE = Words(
-    r"(?:generated|produced|determined|reported|described|discussed|presented|obtained|sequenced|identified)"
+    r"(?:generated|produced|determined|reported|described|presented|obtained|sequenced|identified)"
     r"(?: and(?:/or)? \w+)? (?:(?:in|for|during|by|from) (?:this|the present|the current|our|us)|here)",
-    r"newly|here,? we (?:report|present|describe)|this (?:paper|study)(?= \|)",
+    r"newly (?:generated|obtained|determined|sequenced)|holotype",
+    r"here,? we (?:report|present|describe)|this (?:paper|study)(?= \|)",
 )
 _DEPOSITED = Words(
     r"(?:were|was|been|are|is|be|we|have|and)(?: \w+){0,2} "
@@ -25,14 +26,16 @@ _DEPOSITED = Words(
     r"data deposition|versions? described",
 )
 _AVAILABLE = Words(
-    r"available|accessible|availability|deposited",
+    r"(?:available|accessible)(?: online)?(?: (?:at|in|on|from|via|under|through|as|with|for|and)|(?= ?[:(,.]))",
+    r"availability|deposited|pdb references?(?=:)",
     r"can be (?:\w+ )?(?:found|accessed|viewed|retrieved|downloaded|obtained|sourced)",
     r"(?:data|results|reads|sequences) (?:is|are) (?:at|on|in)",
     r"accession (?:numbers? |codes? )?for|associated bioproject|(?:accession(?: numbers?| codes?)?|id) (?:is|are)",
     r"reads .{0,120}were (?:obtained|generated)|novel .{0,60}(?:isolated|cloned)|haplotypes",
+    r"(?:clon(?:ed|ing)|sequenc(?:ed|ing)) [^;]{0,150}\(gene?bank|(?:following )?genbank numbers",
 )
 _FETCHED = Words(
-    r"(?<!can be )(?:downloaded|retrieved)|previous(?:ly)?|published|re-?analy[sz]ed|re-?used",
+    r"(?<!can be )(?:downloaded|retrieved)|previous(?:ly)?|published(?! on)|re-?analy[sz]ed|re-?used",
     r"(?<!can be )(?:obtained|taken|acquired|collected|extracted|derived) from (?:\S+ ){0,4}?"
     r"(?:ncbi|geo|gene expression|genbank|sra|sequence read|pdb|protein data|national center|database|dryad|figshare)",
     r"reference (?:genome|sequence|strain)s?",
@@ -40,7 +43,10 @@ _FETCHED = Words(
 _USED = Words(
     r"et al|(?:were|was|we) (?:also )?(?:used|utili[sz]ed)|using|public(?:ly available)? (?:\S+ ){0,2}data ?sets?",
     r"search model|molecular replacement|templates?|aligned|mapped|compared|identity|similarity|blast\w?",
+    # Some journals close with the accessions of everything that the article mentions.
+    r"(?:discussed|mentioned) in this|https?:\S+\) accession",
 )
+_BANK_AND_CODES = Words(r"^(?:[a-z]+ ){0,4}[a-z]+:(?:[ ,;-]+(?:and |to )?[a-z_]+[\d.]*\d)+(?=\.?$)")
 _GOES_ON = Words(r"accessions?|bioproject|doi|https?")
 
 _SELF = (
@@ -50,7 +56,6 @@ _SELF = (
 _THIS_TRIAL = Words(_SELF, r"^\W*(?:\w+ ){0,2}registration")
 _REGISTERED = Words(r"regist(?:ered|rated|rations?)|trials? (?:number|no|identifier)|unique identifier")
 _CONDUCTED = Words(
-    _SELF,
     r"we (?:\w+ )?(?:conducted|performed|report|present|enrolled|recruited|designed|undertook|did)",
     r"ethic\w*|review boards?|helsinki|informed consent|protocol",
     r"(?:were|was) (?:\w+ )?(?:enrolled|recruited|conducted|performed|randomi[sz]ed|carried out|approved|an?)",
@@ -59,7 +64,9 @@ _ELSEWHERE = Words(
     r"ongoing|on-going|under ?way|currently|another|recent(?:ly)?|several|other|awaited|upcoming|planned",
     r"for example|e\.g|such as|being (?:evaluated|tested|investigated|studied|conducted)|et al",
 )
-_ENDS_A_TITLE = Words(r"\d{6}[^\]]{0,40}(?=\]\.?$)|[a-z]+\d{6,}(?=\]\.?$)")
+_ENDS_A_TITLE = Words(r"[a-z]*\d{6,}(?=[\])]$)")
+# A crystal structure's table of statistics has a row of codes. Tables of other people's structures have a column.
+_ROW_OF_CODES = Words(r"^pdb (?:accession )?(?:code|id|entry)s?(?: \| \d\w{3})+$")
 # A registration statement whose heading stands in another block has hardly a word but these.
 _REGISTRY_WORDS = frozenset(
     "clinical trial trials clinicaltrial clinicaltrials register registry identifier number no nr id current "  # noqa: SIM905
@@ -70,16 +77,21 @@ _REGISTRY_WORDS = frozenset(
 _MOST_OTHER_WORDS = 2
 
 
-def data_claim(sentence: str, before: str, is_general_repository: bool) -> Claim:
-    """`is_general_repository`: authors seldom name a Dryad or figshare DOI in their text unless it is their own."""
-    sentence = sentence.lower()
-    claim = _data_claim(sentence)
-    if is_general_repository and claim is not Claim.STATED:
+def data_claim(sentences: list[str], databank: str) -> Claim:
+    """`sentences`: the one that holds the accession, then those before it in its block, nearest first."""
+    sentence = sentences[0].lower()
+    # "…were deposited in GenBank. The accession numbers are…", but not an accession in passing, between brackets.
+    for text in map(str.lower, sentences):
+        if (claim := _data_claim(text)) or not _GOES_ON.occur_in(compiled(r"\([^()]*\)").sub("", text)):
+            break
+    if claim is Claim.STATED:
+        return claim
+    if databank in ("Dryad", "figshare"):  # Authors seldom name such a DOI in their text unless it is their own.
         return Claim.CITED if _FETCHED.occur_in(sentence) else Claim.LIKELY
-    # "…were deposited in GenBank. The accession numbers are…"
-    if claim is Claim.NONE and before and _GOES_ON.occur_in(sentence):
-        return _data_claim(before.lower())
-    return claim
+    if databank == "dbGaP":  # Its studies are used far more often than they are deposited.
+        return Claim.NONE
+    stands_alone = len(sentences) == 1 and " | " not in sentence and _BANK_AND_CODES.occur_in(sentence)
+    return Claim.LIKELY if claim is Claim.NONE and (stands_alone or _ROW_OF_CODES.occur_in(sentence)) else claim
 
 
 def _data_claim(sentence: str) -> Claim:
@@ -95,17 +107,22 @@ def _data_claim(sentence: str) -> Claim:
     return Claim.LIKELY if _AVAILABLE.occur_in(sentence) else Claim.NONE
 
 
-def trial_claim(sentence: str, block: str) -> Claim:
+def trial_claim(sentence: str, start: int, block: str) -> Claim:
+    """`start` is where the number stands in the sentence."""
     is_row, is_whole_block, sentence = " | " in block, sentence == block, sentence.lower()
     is_registered = _REGISTERED.occur_in(sentence)
     if is_registered and _THIS_TRIAL.occur_in(sentence):
         return Claim.STATED
     if is_row or _ELSEWHERE.occur_in(sentence):  # Tables list other people's trials.
         return Claim.NONE
-    is_title = is_whole_block and _ENDS_A_TITLE.occur_in(sentence)
-    return (
-        Claim.LIKELY if is_registered or is_title or _is_bare(sentence) or _CONDUCTED.occur_in(sentence) else Claim.NONE
+    is_own = (
+        is_registered
+        or _THIS_TRIAL.occur_in(sentence[:start])
+        or _CONDUCTED.occur_in(sentence)
+        or _is_bare(sentence)
+        or (is_whole_block and _ENDS_A_TITLE.occur_in(sentence))
     )
+    return Claim.LIKELY if is_own else Claim.NONE
 
 
 def _is_bare(sentence: str) -> bool:

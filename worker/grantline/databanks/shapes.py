@@ -9,33 +9,22 @@ from grantline.databanks.patterns import compiled
 # For the scan of a whole article. Shapes that anything could have are found by the words that go with them.
 CUES = (
     r"NCT[ #:-]{0,2}0\d",
-    r"ISRCTN|ACTRN|ANZCTR|ChiCTR|CTRI/|DRKS|IRCT|PACTR|UMIN[ 0-]|NTR ?\d\d\d|Trial Regist[er]",
-    r"Eudra|EUDRA",
+    r"ISRCTN|ACTRN|ANZCTR|ChiCTR|CTRI/|DRKS|IRCT|PACTR|UMIN[ 0-]|NTR ?\d\d\d",
+    r"Eudra|EUDRA|Trials? Register|Trials Database|trialregister|Hospital Medical Info",
     r"GS[EM] ?\d\d\d|[SED]R[APRSX]\d\d\d\d|PRJ[NED][A-Z]|phs00",
     r"[Dd]ryad\.|[Ff]ig[Ss]hare",
     r"deposited (?:in|at|to|with|under|on)|[Aa]ccession (?:[Nn][ou]|[Cc]ode|ID)",
-    r"(?:in|to|at|into|from) (?:the )?(?:NCBI )?(?:Gen[Bb]ank|Protein Data Bank)|(?:Gen[Bb]ank|PDB) accession",
+    r"(?:in|to|at|into|from) (?:the )?(?:NCBI )?(?:Gen[Bb]ank|Protein Data Bank)",
+    r"(?:Gene?[Bb]ank|PDB) (?:accession|reference|number|entry)|Gen[Bb]ank:|PDB (?:code|ID)s? ?[<|]",
     r"following (?:previously published )?data ?sets? w",
 )
 
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
-_GAP = r"[ :#-]{0,3}"
+# What may stand between a registry's prefix and its digits: "ISRCTN: ", "NTR registration number ", "UMIN (No. ".
+_NUMBER = r"(?:[ (),]{1,3}(?i:registry|registration|trial|number|no\.?|ID)){0,3}[ :#,)-]{0,3}"
 _NUCLEOTIDE_BANKS = (
-    "GenBank",
-    "Genbank",
-    "genbank",
-    "GENBANK",
-    "Gen Bank",
-    "GeneBank",
-    "Gene Bank",
-    "NCBI",
-    "DDBJ",
-    "EMBL",
-    "ENA",
-    "INSDC",
-    "Nucleotide Archive",
-    "Biotechnology Information",
-    "shotgun project",
+    "GenBank|Genbank|genbank|GENBANK|Gen Bank|GeneBank|Genebank|Gene Bank|Gene bank|NCBI|DDBJ|EMBL|ENA|INSDC"
+    "|Nucleotide Archive|Biotechnology Information|shotgun project|WGS accession"
 )
 _LEAD_IN = r"(?:are|is|were|was|been) (?:deposited|submitted|available) (?=.{0,200}ccession)"
 
@@ -48,27 +37,44 @@ class Shape(NamedTuple):
     pattern: str
     prefix: str = ""
     is_trial: bool = False
-    # For shapes that genes, strains and catalogue numbers have too: what the sentence or the one before must say.
+    # For shapes that genes, strains and catalogue numbers have too: what the sentence or one just before must say.
     context: str | None = None
 
 
-def _trial(name: str, prefix: str, digits: str, context: str | None = None) -> Shape:
-    return Shape(name, (prefix,), rf"{prefix}{_GAP}(?P<id>{digits})", prefix, is_trial=True, context=context)
+def _trial(name: str, prefix: str, digits: str) -> Shape:
+    return Shape(name, (prefix,), rf"{prefix}{_NUMBER}(?P<id>{digits})", prefix, is_trial=True)
 
 
 SHAPES = (
     _trial("ClinicalTrials.gov", "NCT", r"0\d{7}"),
-    Shape("ISRCTN", ("ISRCTN",), r"ISRCTN\)?(?: (?i:number|no\.?|registry))?[ :#,-]{0,3}(?P<id>\d{8})", "ISRCTN", True),
-    Shape("EudraCT", ("Eudra", "EUDRA"), r"(?P<id>20\d\d-0\d{5}-\d\d)", is_trial=True, context="(?i)eudra"),
-    Shape("ANZCTR", ("ACTRN", "ANZCTR"), r"(?:ACTRN|ANZCTRN?\)?)[ :#,-]{0,3}0?(?P<id>126\d{11})p?", "ACTRN", True),
+    _trial("ISRCTN", "ISRCTN", r"\d{8}"),
+    Shape(
+        "EudraCT",
+        ("Eudra", "EUDRA", "Trials Register", "Trials Database"),
+        r"(?P<id>20\d\d-0\d{5}-\d\d)",
+        is_trial=True,
+    ),
+    Shape("ANZCTR", ("ACTRN", "ANZCTR"), rf"(?:ACTRN|ANZCTRN?){_NUMBER}0?(?P<id>126\d{{11}})p?", "ACTRN", True),
     Shape("ChiCTR", ("ChiCTR",), r"ChiCTR ?(?P<id>-? ?[A-Z]{3,4} ?-? ?\d{8}|\d{10})", "ChiCTR", is_trial=True),
     _trial("CTRI", "CTRI", r"/20\d\d/\d{2,3}/\d{6}"),
     _trial("DRKS", "DRKS", r"\d{8}"),
     _trial("IRCT", "IRCT", r"\d{10,15}N\d{1,3}"),
-    _trial("NTR", "NTR", r"\d{3,4}", context="(?i)trial|regist"),
-    Shape("NTR", ("Trial Regist",), r"(?P<id>NL\d{3,4})(?![.\d]\d)", is_trial=True, context="(?:Netherlands|Dutch) "),
+    Shape("NTR", ("NTR",), rf"NTR{_NUMBER}(?P<id>\d{{3,4}})", "NTR", is_trial=True, context="(?i)trial|regist"),
+    Shape(
+        "NTR",
+        ("Trial Register", "trialregister"),
+        r"(?P<id>NL\d{3,4})(?![.\d]\d)",
+        is_trial=True,
+        context="Netherlands|Dutch|trialregister",
+    ),
     _trial("PACTR", "PACTR", r"\d{15,16}"),
-    _trial("UMIN-CTR", "UMIN", r"0\d{8}"),
+    Shape(
+        "UMIN-CTR",
+        ("UMIN", "Information Network"),
+        rf"(?:UMIN(?:-CTR)?|Network){_NUMBER}(?P<id>0000\d{{5}})",
+        "UMIN",
+        True,
+    ),
     Shape("GEO", ("GSE", "GSM"), r"(?P<id>GS[EM] ?\d{3,8})"),
     Shape("SRA", ("SR", "ERP", "ERR", "ERS", "ERX", "ERA", "DR"), r"(?P<id>[SED]R[APRSX]\d{6,9})"),
     Shape("BioProject", ("PRJ",), r"(?P<id>PRJ(?:NA|E[AB]|D[AB]) ?\d{3,8})"),
@@ -85,11 +91,11 @@ SHAPES = (
     ),
     Shape(
         "GENBANK",
-        _NUCLEOTIDE_BANKS,
+        tuple(_NUCLEOTIDE_BANKS.split("|")),
         r"(?!GS[EM]|[SED]R[APRSX]|PXD|NCT|SAM|PRJ|EGA|MSV|CRA|HRA|CNP)"
         r"(?P<id>[A-Z]\d{5}|[A-Z]{2} ?\d{6}|[A-Z]{2}\d{8}|[A-Z]{3}\d{5}|[A-Z]{4}\d{8,10}|[A-Z]{6}\d{9,11}|GCA_\d{9})"
         r"(?:\.\d+)?",
-        context="|".join(_NUCLEOTIDE_BANKS),
+        context=f"{_NUCLEOTIDE_BANKS}|[Aa]ccession",
     ),
     Shape(
         "PDB",
@@ -119,11 +125,13 @@ def shapes_in(text: str) -> list[Shape]:
     return [SHAPES[index] for index in sorted({index for mark, index in _MARKS if mark in text})]
 
 
-def mentions(sentence: str, before: str, shapes: list[Shape]) -> Iterator[Mention]:
+def mentions(sentences: list[str], shapes: list[Shape]) -> Iterator[Mention]:
+    """Those in the first sentence. The others, which come before it in its block, give context."""
+    sentence = sentences[0]
     for shape in shapes:
         start = 0
         if shape.context:
-            if not (compiled(shape.context).search(sentence) or compiled(shape.context).search(before)):
+            if not any(map(compiled(shape.context).search, sentences)):
                 continue
             # "The genes ABC12345 and… are in GenBank under accession…": what comes first is the thing deposited.
             if not shape.is_trial and (lead_in := compiled(_LEAD_IN).search(sentence)):
