@@ -22,8 +22,8 @@ _MADE_HERE = Words(
 )
 _DEPOSITED = Words(
     r"(?:were|was|been|are|is|be|we|have|and)(?: \w+){0,2} "
-    r"(?:des?posited|submitted|uploaded|archived|released|lodged|registered|assigned|stored|made (?:\w+ )?available)",
-    r"data deposition|versions? described",
+    r"(?:des?posited|submitted|uploaded|archived|released|lodged|registered|stored|made (?:\w+ )?available)",
+    r"assigned (?:\w+ ){0,3}accession|data deposition|versions? described",
 )
 _AVAILABLE = Words(
     r"(?:available|accessible)(?: online)?(?: (?:at|in|on|from|via|under|through|as|with|for|and)|(?= ?[:(,.]))",
