@@ -21,31 +21,30 @@ class Outcome(StrEnum):
 
 @dataclass(slots=True)
 class History(Generic[Kept]):
-    """A record has one verdict: the last sent, unless other feedback names that in `supersedes`."""
+    """A record has one verdict: the last that was sent, of those that no feedback names in `supersedes`."""
 
-    standing: dict[str, tuple[str, Kept]] = field(default_factory=dict)  # by record_id, with the feedback_id
+    sent: dict[str, tuple[str, Kept]] = field(default_factory=dict)  # by feedback_id, with the record_id
     superseded: set[str] = field(default_factory=set)
 
+    def standing(self) -> dict[str, Kept]:
+        """By feedback_id."""
+        last = {record_id: (feedback_id, kept) for feedback_id, (record_id, kept) in self.sent.items()}
+        return dict(last.values())
+
     def knows(self, feedback_id: str) -> bool:
-        return feedback_id in self.superseded or any(feedback_id == known for known, _ in self.standing.values())
+        return feedback_id in self.sent or feedback_id in self.superseded
 
-    def enter(self, feedback: Feedback, kept: Kept) -> tuple[Outcome, list[Kept]]:
-        """Returns also what was kept of the feedback that no longer stands."""
-        is_repeat = self.knows(feedback.feedback_id)
+    def enter(self, feedback: Feedback, kept: Kept) -> Outcome:
+        before, feedback_id = self.standing(), feedback.feedback_id
         # Also for a repeat: the middle of a chain of corrections may arrive after its end.
-        displaced = self._supersede(feedback.supersedes) if feedback.supersedes else []
-        if is_repeat:
-            return Outcome.REPEATED, displaced
-        record_id = feedback.record["record_id"]
-        if record_id in self.standing:
-            displaced.append(self.standing[record_id][1])
-        self.standing[record_id] = feedback.feedback_id, kept
-        return Outcome.CORRECTED if displaced else Outcome.COUNTED, displaced
-
-    def _supersede(self, feedback_id: str) -> list[Kept]:
-        self.superseded.add(feedback_id)
-        records = [record_id for record_id, (known, _) in self.standing.items() if known == feedback_id]
-        return [self.standing.pop(record_id)[1] for record_id in records]
+        if feedback.supersedes:
+            self.superseded.add(feedback.supersedes)
+            self.sent.pop(feedback.supersedes, None)
+        if feedback_id in before or feedback_id in self.superseded:
+            return Outcome.REPEATED
+        self.sent.pop(feedback_id, None)  # an indexer who goes back to an earlier verdict makes it the last
+        self.sent[feedback_id] = feedback.record["record_id"], kept
+        return Outcome.COUNTED if before.keys() <= self.standing().keys() else Outcome.CORRECTED
 
 
 def read_standing_feedback(*paths: str | Path) -> list[Feedback]:
@@ -54,4 +53,4 @@ def read_standing_feedback(*paths: str | Path) -> list[Feedback]:
     for path in paths:
         for feedback in require_rows(path, parse_feedback):
             histories.setdefault(feedback.record["article_id"], History()).enter(feedback, feedback)
-    return [feedback for history in histories.values() for _, feedback in history.standing.values()]
+    return [feedback for history in histories.values() for feedback in history.standing().values()]

@@ -58,15 +58,14 @@ class FeedbackLedger:
     def enter(self, feedback: Feedback) -> Change:
         """Call it in a partition's order. To recall what another replica counted, enter that and drop the result."""
         history = self._history(feedback.record["article_id"])
-        may_count_twice = self._has_forgotten and feedback.supersedes and not history.knows(feedback.supersedes)
-        if may_count_twice and feedback.record["record_id"] not in history.standing:
+        before = _total(history)
+        if self._has_forgotten and feedback.supersedes and not history.knows(feedback.supersedes):
             history.enter(feedback, Counter())
-            return Change(Outcome.UNMATCHED, Counter(), Counter())
-        model, audit = self._model_label(feedback.record["model"]), "true" if feedback.record["audit"] else "false"
-        verdicts = Counter(Verdict(model, audit, *kind) for kind in _judge(feedback))
-        outcome, displaced = history.enter(feedback, verdicts)
-        after = Counter[Verdict]() if outcome is Outcome.REPEATED else verdicts
-        before = sum(displaced, Counter[Verdict]())
+            outcome = Outcome.UNMATCHED
+        else:
+            model, audit = self._model_label(feedback.record["model"]), str(feedback.record["audit"]).lower()
+            outcome = history.enter(feedback, Counter(Verdict(model, audit, *kind) for kind in _judge(feedback)))
+        after = _total(history)
         return Change(outcome, after - before, before - after)
 
     def forget(self) -> None:
@@ -88,6 +87,10 @@ class FeedbackLedger:
         if _MODEL_VERSION.fullmatch(model) and len(self._other_models) < MAX_OTHER_MODELS:
             self._other_models.add(model)
         return model if model in self._other_models else OTHER_MODEL
+
+
+def _total(history: History[Counter[Verdict]]) -> Counter[Verdict]:
+    return sum(history.standing().values(), Counter[Verdict]())
 
 
 def _judge(feedback: Feedback) -> Iterator[tuple[str, str, str]]:

@@ -1,0 +1,26 @@
+"""The files that `grantline feedback` sends, told apart by their content."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from grantline.errors import Refusal
+from grantline.quality.feedback import Feedback, parse_feedback
+from grantline.quality.json_rows import parse_rows, read_bytes
+from grantline.quality.sheet import sheet_feedback
+from grantline.quality.sheet_rows import is_workbook, text_rows, workbook_rows
+from grantline.readers.encoding import to_utf8
+from grantline.sources.streams import origin_of
+
+
+def read_feedback_file(path: str | Path) -> Iterator[tuple[str, Feedback | Refusal | None]]:
+    """Each article's feedback with its place in the file. None is an article of a sheet that nobody checked."""
+    data, origin = read_bytes(path), origin_of(path)
+    try:
+        if is_workbook(data):
+            yield from sheet_feedback(workbook_rows(data, origin))
+        elif (text := to_utf8(data, [])).lstrip().startswith((b"{", b"[")):
+            yield from parse_rows(text, origin, parse_feedback)
+        else:
+            yield from sheet_feedback(text_rows(text.decode(), origin))
+    except Refusal as refusal:
+        yield origin, refusal
