@@ -1,0 +1,87 @@
+"""Gathers running text into blocks and keeps track of their zone, for every format."""
+
+import re
+
+from grantline.article import Block, Zone
+from grantline.readers import limits
+from grantline.readers.headings import zone_of_heading, zone_of_run_in_head
+
+# Stands where markup parted two texts. It becomes a space only where words would otherwise fuse.
+GAP = "\0"
+CELL_BORDER = " | "
+
+_FUSING_GAP = re.compile(r"\0(?<=[\w).,;:\]]\0)\0*(?=[\w(\[])")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+# "2", "3,4", "[5–7]", "*", "b"; not the "th" of "7th" or the "o" of "No".
+_NOTE_MARK = re.compile(r"(?:\d{1,3}(?!\d)|[a-df-np-z](?![a-z])|[\s,;–*∗†‡§¶#()\[\]-]){0,40}")
+_STATEMENT = re.compile(r"\d{4}|\b(?:supported|funded|financed) (?:in part )?by\b", re.IGNORECASE)
+_STATEMENT_ZONES = (Zone.FUNDING, Zone.ACKNOWLEDGMENTS, Zone.DISCLOSURE)
+
+
+def tidy(text: str) -> str:
+    if GAP in text:
+        text = _FUSING_GAP.sub(" ", text).replace(GAP, "")
+    if not text.isascii():
+        text = _INVISIBLE.sub("", text)
+    return " ".join(text.split())
+
+
+def is_note_mark(text: str) -> bool:
+    """Whether raised or linked text only points to a footnote or a citation."""
+    return _NOTE_MARK.fullmatch(text) is not None
+
+
+class BlockWriter:
+    """A heading rules until the next one, or until the section around it is left."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.parts: list[str] = []
+        self.zone = Zone.BODY
+        self._section_zone = Zone.BODY
+
+    def enter(self, zone: Zone | None) -> tuple[Zone, Zone]:
+        """Opens a section, which without a zone inherits one. Pass the result to `leave`."""
+        self.end_block()
+        outer = self.zone, self._section_zone
+        if zone is Zone.FOOTNOTE and self.zone in _STATEMENT_ZONES:  # A note under "Funding" is about funding.
+            zone = None
+        self.zone = self._section_zone = zone or self.zone
+        return outer
+
+    def leave(self, outer: tuple[Zone, Zone]) -> None:
+        self.end_block()
+        self.zone, self._section_zone = outer
+
+    def take_text(self) -> str:
+        text = tidy("".join(self.parts))
+        self.parts.clear()
+        return text
+
+    def end_block(self) -> None:
+        if self.parts:
+            self.add_block(self.take_text())
+
+    def add_block(self, text: str) -> None:
+        if zone_of_heading(text):  # A paragraph that serves as a heading.
+            self.add_heading(text)
+        elif text:
+            head = zone_of_run_in_head(text)
+            self._append(text, head if head in _STATEMENT_ZONES else self.zone)
+
+    def add_row(self, cells: list[str]) -> None:
+        """Cells are data, so "Funding" or "References" in one opens no zone for the rows below."""
+        if cells := [cell for cell in cells if cell]:
+            head = zone_of_heading(cells[0]) if len(cells) == 2 else None
+            self._append(CELL_BORDER.join(cells), head if head in _STATEMENT_ZONES else self.zone)
+
+    def add_heading(self, text: str) -> None:
+        known = zone_of_heading(text)
+        zone = known or zone_of_run_in_head(text)
+        self.zone = self._section_zone if zone is None or zone is Zone.BODY else zone
+        if not known and _STATEMENT.search(text):
+            self._append(text, self.zone)
+
+    def _append(self, text: str, zone: Zone) -> None:
+        self.blocks.append(Block(text, zone))
+        limits.check(len(self.blocks), limits.MAX_BLOCKS, "paragraphs and table rows")

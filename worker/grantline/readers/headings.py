@@ -1,0 +1,90 @@
+"""Which zone a heading opens. Every reader asks here, so all formats agree."""
+
+import re
+from functools import lru_cache
+
+from grantline.article import Zone
+
+_LONGEST_HEADING = 90
+
+# A heading is known when each of its parts ("Funding and acknowledgments") is one of these names.
+# Whole names only: "Health financing" and "Supporting information" are ordinary sections.
+_NAMES = {
+    Zone.FUNDING: r"""
+        (?:(?:sources?|statements?|declarations?|disclosures?|details|role|acknowledge?ments?)\ of\ (?:the\ )?)?
+        (?:(?:research|study|project|external|author|grant|financial)\ )?
+        (?:fund(?:ings?|ers?|s)|financing|financial\ (?:support|assistance|aid|disclosures?|sources?)|sponsorships?
+          |grants?|(?<=of\ )support|(?<=grant\ )support|(?<=research\ )support)
+        (?:\ (?:sources?|statements?|information|info|details|support|disclosures?|declarations?|agenc(?:y|ies)
+          |bod(?:y|ies)|acknowledge?ments?|numbers?|sponsors?|received|notes?|resources)){0,2}
+        (?:\ for\ (?:the|this)\ \w+)?
+        |support(?:\ statement)?|foundation\ items?
+        |(?:fuentes?\ de\ |fontes?\ de\ |sources?\ de\ )?financ(?:iaci[oó]n|iami?ento|ements?)
+        |(?:apoio|suporte)\ financeiro|apoyo\ financiero|soutien\ financier|finanziament[oi]|finansowanie
+        |finanzierung|f[oö]rderung|financiering|финансирование|источники?\ финансирования|基金项目|基金資助|資金|研究費
+    """,
+    Zone.ACKNOWLEDGMENTS: r"""
+        (?:general\ |authors?['’]?s?\ )?ac?kn?owle?d?ge?ments?(?:\ section)?|thanks|agradecimi?entos?|remerciements?
+        |danksagung(?:en)?|ringraziamenti|dankwoord|podziękowania|teşekkür|благодарност[ьи]|致谢|致謝|謝辞
+    """,
+    Zone.DISCLOSURE: r"""
+        (?:(?:declarations?|disclosures?|statements?)\ (?:of|on)\ )?(?:(?:potential|authors?['’]?s?)\ )?
+        (?:(?:competing|conflicting)\ (?:financial\ )?interests?|(?:conflicts?|duality)[ -]of[ -]interests?
+          |(?<=of\ )interests?|disclosures?|financial\ (?:interests?|relationships?))
+        (?:\ (?:statements?|disclosures?|declarations?|information))?
+        |confli(?:ctos?|tos?|ts?)\ d(?:e\ |['’])int[eé]r(?:[eé]s(?:es)?|esses?|êts?)|interessenkonflikte?
+        |конфликт\ интересов|利益冲突
+    """,
+    Zone.REFERENCES: r"""
+        references?\ cited|references|reference\ list|(?:literature|works)\ cited|bibliogra(?:phy|f[ií]a|phie)
+        |refer[eê]ncias(?:\ bibliogr[aá]ficas)?|références|literatur(?:verzeichnis)?|литература|参考文献
+    """,
+    Zone.FOOTNOTE: r"(?:foot|end|author\ )?notes",
+    Zone.AFFILIATION: r"(?:authors?['’]?s?\ )?affiliations?|author\ details",
+    # These open no zone, but end one where nothing else marks them as headings.
+    Zone.BODY: r"""
+        abstract|summary|introduction|background|materials?|methods?|results|discussion|conclusions?|keywords
+        |appendix(?:\ \w)?|appendices|abbreviations|declarations|(?:figure|table)\ (?:legends|captions)|figures|tables
+        |(?:credit\ )?author(?:s?['’]?s?|ship)\ (?:contributions?|information)(?:\ statement)?|contributors
+        |(?:data|code)\ (?:availability|accessibility|sharing)(?:\ statement)?|availability\ of\ data
+        |ethic(?:s|al)(?:\ (?:approval|statement|declarations?))?|consent\ (?:for\ publication|to\ participate)
+        |(?:supplementa(?:ry|l)|supporting|additional)\ (?:materials?|information|data|files?)
+        |publisher['’]s\ note|open\ access|orcid(?:\ ids?)?|trial\ registration
+    """,
+}
+_NAME = re.compile("|".join(f"(?P<{zone}>{names})" for zone, names in _NAMES.items()), re.VERBOSE)
+_PRECEDENCE = list(_NAMES)
+_NUMBERING = re.compile(r"^(?:\W|\d|[ivx]{1,4}\.|[a-h][.)])+")
+_JOINER = re.compile(r" ?(?:,? and |[&/,|]) ?")
+# "Funding: …", "Funding. …", or with nothing between, "Funding This work …".
+_PUNCTUATED_HEAD = re.compile(r"(.{2,70}?) ?(?:[:：.—]| [–-] )")
+_BARE_HEAD = re.compile(r"\W{0,3}(?:Ac?kn|ACKN|Fund|FUND|Financial|Co[mn][pf]|CO[MN][PF]|Disclos|DISCLOS)")
+_LONGEST_BARE_HEAD_WORDS = 4
+
+
+def zone_of_heading(text: str) -> Zone | None:
+    """The zone that a known heading opens, BODY for a known ordinary one, and None for any other text."""
+    return _zone_of_short_text(text) if len(text) <= _LONGEST_HEADING else None
+
+
+@lru_cache(maxsize=4096)
+def _zone_of_short_text(text: str) -> Zone | None:
+    name = _NUMBERING.sub("", " ".join(text.lower().replace("(s)", "s").split())).rstrip(" .:：*#=_-]】")
+    parts = [_NAME.fullmatch(part) for part in _JOINER.split(name)]
+    zones = [Zone(str(part.lastgroup)) for part in parts if part]
+    if len(zones) < len(parts):
+        # "Acknowledgments and dedication" is still that; "Staffing and funding" is a topic.
+        return Zone.ACKNOWLEDGMENTS if Zone.ACKNOWLEDGMENTS in zones and len(name.split()) < 8 else None
+    return min(zones, key=_PRECEDENCE.index)
+
+
+def zone_of_run_in_head(text: str) -> Zone | None:
+    """As `zone_of_heading`, for a heading that starts a paragraph."""
+    if (head := _PUNCTUATED_HEAD.match(text)) and (zone := zone_of_heading(head[1])):
+        return zone
+    if _BARE_HEAD.match(text):
+        words = text[:_LONGEST_HEADING].split()
+        for count in range(min(_LONGEST_BARE_HEAD_WORDS, len(words) - 1), 0, -1):
+            if words[count][0].isupper() and (zone := zone_of_heading(" ".join(words[:count]))):
+                return zone
+    return None

@@ -1,0 +1,1 @@
+"""Publishers' XML: one parser and one walker, and a vocabulary for each format."""

@@ -1,0 +1,120 @@
+"""JATS, and the NLM tag sets before it."""
+
+from grantline.article import Article, Metadata, Zone
+from grantline.readers.headings import zone_of_heading
+from grantline.readers.xml.jats_awards import read_awards
+from grantline.readers.xml.parse import Element
+from grantline.readers.xml.walk import Vocabulary, plain_text, read_blocks, roles, text_of
+
+_ZONE_BY_NAME = {
+    "ack": Zone.ACKNOWLEDGMENTS,
+    "aff": Zone.AFFILIATION,
+    "author-notes": Zone.FOOTNOTE,
+    "bio": Zone.FOOTNOTE,
+    "fn": Zone.FOOTNOTE,
+    "fn-group": Zone.FOOTNOTE,
+    "funding-group": Zone.FUNDING,
+    "funding-statement": Zone.FUNDING,
+    "notes": Zone.FOOTNOTE,
+    "ref": Zone.REFERENCES,
+    "support-group": Zone.FUNDING,
+    "table-wrap-foot": Zone.FOOTNOTE,
+}
+# Publishers make up their own values for fn-type, sec-type and the like, around these stems.
+_ZONE_BY_TYPE_STEM = {
+    "coi": Zone.DISCLOSURE,
+    "conflict": Zone.DISCLOSURE,
+    "competing": Zone.DISCLOSURE,
+    "fund": Zone.FUNDING,
+    "financ": Zone.FUNDING,
+    "supported": Zone.FUNDING,
+    "grant": Zone.FUNDING,
+    "ack": Zone.ACKNOWLEDGMENTS,
+    "disclosure": Zone.DISCLOSURE,
+}
+TYPE_STEMS = tuple(_ZONE_BY_TYPE_STEM)
+_REVIEW_TYPES = frozenset(
+    {
+        "aggregated-review-documents",
+        "article-commentary",
+        "author-comment",
+        "community-comment",
+        "decision-letter",
+        "editor-report",
+        "peer-review",
+        "referee-report",
+        "reply",
+        "response",
+        "reviewer-report",
+    }
+)
+
+
+def _zone_of(name: str, element: Element) -> Zone | None:
+    for attribute, value in element.items():
+        if attribute.endswith("-type") and (kind := str(value).lower()).startswith(TYPE_STEMS):
+            return next(zone for stem, zone in _ZONE_BY_TYPE_STEM.items() if kind.startswith(stem))
+    if name == "custom-meta":
+        return zone_of_heading(plain_text(element.find("{*}meta-name")).replace("-", " ")) or Zone.FOOTNOTE
+    return _ZONE_BY_NAME.get(name)
+
+
+VOCABULARY = Vocabulary(
+    roles(
+        style="bold italic underline sc monospace roman sans-serif strike overline sub styled-content fixed-case x",
+        raised="sup",
+        pointer="xref",
+        skipped="""journal-meta article-id article-categories pub-date history pub-history volume issue fpage lpage
+            elocation-id counts kwd-group permissions self-uri related-article award-group institution-id contrib-id
+            object-id meta-name math tex-math disp-formula alt-title alt-text processing-meta article-version
+            issue-id issue-title volume-id conference product degrees address""",
+        paragraph="p list-item def-item disp-quote preformat corresp meta-value title-group attrib verse-line",
+        section="""front front-stub body back sec app app-group abstract trans-abstract boxed-text fig table-wrap list
+            def-list supplementary-material glossary ref-list sub-article floats-group custom-meta caption
+            author-comment open-access """
+        + " ".join(_ZONE_BY_NAME),
+        heading="title label",
+        row="tr row",
+    ),
+    _zone_of,
+)
+
+
+def read(article: Element) -> Article:
+    _drop_what_others_wrote(article)
+    return Article("jats", read_blocks(article, VOCABULARY), lambda: read_metadata(article), read_awards(article))
+
+
+def has_body(article: Element) -> bool:
+    body = article.find("{*}body")
+    return body is not None and bool(len(body) or plain_text(body))
+
+
+def _drop_what_others_wrote(article: Element) -> None:
+    """Reviewers declare their own grants, and lists of authors hold no text but their notes."""
+    for part in list(article.iterchildren("{*}sub-article", "{*}response")):
+        if part.get("article-type", "response") in _REVIEW_TYPES:
+            article.remove(part)
+    for contributor in article.iter("{*}contrib"):
+        for part in list(contributor.iterchildren("{*}name", "{*}string-name", "{*}email", "{*}role")):
+            contributor.remove(part)
+
+
+def read_metadata(article: Element) -> Metadata:
+    front = article.find("{*}front")
+    if front is None:
+        return Metadata()
+    ids = {each.get("pub-id-type"): plain_text(each) for each in reversed(front.findall("*/{*}article-id"))}
+    pmcid = ids.get("pmcid") or ids.get("pmc")
+    abstracts = front.findall("*/{*}abstract")
+    main_abstract = min(abstracts, key=lambda abstract: "abstract-type" in abstract.attrib, default=None)
+    mesh = (group for group in front.iter("{*}kwd-group") if "mesh" in group.get("kwd-group-type", "").lower())
+    return Metadata(
+        title=text_of(front.find("*/{*}title-group/{*}article-title"), VOCABULARY),
+        abstract=text_of(main_abstract, VOCABULARY),
+        mesh=tuple(plain_text(keyword) for group in mesh for keyword in group.iter("{*}kwd")),
+        doi=ids.get("doi") or None,
+        pmid=ids.get("pmid") or None,
+        pmcid=f"PMC{pmcid.removeprefix('PMC')}" if pmcid else None,
+        publisher=plain_text(front.find(".//{*}publisher-name")) or None,
+    )

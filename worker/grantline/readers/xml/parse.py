@@ -1,0 +1,89 @@
+"""UTF-8 bytes → an lxml tree. The DOCTYPE never reaches the parser, so nothing outside the document can be loaded."""
+
+import re
+import threading
+from typing import TypeAlias
+
+from lxml import etree
+
+from grantline.errors import Reason, Refusal
+from grantline.readers import limits
+from grantline.readers.xml import repair
+
+Element: TypeAlias = etree._Element
+
+_QUOTED = rb""""[^"]*+"|'[^']*+'"""
+_COMMENT = rb"<!--.*?-->"
+_INTERNAL_SUBSET = rb"\[(?:[^\]\"'<]++|" + _COMMENT + b"|" + _QUOTED + rb"|<(?!!--))*+\]"
+_DOCTYPE = rb"<!(?i:DOCTYPE)(?:[^>\[\"']++|" + _QUOTED + b"|" + _INTERNAL_SUBSET + b")*+>"
+_PROLOG = re.compile(rb"(?:\s++|\xef\xbb\xbf|<\?[^>]*+>|" + _COMMENT + b"|" + _DOCTYPE + b")*+", re.DOTALL)
+_START_TAG = re.compile(rb"<([A-Za-z_][\w.:-]*+)[\s/>]")
+
+
+class _Parsers(threading.local):
+    """lxml lets one thread at a time use a parser."""
+
+    def __init__(self) -> None:
+        self.strict, self.lenient = (
+            etree.XMLParser(
+                recover=recover, resolve_entities=False, remove_comments=True, remove_pis=True, collect_ids=False
+            )
+            for recover in (False, True)
+        )
+
+
+_parsers = _Parsers()
+
+
+def find_root(data: bytes) -> tuple[int, str | None]:
+    """Where the prolog ends, and the name of the element that starts there, if one does."""
+    prolog = _PROLOG.match(data)
+    start = prolog.end() if prolog else 0
+    tag = _START_TAG.match(data, start)
+    return start, tag[1].decode() if tag else None
+
+
+def local_name(tag: str) -> str:
+    # An undeclared prefix survives lenient parsing as "prefix:name".
+    return tag.rpartition("}")[2].rpartition(":")[2]
+
+
+def parse_well_formed(markup: bytes) -> Element | None:
+    """`markup` starts at the root element."""
+    try:
+        return etree.fromstring(markup, _parsers.strict)
+    except etree.XMLSyntaxError as error:
+        _refuse_if_over_limit(error.msg)
+        return None
+
+
+def parse(data: bytes, warnings: list[str]) -> Element:
+    """Mends slightly broken markup, with a warning, but refuses a document that is cut short."""
+    limits.check_tags(data)
+    start, root_name = find_root(data)
+    if root_name is None:
+        raise Refusal(Reason.MALFORMED, "the XML has no root element")
+    markup = data[start:]
+    if (root := parse_well_formed(markup)) is not None:
+        return root
+    markup = repair.expand_entities(markup, data[:start], warnings)
+    if (root := parse_well_formed(markup)) is not None:
+        return root
+    markup = repair.mend(markup)
+    warnings.append("the XML is not well-formed and was mended")
+    try:
+        root = etree.fromstring(markup, _parsers.lenient)
+    except etree.XMLSyntaxError as error:
+        raise Refusal(Reason.MALFORMED, f"the XML cannot be mended: {error.msg}") from error
+    for entry in _parsers.lenient.error_log:  # type: ignore[attr-defined]
+        _refuse_if_over_limit(entry.message)
+        if entry.level_name == "FATAL":  # The parser went on, but may have dropped text.
+            raise Refusal(Reason.MALFORMED, f"the XML cannot be mended: {entry.message}")
+    return root
+
+
+def _refuse_if_over_limit(message: str) -> None:
+    if "Excessive depth" in message:
+        raise limits.over_limit("levels of nesting", limits.MAX_NESTING)
+    if "XML_PARSE_HUGE" in message:
+        raise Refusal(Reason.OVER_LIMIT, "one text or attribute in the XML is longer than 10 MB, which is the limit")

@@ -1,0 +1,98 @@
+"""Mends what publishers get wrong in XML. libxml2's own recovery drops text without saying so."""
+
+import re
+from collections import Counter
+from html.entities import html5
+
+from grantline.errors import Reason, Refusal
+from grantline.readers import limits
+
+_PREDEFINED = (b"amp", b"lt", b"gt", b"quot", b"apos")
+_REFERENCE = re.compile(rb"&([A-Za-z_][\w.-]{0,63});")
+_INTERNAL_ENTITY = re.compile(rb"""<!ENTITY\s++([\w.-]++)\s++(?:"([^"]*+)"|'([^']*+)')""")
+_DEEPEST_ENTITY = 16
+
+_CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+_AMPERSAND = re.compile(rb"&(?:#(\d{1,7});|#x([0-9A-Fa-f]{1,6});|(?!(?:amp|lt|gt|quot|apos);))")
+_MARKUP = re.compile(
+    rb"""<!--.*?(?:-->|\Z) | <\?[^<>]*+> | <!DOCTYPE[^<>]*+> | <!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)
+    | <(?P<end>/)?(?P<name>[A-Za-z_][\w.-]*+(?::[A-Za-z_][\w.-]*+)?)(?P<attributes>(?:\s[^<>]*+)?/?)> | (?P<stray>[<>])""",
+    re.DOTALL | re.VERBOSE,
+)
+_ATTRIBUTE = re.compile(rb"""(?<![\w.:-])([A-Za-z_][\w.:-]*+)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'/]++))""")
+
+
+def expand_entities(markup: bytes, prolog: bytes, warnings: list[str]) -> bytes:
+    """Writes out the entities that the document declares itself and those of the standard sets."""
+    declared = {name: double or single for name, double, single in _INTERNAL_ENTITY.findall(prolog)}
+    unknown: set[str] = set()
+    expanded_bytes = 0
+
+    def expand(text: bytes, depth: int) -> bytes:
+        limits.check(depth, _DEEPEST_ENTITY, "levels of entities within entities")
+        return _REFERENCE.sub(lambda reference: value_of(reference[1], depth), text)
+
+    def value_of(name: bytes, depth: int) -> bytes:
+        nonlocal expanded_bytes
+        if name in _PREDEFINED:
+            return b"&%b;" % name
+        if name in declared:
+            expanded_bytes += len(declared[name])
+            limits.check(expanded_bytes, limits.MAX_ENTITY_BYTES, "bytes of expanded entities")
+            return expand(declared[name], depth + 1)
+        if (characters := html5.get(f"{name.decode()};")) is None:
+            unknown.add(name.decode())
+        return b"".join(b"&#%d;" % ord(character) for character in characters or "\ufffd")
+
+    markup = expand(markup, 0)
+    if unknown:
+        warnings.append(f"entities defined outside the document were not loaded: {', '.join(sorted(unknown)[:5])}")
+    return markup
+
+
+def mend(markup: bytes) -> bytes:
+    """Escapes stray characters, closes elements left open and drops end tags that close nothing."""
+    tags = _TagBalancer()
+    markup = _MARKUP.sub(tags.rewrite, _AMPERSAND.sub(_mend_ampersand, _CONTROL_CHARACTER.sub(b" ", markup)))
+    if tags.open:
+        raise Refusal(Reason.MALFORMED, f"the XML is cut short: it ends inside <{tags.open[-1].decode()}>")
+    return markup[: markup.rfind(b">") + 1]
+
+
+def _mend_ampersand(match: re.Match[bytes]) -> bytes:
+    if not match.lastindex:
+        return b"&amp;"
+    code = int(match[1]) if match[1] else int(match[2], 16)
+    return match[0] if 0x20 <= code < 0xD800 or 0xE000 <= code < 0xFFFE or 0xFFFF < code <= 0x10FFFF else b" "
+
+
+def _escape(text: bytes) -> bytes:
+    return text.replace(b"<", b"&lt;").replace(b">", b"&gt;").replace(b'"', b"&quot;")
+
+
+class _TagBalancer:
+    def __init__(self) -> None:
+        self.open: list[bytes] = []
+        self._open_count: Counter[bytes] = Counter()
+
+    def rewrite(self, match: re.Match[bytes]) -> bytes:
+        name = match["name"]
+        if name is None:
+            return _escape(match["cdata"] or match["stray"] or b"")
+        if match["end"]:
+            return self._close(name)
+        values = {key: b"".join(value) for key, *value in _ATTRIBUTE.findall(match["attributes"])}
+        tag = b"<" + name + b"".join(b' %b="%b"' % (key, _escape(value)) for key, value in values.items())
+        if match["attributes"].endswith(b"/"):
+            return tag + b"/>"
+        self.open.append(name)
+        self._open_count[name] += 1
+        limits.check(len(self.open), limits.MAX_NESTING, "levels of nesting")
+        return tag + b">"
+
+    def _close(self, name: bytes) -> bytes:
+        closed: list[bytes] = []
+        while self._open_count[name] and name not in closed[-1:]:
+            closed.append(self.open.pop())
+            self._open_count[closed[-1]] -= 1
+        return b"".join(b"</%b>" % each for each in closed)

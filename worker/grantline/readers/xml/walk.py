@@ -1,0 +1,112 @@
+"""An element tree → blocks, steered by a format's vocabulary."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from grantline.article import Block, Zone
+from grantline.readers.blocks import GAP, BlockWriter, is_note_mark, tidy
+from grantline.readers.xml.parse import Element, local_name
+
+
+class Role(Enum):
+    STYLE = auto()  # Part of the word around it.
+    PHRASE = auto()  # Part of the sentence, but a word of its own. The role of any unlisted element.
+    RAISED = auto()  # As STYLE, unless it is a footnote mark.
+    POINTER = auto()  # As PHRASE, unless it is a footnote mark.
+    SKIPPED = auto()
+    PARAGRAPH = auto()
+    SECTION = auto()  # Bounds the reach of a heading, and may have a zone.
+    HEADING = auto()
+    ROW = auto()
+
+
+# Reading a member from its enum costs as much as the rest of a step of the walk.
+_STYLE, _PHRASE, _RAISED, _POINTER, _SKIPPED, _PARAGRAPH, _SECTION, _HEADING, _ROW = Role
+
+
+def roles(**names: str) -> dict[str, Role]:
+    """`roles(style="b i", row="tr")`"""
+    return {name: Role[role.upper()] for role, listed in names.items() for name in listed.split()}
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    roles: Mapping[str, Role]
+    # The zone of a section, from its local name and its attributes. None inherits.
+    zone_of: Callable[[str, Element], Zone | None]
+
+
+def read_blocks(root: Element, vocabulary: Vocabulary) -> list[Block]:
+    walker = _Walker(vocabulary)
+    walker.walk(root)
+    walker.writer.end_block()
+    return walker.writer.blocks
+
+
+def text_of(element: Element | None, vocabulary: Vocabulary) -> str:
+    """All of an element as one line."""
+    if element is None:
+        return ""
+    return _Walker(vocabulary).line(element) if len(element) else tidy(element.text or "")
+
+
+def plain_text(element: Element | None) -> str:
+    """For elements that hold nothing but text and styles."""
+    return "" if element is None else tidy("".join(element.itertext()))  # type: ignore[arg-type]
+
+
+class _Walker:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.writer = BlockWriter()
+        self._vocabulary = vocabulary
+
+    def line(self, element: Element) -> str:
+        self.walk(element, in_line=True)
+        return self.writer.take_text()
+
+    def walk(self, element: Element, in_line: bool = False) -> None:
+        """`in_line`: inside a cell or a heading, where paragraphs do not end the block."""
+        writer, role_of = self.writer, self._vocabulary.roles.get
+        add = writer.parts.append
+        if text := element.text:
+            add(text)
+        for child in element:
+            name = child.tag
+            role = role_of(name) or role_of(name := local_name(name), _PHRASE)
+            if role is _STYLE:
+                self.walk(child, in_line)
+            elif role is _SKIPPED:
+                add(GAP)
+            elif role is _RAISED or role is _POINTER:
+                self._add_unless_mark(child, role)
+            elif role is _PHRASE or in_line:
+                border = GAP if role is _PHRASE else " "
+                add(border)
+                self.walk(child, in_line)
+                add(border)
+            elif role is _SECTION:
+                outer = writer.enter(self._vocabulary.zone_of(name, child))
+                self.walk(child)
+                writer.leave(outer)
+            else:
+                writer.end_block()
+                self._add_block(child, role)
+            if text := child.tail:
+                add(text)
+
+    def _add_unless_mark(self, element: Element, role: Role) -> None:
+        text = plain_text(element) if len(element) else element.text or ""
+        if is_note_mark(text):
+            self.writer.parts.append(GAP)
+        else:
+            self.writer.parts.append(text if role is _RAISED and not text.isdigit() else GAP + text + GAP)
+
+    def _add_block(self, element: Element, role: Role) -> None:
+        if role is _PARAGRAPH:
+            self.walk(element)
+            self.writer.end_block()
+        elif role is _HEADING:
+            self.writer.add_heading(self.line(element))
+        else:
+            self.writer.add_row([self.line(cell) for cell in element])
