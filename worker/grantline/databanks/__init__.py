@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from grantline.article import Block
+from grantline.databanks.choice import Judged, choose_own
 from grantline.databanks.claims import Claim, data_claim, trial_claim
-from grantline.databanks.shapes import CUES, Mention, mentions, plain_dashes, shapes_in
+from grantline.databanks.shapes import CUES, mentions, plain_dashes, shapes_in
 from grantline.grants.sentences import split_sentences
 from grantline.records import Databank, Evidence
 
 __all__ = ["CUES", "find_databanks"]
 
-# An article that names more trials than this is a review, and "the trial was approved…" is said of other people's.
-_MOST_OWN_TRIALS = 5
 # Each accession carries its sentence, so a long list of them would otherwise grow with its square.
 _EVIDENCE_REACH = 400
 _SENTENCES_BACK = 2
@@ -22,21 +21,13 @@ _LIST_HEADING = re.compile(r"The following (previously published )?data ?sets? w
 
 def find_databanks(blocks: Iterable[Block]) -> list[Databank]:
     """One entry an accession, in the order of first mention. Only blocks that match one of `CUES` need be given."""
-    best: dict[str, tuple[Claim, Mention, str, Block]] = {}
-    for judged in _judge(blocks):
-        claim, mention = judged[:2]
-        key = mention.accession.partition(".v")[0]  # dbGaP's, with its version or without
-        if key not in best or claim > best[key][0]:
-            best[key] = judged
-    is_review = sum(mention.shape.is_trial for _, mention, _, _ in best.values()) > _MOST_OWN_TRIALS
     return [
-        {"name": mention.shape.name, "accession": mention.accession, "evidence": _evidence(mention, sentence, block)}
-        for claim, mention, sentence, block in best.values()
-        if claim is Claim.STATED or (claim is Claim.LIKELY and not (is_review and mention.shape.is_trial))
+        {"name": own.mention.shape.name, "accession": own.mention.accession, "evidence": _evidence(own)}
+        for own in choose_own(_judge(blocks))
     ]
 
 
-def _judge(blocks: Iterable[Block]) -> Iterator[tuple[Claim, Mention, str, Block]]:
+def _judge(blocks: Iterable[Block]) -> Iterator[Judged]:
     listed_as = None
     for block in blocks:
         if heading := _LIST_HEADING.match(block.text):
@@ -53,14 +44,15 @@ def _judge(blocks: Iterable[Block]) -> Iterator[tuple[Claim, Mention, str, Block
                     claims[name] = trial_claim(printed, mention.start, block.text)
                 elif name not in claims:
                     claims[name] = listed_as or data_claim(recent, name)
-                yield claims[name], mention, printed, block
+                yield Judged(claims[name], mention, printed, block.zone)
 
 
-def _evidence(mention: Mention, sentence: str, block: Block) -> Evidence:
+def _evidence(judged: Judged) -> Evidence:
+    _, mention, sentence, zone = judged
     cut = max(0, mention.start - _EVIDENCE_REACH)
     return {
         "sentence": sentence[cut : mention.end + _EVIDENCE_REACH],
         "start": mention.start - cut,
         "end": mention.end - cut,
-        "zone": block.zone.value,
+        "zone": zone.value,
     }

@@ -22,14 +22,15 @@ _MADE_HERE = Words(
 )
 _DEPOSITED = Words(
     r"(?:were|was|been|are|is|be|we|have|and)(?: \w+){0,2} "
-    r"(?:des?posited|submitted|uploaded|archived|released|lodged|registered|stored|made (?:\w+ )?available)",
+    r"(?:des?posited|submitted|uploaded|archived|released|lodged|entered|registered|stored|made (?:\w+ )?available)",
     r"assigned (?:\w+ ){0,3}accession|data deposition|versions? described",
 )
 _AVAILABLE = Words(
-    r"(?:available|accessible)(?: online)?(?: (?:at|in|on|from|via|under|through|as|with|for|and)|(?= ?[:(,.]))",
+    r"(?:available|accessible)(?: online)?(?: (?:at|in|on|from|via|under|through|as|with|for|to|and)|(?= ?[:(,.]))",
     r"availability|deposited|pdb references?(?=:)",
     r"can be (?:\w+ )?(?:found|accessed|viewed|retrieved|downloaded|obtained|sourced)",
-    r"(?:data|results|reads|sequences) (?:is|are) (?:at|on|in)",
+    r"(?:data|results|reads|sequences) (?:is|are) (?:at|on|in|under|within)|(?:is|are) (?:found|provided) in",
+    r"uploaded to|identified as .{0,120}accession|in this study,? we (?:isolated|cloned|sequenced)",
     r"accession (?:numbers? |codes? )?for|associated bioproject|(?:accession(?: numbers?| codes?)?|id) (?:is|are)",
     r"reads .{0,120}were (?:obtained|generated)|novel .{0,60}(?:isolated|cloned)|haplotypes",
     r"(?:clon(?:ed|ing)|sequenc(?:ed|ing)) [^;]{0,150}\(gene?bank|(?:following )?genbank numbers",
@@ -37,8 +38,8 @@ _AVAILABLE = Words(
 _FETCHED = Words(
     r"(?<!can be )(?:downloaded|retrieved)|previous(?:ly)?|published(?! on)|re-?analy[sz]ed|re-?used",
     r"(?<!can be )(?:obtained|taken|acquired|collected|extracted|derived) from (?:\S+ ){0,4}?"
-    r"(?:ncbi|geo|gene expression|genbank|sra|sequence read|pdb|protein data|national center|database|dryad|figshare)",
-    r"reference (?:genome|sequence|strain)s?",
+    r"(?:ncbi|geo|gene expression|genbank|sra|sequence read|pdb|protein data|national center|databases?|dryad)",
+    r"reference (?:genome|sequence|strain)s?|had been deposited|from (?:the )?gse\d+",
 )
 _USED = Words(
     r"et al|(?:were|was|we) (?:also )?(?:used|utili[sz]ed)|using|public(?:ly available)? (?:\S+ ){0,2}data ?sets?",
@@ -46,14 +47,16 @@ _USED = Words(
     # Some journals close with the accessions of everything that the article mentions.
     r"(?:discussed|mentioned) in this|https?:\S+\) accession",
 )
-_BANK_AND_CODES = Words(r"^(?:[a-z]+ ){0,4}[a-z]+:(?:[ ,;-]+(?:and |to )?[a-z_]+[\d.]*\d)+(?=\.?$)")
+_BANK_AND_CODES = Words(r"^(?:[a-z]+ ){0,4}(?:[a-z]+ ?:|id)(?:[ ,;-]+(?:and |to )?[a-z_]+[\d.]*\d)+(?=\.?$)")
+# Specimens have accession numbers too.
+_SPECIMENS = Words(r"(?:deposited|stored) .{0,120}(?:museum|herbarium|culture collection)(?!.*(?:genbank|ncbi))")
 _GOES_ON = Words(r"accessions?|bioproject|doi|https?")
 
 _SELF = (
     r"(?:this|the present|the current|our) (?:[\w,/-]+ ){0,8}?"
     r"(?:study|trial|paper|article|work|manuscript|report|project|research|analysis|protocol|was an?|is an?)"
 )
-_THIS_TRIAL = Words(_SELF, r"^\W*(?:\w+ ){0,2}registration")
+_THIS_TRIAL = Words(_SELF, r"^\W*(?:\w+ ){0,2}registration", r"^the (?:study|trial) (?:is|was) regist\w+")
 _REGISTERED = Words(r"regist(?:ered|rated|rations?)|trials? (?:number|no|identifier)|unique identifier")
 _CONDUCTED = Words(
     r"we (?:\w+ )?(?:conducted|performed|report|present|enrolled|recruited|designed|undertook|did)",
@@ -72,7 +75,7 @@ _REGISTRY_WORDS = frozenset(
     "clinical trial trials clinicaltrial clinicaltrials register registry identifier number no nr id current "  # noqa: SIM905
     "controlled international standard randomised randomized national australia australian new zealand netherlands "
     "dutch german chinese iranian india pan african the of and on at by date first submitted archived webcite eudract "
-    "isrctn anzctr drks umin ctr".split()
+    "isrctn anzctr drks umin ctr university hospital medical information network in japan".split()
 )
 _MOST_OTHER_WORDS = 2
 
@@ -97,6 +100,8 @@ def data_claim(sentences: list[str], databank: str) -> Claim:
 def _data_claim(sentence: str) -> Claim:
     is_fetched = _FETCHED.occur_in(sentence)
     if _DEPOSITED.occur_in(sentence):
+        if _SPECIMENS.occur_in(sentence):
+            return Claim.CITED
         return Claim.STATED if not is_fetched or _MADE_HERE.occur_in(sentence) else Claim.CITED
     if is_fetched:
         return Claim.CITED
@@ -115,6 +120,8 @@ def trial_claim(sentence: str, start: int, block: str) -> Claim:
         return Claim.STATED
     if is_row or _ELSEWHERE.occur_in(sentence):  # Tables list other people's trials.
         return Claim.NONE
+    if is_whole_block and _is_bare(sentence):
+        return Claim.STATED
     is_own = (
         is_registered
         or _THIS_TRIAL.occur_in(sentence[:start])

@@ -10,11 +10,11 @@ from grantline.databanks.patterns import compiled
 CUES = (
     r"NCT[ #:-]{0,2}0\d",
     r"ISRCTN|ACTRN|ANZCTR|ChiCTR|CTRI/|DRKS|IRCT|PACTR|UMIN[ 0-]|NTR ?\d\d\d",
-    r"Eudra|EUDRA|Trials? Register|Trials Database|trialregister|Hospital Medical Info",
+    r"Eudra|EUDRA|Trials? Register|Trials Database|trialregister|Hospital Medical Info|Iranian [Rr]egistry",
     r"GS[EM] ?\d\d\d|[SED]R[APRSX]\d\d\d\d|PRJ[NED][A-Z]|phs00",
     r"[Dd]ryad\.|[Ff]ig[Ss]hare",
-    r"deposited (?:in|at|to|with|under|on)|[Aa]ccession (?:[Nn][ou]|[Cc]ode|ID)",
-    r"(?:in|to|at|into|from) (?:the )?(?:NCBI )?(?:Gen[Bb]ank|Protein Data Bank)",
+    r"deposited (?:in|at|to|with|under|on)|[Aa]ccession (?:[Nn][ou]|[Cc]ode|ID|#)|[A-Z]00000000",
+    r"(?:in|to|at|into|from) (?:the )?(?:NCBI |RCSB )?(?:Gen[Bb]ank|Protein Data Bank)",
     r"(?:Gene?[Bb]ank|PDB) (?:accession|reference|number|entry)|Gen[Bb]ank:|PDB (?:code|ID)s? ?[<|]",
     r"following (?:previously published )?data ?sets? w",
 )
@@ -58,7 +58,7 @@ SHAPES = (
     Shape("ChiCTR", ("ChiCTR",), r"ChiCTR ?(?P<id>-? ?[A-Z]{3,4} ?-? ?\d{8}|\d{10})", "ChiCTR", is_trial=True),
     _trial("CTRI", "CTRI", r"/20\d\d/\d{2,3}/\d{6}"),
     _trial("DRKS", "DRKS", r"\d{8}"),
-    _trial("IRCT", "IRCT", r"\d{10,15}N\d{1,3}"),
+    Shape("IRCT", ("IRCT", "Iranian"), r"(?:IRCT)?(?P<id>(?:20|13)\d{8,13}N\d{1,3})", "IRCT", is_trial=True),
     Shape("NTR", ("NTR",), rf"NTR{_NUMBER}(?P<id>\d{{3,4}})", "NTR", is_trial=True, context="(?i)trial|regist"),
     Shape(
         "NTR",
@@ -93,10 +93,13 @@ SHAPES = (
         "GENBANK",
         tuple(_NUCLEOTIDE_BANKS.split("|")),
         r"(?!GS[EM]|[SED]R[APRSX]|PXD|NCT|SAM|PRJ|EGA|MSV|CRA|HRA|CNP)"
-        r"(?P<id>[A-Z]\d{5}|[A-Z]{2} ?\d{6}|[A-Z]{2}\d{8}|[A-Z]{3}\d{5}|[A-Z]{4}\d{8,10}|[A-Z]{6}\d{9,11}|GCA_\d{9})"
+        r"(?P<id>[A-RT-Z]\d{5}|[A-Z]{2} ?\d{6}|[A-Z]{2}\d{8}|[A-Z]{3}\d{5}|[A-Z]{4}\d{8,10}|[A-Z]{6}\d{9,11}|GCA_\d{9})"
         r"(?:\.\d+)?",
         context=f"{_NUCLEOTIDE_BANKS}|[Aa]ccession",
     ),
+    # The commonest shape, and a whole genome's, where the text names no bank. Seed banks use PI, EC and IC.
+    Shape("GENBANK", ("ccession",), r"(?!PI|EC|IC)(?P<id>[A-Z]{2}\d{6})(?:\.\d+)?", context="[Aa]ccession"),
+    Shape("GENBANK", ("00000000",), r"(?P<id>[A-Z]{4}0{8}|[A-Z]{6}0{9})"),
     Shape(
         "PDB",
         ("PDB", "Data Bank", "Databank", "data bank"),
