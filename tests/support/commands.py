@@ -4,14 +4,12 @@ import os
 import subprocess
 import sys
 import tempfile
-import urllib.error
-import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from grantline.local import processes
-from grantline.local.ports import LOOPBACK
+from grantline.local.web import http_get as http_get
 from tests.support.waiting import wait_for
 
 
@@ -65,15 +63,3 @@ def running(*arguments, env=None):
             command.process.kill()
             command.process.wait()
             print(f"--- grantline {arguments[0]} ---\n{command.output}")
-
-
-def http_get(port, path):
-    """The status and body of a page on loopback, or (None, "") while nothing answers there."""
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    try:
-        with opener.open(f"http://{LOOPBACK}:{port}{path}", timeout=10) as response:
-            return response.status, response.read().decode()
-    except urllib.error.HTTPError as error:
-        return error.code, error.read().decode()
-    except OSError:
-        return None, ""

@@ -8,6 +8,7 @@ import click
 
 from grantline.local import jars
 from grantline.local.cluster import local_cluster
+from grantline.local.ports import USUAL_PORT
 from grantline.local.processes import interrupt_on_termination
 
 
@@ -18,8 +19,8 @@ def _parse_properties(_context: click.Context, _option: click.Parameter, pairs: 
     return dict(pair.split("=", 1) for pair in pairs)
 
 
-@click.command()
-@click.option("--port", type=click.IntRange(1, 65535), default=9092, help="The port to listen on, on 127.0.0.1.")
+@click.command("broker")
+@click.option("--port", type=click.IntRange(1, 65535), default=USUAL_PORT, help="The port to listen on, on 127.0.0.1.")
 @click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
@@ -40,8 +41,7 @@ def command(port: int, data: Path, properties: dict[str, str]) -> None:
     Needs Java 17 or later, and Maven on the first run.
     """
     interrupt_on_termination()
-    first_run = "" if jars.jar_folder().is_dir() else " (the first run fetches it through Maven)"
-    click.echo(f"Starting Apache Kafka {jars.KAFKA_VERSION}{first_run}", err=True)
+    click.echo(jars.starting_notice(), err=True)
     with suppress(KeyboardInterrupt), local_cluster(data, port=port, properties=properties, keep_data=True) as cluster:
         click.echo(f"Kafka is ready at {cluster.bootstrap}, with its data in {data}. Ctrl-C stops it.", err=True)
         while True:

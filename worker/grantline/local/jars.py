@@ -28,13 +28,18 @@ def find_java() -> str:
     return java
 
 
-def jar_folder() -> Path:
+def _jar_folder() -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return cache.absolute() / "grantline" / f"kafka-{KAFKA_VERSION}"
 
 
+def starting_notice() -> str:
+    first_run = "" if _jar_folder().is_dir() else " (the first run fetches it through Maven)"
+    return f"Starting Apache Kafka {KAFKA_VERSION}{first_run}"
+
+
 def classpath() -> str:
-    folder = jar_folder()
+    folder = _jar_folder()
     if not folder.is_dir():
         try:
             _fetch(folder)

@@ -4,6 +4,7 @@ import random
 import socket
 
 LOOPBACK = "127.0.0.1"
+USUAL_PORT = 9092
 # Below the ports that systems give to outgoing connections, one of which could take a restarting broker's.
 _CANDIDATES = range(20_000, 32_768)
 _handed_out: set[int] = set()

@@ -1,0 +1,114 @@
+"""The checker must pass a faultless log, and name each way of spoiling one."""
+
+import hashlib
+import itertools
+import json
+
+import pytest
+
+from chaos.checker import check
+from chaos.events import EXPECTED_HEADER, Outcome, events, grant_number
+from chaos.log import DEAD_LETTERS, INPUT, RECORDS, TRIAGE, Entry, Position
+
+KEY = b"10.5555/one"
+MODEL = "0a1b2c3d"
+
+
+def event(offset, expected, **fields):
+    value = json.dumps({"article_id": KEY.decode(), "revision": offset, **fields}).encode()
+    return Entry(INPUT, Position(0, offset), KEY, value, {EXPECTED_HEADER: expected.encode()})
+
+
+def output(offset, topic, value, partition=0):
+    headers = {"grantline-source-partition": b"0", "grantline-source-offset": str(offset).encode()}
+    return Entry(topic, Position(partition, offset), KEY, value, headers)
+
+
+def record(offset, topic=RECORDS, partition=0, **changes):
+    fields = {
+        "article_id": KEY.decode(),
+        "revision": offset,
+        "content_sha256": hashlib.sha256(b"text").hexdigest(),
+        "model": MODEL,
+        "grants": [{"number": grant_number(offset)}],
+    }
+    return output(offset, topic, json.dumps(fields | changes).encode(), partition)
+
+
+INPUTS = [
+    event(0, Outcome.RECORD, content="text"),
+    event(1, Outcome.RECORD, content="text"),
+    event(2, Outcome.TOMBSTONE, deleted=True),
+    event(3, Outcome.DEAD_LETTER, content=""),
+    event(4, Outcome.TRIAGE_RECORD, title="A title"),
+]
+FIRST, SECOND, TOMBSTONE, LETTER, TRIAGED = OUTPUTS = [
+    record(0),
+    record(1),
+    output(2, RECORDS, None),
+    output(3, DEAD_LETTERS, INPUTS[3].value),
+    record(4, TRIAGE, content_sha256=None, grants=[]),
+]
+
+
+def violations(outputs):
+    return {kind: len(found) for kind, found in check(INPUTS, outputs, [MODEL]).violations.items() if found}
+
+
+def with_one_changed(changed):
+    return [changed if each.source == changed.source else each for each in OUTPUTS]
+
+
+def test_a_faultless_log_passes():
+    assert violations(OUTPUTS) == {}
+    assert check(INPUTS, OUTPUTS, [MODEL]).outcomes == {
+        "record": 2,
+        "tombstone": 1,
+        "dead letter": 1,
+        "triage record": 1,
+    }
+
+
+@pytest.mark.parametrize("each", OUTPUTS)
+def test_any_kind_of_output_is_missed_and_counted_twice(each):
+    assert violations([other for other in OUTPUTS if other is not each]) == {"lost": 1}
+    assert violations([*OUTPUTS, each]) == {"duplicated": 1}
+
+
+def test_a_record_and_a_dead_letter_of_one_event_are_a_duplicate():
+    assert violations([*OUTPUTS, output(0, DEAD_LETTERS, INPUTS[0].value)]) == {"duplicated": 1}
+
+
+@pytest.mark.parametrize(
+    "outputs",
+    [[SECOND, FIRST, TOMBSTONE], [FIRST, TOMBSTONE, SECOND], [record(0, partition=5), SECOND, TOMBSTONE]],
+    ids=["old revision last", "record after its tombstone", "two partitions"],
+)
+def test_disorder(outputs):
+    assert violations([*outputs, LETTER, TRIAGED]) == {"out of order": 1}
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        record(1, revision=0),
+        record(1, content_sha256="0" * 64),
+        record(1, grants=[]),
+        record(1, model="ffffffff"),
+        SECOND._replace(key=b"10.5555/other"),
+        output(1, DEAD_LETTERS, INPUTS[1].value),
+        output(3, DEAD_LETTERS, b"other bytes"),
+    ],
+)
+def test_a_wrong_result(changed):
+    assert violations(with_one_changed(changed)) == {"wrong": 1}
+
+
+def test_an_output_without_an_event():
+    assert violations([*OUTPUTS, record(99), FIRST._replace(headers={})]) == {"unexplained": 2}
+
+
+def test_the_seed_decides_the_events():
+    first, again, other = (list(itertools.islice(events(seed), 200)) for seed in ("1", "1", "2"))
+    assert first == again != other
+    assert {each.expected for each in first} == set(Outcome)

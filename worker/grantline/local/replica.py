@@ -1,0 +1,40 @@
+"""A worker as a child process."""
+
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from grantline.errors import Unavailable
+from grantline.local import processes
+from grantline.local.ports import LOOPBACK, free_port
+from grantline.local.web import http_get
+
+_START_SECONDS = 180
+
+
+class Replica:
+    def __init__(self, options: Sequence[str], log: Path, port: int | None = None, module: str = "grantline") -> None:
+        """`port` is for the metrics; another is taken if it is busy."""
+        self.port = free_port(port)
+        self.log = log
+        metrics = [f"--metrics-host={LOOPBACK}", f"--metrics-port={self.port}"]
+        self.process = processes.spawn([sys.executable, "-m", module, "run", *options, *metrics], log)
+
+    def wait_until_ready(self) -> None:
+        deadline = time.monotonic() + _START_SECONDS
+        while http_get(self.port, "/readyz")[0] != 200:
+            self.require_running()
+            if time.monotonic() > deadline:
+                raise Unavailable(f"the worker was not ready within {_START_SECONDS} seconds: {self._last_words()}")
+            time.sleep(0.1)
+
+    def require_running(self) -> None:
+        if (status := self.process.poll()) is not None:
+            raise Unavailable(f"the worker stopped with status {status}: {self._last_words()}")
+
+    def stop(self) -> int:
+        return processes.stop(self.process)
+
+    def _last_words(self) -> str:
+        return self.log.read_text(errors="replace").strip().rpartition("\n")[2]
