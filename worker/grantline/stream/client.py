@@ -10,18 +10,21 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import kafka
-from kafka import errors
+from kafka import codec, errors
 from kafka.admin import ConfigResource
 from kafka.coordinator.assignors.range import RangePartitionAssignor
 from kafka.net.compat import KafkaNetClient
+from kafka.record import default_records, memory_records
 from kafka.structs import MemberState, OffsetAndMetadata, TopicPartition
 
 from grantline.errors import GrantlineError, UsageError
 from grantline.stream import client_settings as settings
+from grantline.stream.client_network import WatchedNetwork
 from grantline.stream.client_settings import CALL_SECONDS
 from grantline.stream.connection import Connection
 from grantline.stream.messages import Checkpoint, Message, Outgoing, Partition
 from grantline.stream.ports import BrokerError, Membership, OutOfRange, Reassigned, TooLarge
+from grantline.stream.unpacking import unpack
 
 _LOGIN_ERRORS = (
     errors.SaslAuthenticationFailedError,
@@ -29,6 +32,14 @@ _LOGIN_ERRORS = (
     errors.IllegalSaslStateError,
 )
 _SETTING_ERRORS = (errors.AuthorizationError, errors.KafkaConfigurationError, errors.InvalidSessionTimeoutError)
+
+
+class _Batch(default_records.DefaultRecordBatch):  # type: ignore[misc]
+    def __iter__(self) -> Iterator[Any]:
+        return self if self.is_control_batch else unpack(self, codec.snappy_decode)
+
+
+memory_records.DefaultRecordBatch = _Batch  # the library has no setting for it
 
 
 @contextlib.contextmanager
@@ -45,9 +56,7 @@ def _translated(doing: str) -> Iterator[None]:
 
 class KafkaCluster:
     def __init__(self, connection: Connection) -> None:
-        known = {*kafka.KafkaConsumer.DEFAULT_CONFIG, *kafka.KafkaProducer.DEFAULT_CONFIG}
-        if unknown := sorted(set(connection.client_settings) - known):
-            raise UsageError(f"kafka-python has no setting called {', '.join(unknown)}")
+        connection.check_settings({**kafka.KafkaConsumer.DEFAULT_CONFIG, **kafka.KafkaProducer.DEFAULT_CONFIG})
         self._connection = connection
 
     def partitions(self, topics: Collection[str]) -> list[Partition]:
@@ -62,7 +71,7 @@ class KafkaCluster:
         # Without the right to describe a topic's configuration, the answer for it is empty.
         limits = {topic: configs.get(topic, {}).get("max.message.bytes", {}).get("value") for topic in found}
         return {
-            topic: min(int(limit or settings.KAFKA_DEFAULT_MESSAGE_BYTES), settings.MAX_REQUEST_BYTES)
+            topic: min(int(limit or settings.KAFKA_DEFAULT_MESSAGE_BYTES), settings.MAX_MESSAGE_BYTES)
             for topic, limit in limits.items()
         }
 
@@ -115,10 +124,10 @@ class KafkaCluster:
 
     def _open(self, kind: Any, defaults: Mapping[str, Any], **identity: str) -> Any:
         config = {**defaults, **self._connection.config(), **identity}
-        network = _Network()
+        network = WatchedNetwork(KafkaNetClient)
         try:
             known = {name: value for name, value in config.items() if name in kind.DEFAULT_CONFIG}
-            return kind(**{**known, "kafka_client": network.open})
+            return kind(**{**known, "kafka_client": network})
         except Exception as error:
             network.close()  # a constructor that fails leaves its thread and its sockets behind
             raise self._explain(network.last_failure or error) from error
@@ -132,35 +141,6 @@ class KafkaCluster:
         if isinstance(cause, errors.KafkaConfigurationError | TypeError | ValueError):
             return UsageError(f"a client setting is wrong: {cause}")
         return BrokerError(f"cannot reach {where} over {self._connection.protocol}: {cause}")
-
-
-class _Network:
-    """Keeps the reason why a connection failed, where the library says only "unable to bootstrap"."""
-
-    def __init__(self) -> None:
-        self.last_failure: Exception | None = None
-        self._client: Any = None
-
-    def open(self, **config: Any) -> Any:
-        self._client = KafkaNetClient(**config)
-        manager, connect = self._client._manager, self._client._manager._connect
-
-        def watched(node: Any, connection: Any, **options: Any) -> Any:
-            connection.init_future.add_errback(self._note)
-            return connect(node, connection, **options)
-
-        manager._connect = watched
-        return self._client
-
-    def _note(self, failure: Exception) -> None:
-        # The last attempt is often cut short by the deadline, which says less than the attempt before it.
-        if self.last_failure is None or not settings.TIMED_OUT.search(str(failure)):
-            self.last_failure = failure
-
-    def close(self) -> None:
-        if self._client:
-            with contextlib.suppress(Exception):
-                self._client.close()
 
 
 def _partitions(admin: Any, topics: Collection[str]) -> list[Partition]:
@@ -270,8 +250,7 @@ def _ours(offsets: Mapping[Any, int]) -> dict[Partition, int]:
 
 def _only_message(fetched: Mapping[Any, Sequence[Any]]) -> Message | None:
     for partition, (record,) in fetched.items():
-        headers = [(name, value or b"") for name, value in record.headers]  # send() rejects a null value
-        return Message(Partition(*partition), record.offset, record.timestamp, record.key, record.value, headers)
+        return Message(Partition(*partition), record.offset, record.timestamp, record.key, record.value, record.headers)
     return None
 
 

@@ -1,18 +1,16 @@
 """The settings of the Kafka clients, and the deadlines that go with them."""
 
-import re
 from typing import Any
 
 MIB = 1 << 20
 KAFKA_DEFAULT_MESSAGE_BYTES = MIB
-MAX_REQUEST_BYTES = 64 * MIB
+MAX_MESSAGE_BYTES = 64 * MIB
 
 CALL_SECONDS = 10.0
 # Articles are processed before their transaction begins, so this covers only the writing.
 COMMIT_SECONDS = 8.0
 # Offsets cannot be read while a dead replica's transaction is open: its timeout, and the broker's sweep after it.
 STABLE_OFFSETS_SECONDS = 25.0
-TIMED_OUT = re.compile("timed? ?out", re.IGNORECASE)
 
 COMMON: dict[str, Any] = {
     "client_id": "grantline",
@@ -49,7 +47,7 @@ def producer(batch_bytes: int) -> dict[str, Any]:
         **COMMON,
         "enable_idempotence": True,
         "compression_type": "zstd",
-        "max_request_size": MAX_REQUEST_BYTES + MIB,
+        "max_request_size": MAX_MESSAGE_BYTES + MIB,
         "batch_size": min(batch_bytes, MIB // 4),
         "linger_ms": 1_000,  # every delivery ends with a flush; until then the I/O thread may as well sleep
         "max_block_ms": CALL_SECONDS * 1000,

@@ -102,6 +102,17 @@ class Connection:
     def _has_tls_files(self) -> bool:
         return any((self.tls_ca, self.tls_cert, self.tls_key, self.tls_crl))
 
+    def check_settings(self, defaults: Mapping[str, Any]) -> None:
+        """The client would meet a value of the wrong type only later, on a thread of its own."""
+        for name, value in self.client_settings.items():
+            if name not in defaults:
+                raise UsageError(f"kafka-python has no setting called {name}")
+            if isinstance(defaults[name], bool):
+                if not isinstance(value, bool):
+                    raise UsageError(f"the client setting {name} takes true or false")
+            elif isinstance(defaults[name], int | float) and not (isinstance(value, int) and value >= 0):
+                raise UsageError(f"the client setting {name} takes a number, whole and not negative")
+
     def config(self) -> dict[str, Any]:
         """Reads the certificates anew, so that a reconnection picks up renewed ones."""
         return {

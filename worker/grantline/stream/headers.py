@@ -34,3 +34,8 @@ def provenance(event: Message, now: float) -> list[tuple[str, bytes]]:
     if letter := event.header(REPLAY_OF):
         values[REPLAY_OF] = letter[:_MAX_POSITION_LENGTH]
     return [(name, str(value).encode()) for name, value in values.items()]
+
+
+def foreign(message: Message) -> list[tuple[str, bytes]]:
+    """The publisher's own headers. Any that claim our prefix are left out, so ours cannot be forged."""
+    return [(name, value) for name, value in message.headers if not name.startswith(PREFIX)]

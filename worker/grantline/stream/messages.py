@@ -38,6 +38,10 @@ class Message(NamedTuple):
     def position(self) -> str:
         return f"{self.partition}@{self.offset}"
 
+    @property
+    def key_text(self) -> str | None:
+        return self.key.decode(errors="replace") if self.key else None
+
     def header(self, name: str) -> str | None:
         return next((value.decode(errors="replace") for key, value in self.headers if key == name), None)
 

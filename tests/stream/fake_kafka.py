@@ -1,0 +1,156 @@
+"""Kafka in memory, for one consumer at a time. test_contract.py holds it and the real client to the same tests."""
+
+from collections import defaultdict
+
+from grantline.stream.messages import Message, Partition
+from grantline.stream.ports import BrokerError, OutOfRange, Reassigned, TooLarge
+
+
+class FakeClock:
+    def __init__(self):
+        self.now = 1_700_000_000.0
+
+    def monotonic(self):
+        return self.now
+
+    time = monotonic
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+class FakeCluster:
+    """Every topic has one partition."""
+
+    def __init__(self, clock=None):
+        self.clock = clock or FakeClock()
+        self.limits = {}
+        self.told_limits = {}  # where the broker does not tell the truth, as when it may not describe a topic
+        self.logs = defaultdict(list)
+        self.firsts = defaultdict(int)
+        self.offsets = defaultdict(dict)
+        self.generations = defaultdict(int)
+        self.producers = {}
+        self.commits = []
+        self.down = False
+        self.commit_faults = []  # for each coming commit: None, "lost" or "unacknowledged"
+
+    def create(self, topic, limit=1 << 20):
+        self.limits[topic] = limit
+
+    def append(self, topic, key, value, headers=()):
+        log = self.logs[topic]
+        log.append(Message(Partition(topic, 0), len(log), int(self.clock.time() * 1000), key, value, list(headers)))
+
+    def read(self, topic):
+        return self.logs[topic][self.firsts[topic] :]
+
+    def delete_before(self, topic, offset):
+        self.firsts[topic] = offset
+
+    def rebalance(self, group):
+        self.generations[group] += 1
+
+    def reach(self):
+        if self.down:
+            raise BrokerError("cannot reach Kafka")
+
+    def message_limits(self, topics):
+        self.reach()
+        return {topic: limit for topic, limit in (self.limits | self.told_limits).items() if topic in topics}
+
+    def group_consumer(self, group, topics):
+        self.reach()
+        return FakeConsumer(self, group, topics)
+
+    def transactional_producer(self, transactional_id, batch_bytes):
+        self.reach()
+        self.producers[transactional_id] = FakeProducer(self)
+        return self.producers[transactional_id]
+
+
+class FakeConsumer:
+    def __init__(self, cluster, group, topics):
+        self.cluster, self.group = cluster, group
+        self.partitions = sorted(Partition(topic, 0) for topic in topics)
+        self.positions = {}
+        self.generation = None
+
+    def poll(self, seconds):
+        if not self.cluster.down:
+            if self.generation is None:
+                self.cluster.rebalance(self.group)
+            if self.generation != self.cluster.generations[self.group]:
+                self.generation = self.cluster.generations[self.group]
+                raise Reassigned
+            for partition, offset in self.positions.items():
+                if not self.cluster.firsts[partition.topic] <= offset <= len(self.cluster.logs[partition.topic]):
+                    raise OutOfRange({partition: offset})
+            if message := self.next_fetched():
+                return message
+        self.cluster.clock.sleep(seconds)
+        return None
+
+    def next_fetched(self):
+        for partition, offset in self.positions.items():
+            if self.cluster.firsts[partition.topic] <= offset < len(self.cluster.logs[partition.topic]):
+                self.positions[partition] += 1
+                return self.cluster.logs[partition.topic][offset]
+        return None
+
+    def membership(self):
+        return None if self.generation is None else (self.group, self.generation)
+
+    def assignment(self):
+        return self.partitions if self.generation else []
+
+    def committed(self, partitions):
+        self.cluster.reach()
+        return {partition: at for partition, at in self.cluster.offsets[self.group].items() if partition in partitions}
+
+    def first_offsets(self, partitions):
+        self.cluster.reach()
+        return {partition: self.cluster.firsts[partition.topic] for partition in partitions}
+
+    def end_offsets(self, partitions, seconds=10):
+        self.cluster.reach()
+        return {partition: len(self.cluster.logs[partition.topic]) for partition in partitions}
+
+    def position(self, partition):
+        return self.positions.get(partition)
+
+    def seek(self, partition, offset):
+        self.positions[partition] = offset
+
+    def close(self):
+        if self.generation is not None:
+            self.cluster.rebalance(self.group)
+        self.generation = None
+
+
+class FakeProducer:
+    def __init__(self, cluster):
+        self.cluster = cluster
+        self.spent = False
+
+    def commit(self, messages, offsets, membership):
+        cluster, (group, generation) = self.cluster, membership
+        spent, self.spent = self.spent, True
+        fault = cluster.commit_faults.pop(0) if cluster.commit_faults else None
+        cluster.reach()
+        if spent or self not in cluster.producers.values() or generation != cluster.generations[group]:
+            raise BrokerError("fenced")
+        for message in messages:
+            if len(message.key or b"") + len(message.value or b"") > cluster.limits[message.topic]:
+                raise TooLarge(message)
+        if fault != "lost":
+            for message in messages:
+                cluster.append(message.topic, message.key, message.value, message.headers)
+            cluster.offsets[group] |= offsets
+            cluster.commits.append(len(messages))
+        if fault:
+            raise BrokerError("the transaction coordinator did not answer in time")
+        self.spent = False
+
+    def close(self):
+        self.spent = True

@@ -1,0 +1,74 @@
+"""A worker on the fake cluster, turned by hand."""
+
+from grantline.grants.model import DEFAULT_MODEL
+
+from grantline.pipeline import Pipeline
+from grantline.stream import headers
+from grantline.stream.health import Health
+from grantline.stream.metrics import Metrics
+from grantline.stream.models import Models, ModelSettings
+from grantline.stream.session import StreamSettings
+from grantline.stream.tally import Tally
+from grantline.stream.topics import Topics
+from grantline.stream.worker import Worker
+from tests.stream.fake_kafka import FakeCluster
+
+TOPICS = Topics()
+
+
+def fake_cluster(topics=TOPICS):
+    cluster = FakeCluster()
+    for topic in topics.configs():
+        cluster.create(topic)
+    return cluster
+
+
+class Rig:
+    def __init__(self, cluster=None, topics=TOPICS, policy="earliest", stall_seconds=60, **models):
+        self.cluster, self.topics = cluster or fake_cluster(topics), topics
+        self.clock = self.cluster.clock
+        self.metrics = Metrics()
+        self.health, tally = Health(self.metrics, self.clock, stall_seconds), Tally(self.metrics, self.clock)
+        self.models = Models(ModelSettings(**{"model": DEFAULT_MODEL, **models}), tally)
+        settings = StreamSettings(topics, "group", "replica", policy)
+        self.worker = Worker(self.cluster, settings, self.models, self.health, tally, self.clock)
+
+    def send(self, *events):
+        for event in events:
+            self.cluster.append(self.topics.input, *event)
+
+    def run(self, steps=20):
+        for _ in range(steps):
+            self.worker.step()
+
+    def reload(self):
+        for reloader in self.models.reloaders.values():
+            reloader.look()
+            reloader.look()
+        self.run(1)
+
+    def metric(self, name, **labels):
+        return self.metrics.registry.get_sample_value(f"grantline_{name}", labels)
+
+    @property
+    def output(self):
+        return self.cluster.read(self.topics.output)
+
+    @property
+    def letters(self):
+        return self.cluster.read(self.topics.dead_letters)
+
+    @property
+    def reasons(self):
+        return [letter.header(headers.REASON) for letter in self.letters]
+
+
+def before_processing(monkeypatch, action):
+    """Calls `action(event)` whenever the pipeline is given an event."""
+    analyze = Pipeline.analyze
+
+    def patched(pipeline, event):
+        action(event)
+        return analyze(pipeline, event)
+
+    monkeypatch.setattr(Pipeline, "analyze", patched)

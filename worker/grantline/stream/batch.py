@@ -1,0 +1,64 @@
+"""One transaction's worth of work. It alone knows the offsets, so none can commit without its messages."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grantline.stream.client_settings import MIB
+from grantline.stream.clock import Clock
+from grantline.stream.messages import Checkpoint, Message, Outgoing, Partition
+from grantline.stream.outcome import Outcome
+from grantline.stream.ports import Membership, TransactionalProducer
+from grantline.stream.suspects import Suspects
+
+MAX_MESSAGES = 200
+MAX_BYTES = 32 * MIB
+MAX_SECONDS = 0.25
+
+
+class Done(NamedTuple):
+    position: str
+    timestamp_ms: int
+    outcome: Outcome
+
+
+class Batch:
+    def __init__(self, membership: Membership, clock: Clock) -> None:
+        """`membership` is that of the poll which gave the first message, so a rebalance since then fences the batch."""
+        self.done: list[Done] = []
+        self.feedback: list[Message] = []
+        self._membership = membership
+        self._clock = clock
+        self._deadline = clock.monotonic() + MAX_SECONDS
+        self._outgoing: list[Outgoing] = []
+        self._offsets: dict[Partition, int] = {}
+        self._counts: Counter[Partition] = Counter()
+        self._bytes = 0
+
+    def __len__(self) -> int:
+        return len(self.done) + len(self.feedback)
+
+    @property
+    def full(self) -> bool:
+        return len(self) >= MAX_MESSAGES or self._bytes >= MAX_BYTES or self._clock.monotonic() >= self._deadline
+
+    def add_event(self, event: Message, outcome: Outcome, outgoing: Sequence[Outgoing]) -> None:
+        self.done.append(Done(event.position, event.timestamp_ms, outcome))
+        self._outgoing += outgoing
+        self._advance(event, sum(message.size for message in outgoing))
+
+    def add_feedback(self, message: Message) -> None:
+        self.feedback.append(message)
+        self._advance(message, len(message.value or b""))
+
+    def commit(self, producer: TransactionalProducer, suspects: Suspects) -> None:
+        offsets = {
+            partition: Checkpoint(offset, suspects.advance(partition, offset, self._counts[partition]))
+            for partition, offset in self._offsets.items()
+        }
+        producer.commit(self._outgoing, offsets, self._membership)
+
+    def _advance(self, message: Message, bytes_held: int) -> None:
+        self._offsets[message.partition] = message.offset + 1
+        self._counts[message.partition] += 1
+        self._bytes += bytes_held

@@ -1,0 +1,132 @@
+"""One consumer and one producer, used until the first failure. What they held in memory is then worth nothing."""
+
+import contextlib
+from dataclasses import dataclass
+from typing import Literal
+
+from grantline.errors import GrantlineError, Unavailable
+from grantline.stream.batch import MAX_MESSAGES, Batch
+from grantline.stream.logs import log
+from grantline.stream.messages import Checkpoint, Message, Partition
+from grantline.stream.ports import BrokerError, Cluster, OutOfRange, Reassigned, TooLarge
+from grantline.stream.suspects import Suspects
+from grantline.stream.tally import Tally
+from grantline.stream.topics import Topics, require_topics
+
+_POLL_SECONDS = 0.2  # under 0.1, the client may never finish joining its group
+_PROBE_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class StreamSettings:
+    topics: Topics
+    group: str
+    transactional_id: str
+    on_offset_out_of_range: Literal["earliest", "stop"] = "earliest"
+
+
+class Session:
+    def __init__(self, cluster: Cluster, settings: StreamSettings, tally: Tally, ceilings: dict[str, int]) -> None:
+        """`ceilings` outlives the session: the limits learnt from refusals, of topics that would not tell theirs."""
+        self._cluster, self._settings, self._ceilings = cluster, settings, ceilings
+        self._metrics, self._feedback = tally.metrics, tally.feedback
+        topics = settings.topics
+        self._limits = cluster.message_limits(topics.configs())
+        require_topics(filter(None, (topics.input, topics.output, topics.dead_letters, topics.selected)), self._limits)
+        if topics.feedback not in self._limits:
+            log.warning("feedback is not counted, because its topic does not exist", topic=topics.feedback)
+        self.joined = False
+        self.suspects = Suspects({}, {}, MAX_MESSAGES)
+        with contextlib.ExitStack() as clients:
+            # The producer first: it settles whatever transaction the last session left open.
+            smallest = min(map(self.limit, self._limits))
+            self._producer = cluster.transactional_producer(settings.transactional_id, smallest)
+            clients.callback(self._producer.close)
+            self.consumer = cluster.group_consumer(settings.group, {topics.input, topics.feedback} & set(self._limits))
+            clients.callback(self.consumer.close)
+            self.close = clients.pop_all().close
+
+    def limit(self, topic: str) -> int:
+        if topic not in self._limits:
+            self._limits |= self._cluster.message_limits([topic])
+        if topic not in self._limits:
+            raise Unavailable(f"there is no topic called {topic}; `grantline topics` creates the topics")
+        return min(self._limits[topic], self._ceilings.get(topic, self._limits[topic]))
+
+    def poll(self) -> Message | None:
+        try:
+            return self.consumer.poll(_POLL_SECONDS)
+        except Reassigned:
+            self._metrics.rebalances.inc()
+        except OutOfRange as error:
+            self._reset(error)
+        self._take_over()
+        return None
+
+    def put_back(self, message: Message) -> None:
+        self.consumer.seek(message.partition, message.offset)
+
+    def commit(self, batch: Batch) -> None:
+        try:
+            batch.commit(self._producer, self.suspects)
+        except BrokerError as error:
+            self._metrics.transactions.labels("failed").inc()
+            if isinstance(error, TooLarge):
+                self._ceilings[error.message.topic] = error.message.size * 9 // 10
+            raise
+        self._metrics.transactions.labels("committed").inc()
+
+    def lag(self) -> dict[Partition, int]:
+        """Asks the broker, and so raises in an outage, in which a poll just returns nothing."""
+        held = self.consumer.assignment()
+        ends = self.consumer.end_offsets(held or [Partition(self._settings.topics.input, 0)], _PROBE_SECONDS)
+        positions = {partition: self.consumer.position(partition) for partition in held}
+        return {
+            partition: max(ends[partition] - max(position, self._feedback.counted_until(partition)), 0)
+            for partition, position in positions.items()
+            if position is not None
+        }
+
+    def _take_over(self) -> None:
+        """Starts from the broker's offsets, also in a partition that was ours before and kept its position."""
+        held = self.consumer.assignment()
+        committed = self.consumer.committed(held)
+        firsts, ends = self.consumer.first_offsets(held), self.consumer.end_offsets(held)
+        starts = {partition: committed.get(partition, Checkpoint(firsts[partition])) for partition in held}
+        events = {partition: at for partition, at in starts.items() if partition.topic == self._settings.topics.input}
+        for partition in held:
+            self.consumer.seek(partition, events[partition].offset if partition in events else firsts[partition])
+        # Feedback is read from its start. An offset past the end is that of a topic since made anew.
+        self._feedback.restart({p: at.offset for p, at in starts.items() if p not in events and at.offset <= ends[p]})
+        self.suspects = Suspects(events, ends, MAX_MESSAGES)
+        self._commit_offsets(self.suspects.first_notes)
+        self.joined = True
+        self._metrics.partitions.set(len(events))
+        log.info("partitions assigned", partitions=[partition.number for partition in sorted(events)])
+
+    def _reset(self, error: OutOfRange) -> None:
+        lost = {p: offset for p, offset in error.offsets.items() if p.topic == self._settings.topics.input}
+        firsts = self.consumer.first_offsets(lost)
+        for partition, offset in lost.items():
+            if self._settings.on_offset_out_of_range == "stop":
+                raise GrantlineError(
+                    f"offset {offset} is no longer in {partition}, which now starts at {firsts[partition]}; "
+                    "reset the group's offsets, or run with --on-offset-out-of-range earliest"
+                )
+            log.error(
+                "offset out of range; going on from the earliest event",
+                partition=str(partition),
+                offset=offset,
+                earliest=firsts[partition],
+                skipped=max(firsts[partition] - offset, 0),
+            )
+            self._metrics.offset_resets.inc()
+        self._commit_offsets({partition: Checkpoint(offset) for partition, offset in firsts.items()})
+
+    def _commit_offsets(self, offsets: dict[Partition, Checkpoint]) -> None:
+        if not offsets:
+            return
+        membership = self.consumer.membership()
+        if membership is None:
+            raise BrokerError("the group dropped this replica")
+        self._producer.commit([], offsets, membership)
