@@ -50,7 +50,7 @@ TW | FIC | NIH HHS | 100000061 | Fogarty International Center
 WH | WHI | NIH HHS | | Women's Health Initiative
 OD NH DS GF GW JT NB OF OL OP OR RA RI RM SF WT | NIH | HHS | 100000002 | National Institutes of Health
 CE | NCIPC | CDC HHS | 100005217 | National Center for Injury Prevention and Control
-DP | NCCDPHP | CDC HHS | 100006088 | National Center for Chronic Disease Prevention and Health Promotion
+DP | NCCDPHP | CDC HHS | | National Center for Chronic Disease Prevention and Health Promotion
 OH | NIOSH | CDC HHS | 100000125 | National Institute for Occupational Safety and Health
 CD | ODCDC | CDC HHS | | Office of the Director, Centers for Disease Control and Prevention
 PH | PHPPO | CDC HHS | | Public Health Practice Program Office

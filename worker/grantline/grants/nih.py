@@ -10,15 +10,16 @@ from grantline.records import NihParts
 _NUMBER = re.compile(
     r"""
     (?:(?:NIH|PHS|USPHS)\ ?)?
-    (?:
-        (?:(?P<type>[1-9I])\ ?)??
-        (?P<activity>[A-Z]\ ?[0-9O]\ ?[0-9IL] | [A-Z][A-Z]\ ?[0-9] | [A-Z][0-9][A-Z] | ZI[A-Z] | [DKTU][A-Z]I | [A-Z][1-9])
-        \ ?
-    )?
+    (?:(?P<type>[1-9I])\ ?)??
+    (?:(?P<activity>
+        [A-Z]\ ?[0-9O]\ ?[0-9IL] | [A-Z]{2}\ ?[0-9] | [A-Z][0-9][A-Z] | ZI[A-Z] | [DKTU][A-Z]I | [A-Z][1-9I]
+    )\ ?)?
     (?P<institute>[A-Z]{2})\ ?
-    (?P<serial>[0-9O]{6}(?=\d\d(?!\d)|\D|$) | [0-9O]{5}(?=\d\d(?!\d)|\D|$) | \d{3}\ \d{3}(?!\d) | \d\d\ \d{3}(?!\d) | \d{3,4}(?!\d))
+    (?P<serial>
+        [0-9O]{5,6}(?=\d\d(?!\d)|\D|$) | (?:O\ \d{4,5} | \d{2,3}\ \d{3} | \d{3,4})(?!\d)
+    )
     (?:\ ?(?P<year>[0-9O]\d|(?<=\ )\d))?
-    (?:\ ?(?P<suffix>(?:[ASX]\d{1,2}){1,2}))?
+    (?:\ ?(?P<suffix>(?:[ASX]\d{0,2}){1,2}|(?<=\ )0\d))?
     """,
     re.VERBOSE,
 )
@@ -57,7 +58,7 @@ def is_unmistakable(parts: NihParts) -> bool:
 
 def _mend_activity(code: str) -> str:
     if len(code) == 2:  # "K4" for K04
-        return f"{code[0]}0{code[1]}"
+        code = f"{code[0]}0{code[1]}"
     if code.startswith("ZI"):
         return code
     return code[0] + code[1].replace("O", "0") + code[2].replace("O", "0").replace("I", "1").replace("L", "1")

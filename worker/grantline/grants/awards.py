@@ -1,0 +1,86 @@
+"""Gathers an article's claims into awards: one for each grant, however often or however it is spelt."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grantline.article import Zone
+from grantline.grants.claims import Claim
+from grantline.grants.funders.directory import Directory, name_key
+from grantline.grants.spelling import letters_and_digits
+from grantline.records import Funder
+
+_NOT_DIGITS = re.compile(r"\D+")
+_LEADING_LETTERS = re.compile(r"\D*")
+_DISTINCTIVE_DIGITS = 4
+
+
+class Award(NamedTuple):
+    claim: Claim  # the one that speaks for the award
+    funder: Funder | None
+    in_text: bool
+    in_tags: bool
+    tags_agree: bool | None  # on the funder; None unless both the text and the tags name one
+
+
+def gather_awards(claims: Sequence[Claim], directory: Directory) -> list[Award]:
+    groups: list[list[Claim]] = []
+    by_digits: dict[str, list[list[Claim]]] = {}
+    for claim in claims:
+        keys = dict.fromkeys(_NOT_DIGITS.sub("", spelling) for spelling in _spellings(claim))
+        nearby = (group for key in keys for group in by_digits.get(key, ()))
+        group = next((group for group in nearby if _same_award(claim, group[0])), None)
+        if group is None:
+            groups.append(group := [])
+            for key in keys:
+                by_digits.setdefault(key, []).append(group)
+        group.append(claim)
+    return [_award(group, directory) for group in groups]
+
+
+def same_funder(one: Funder, other: Funder, directory: Directory) -> bool:
+    if one["fundref"] and other["fundref"]:
+        same_ror = one["ror"] is not None and one["ror"] == other["ror"]
+        return same_ror or directory.related(one["fundref"], other["fundref"])
+    stems, other_stems = (set(name_key(funder["as_written"] or funder["name"]).split()) for funder in (one, other))
+    return stems <= other_stems or other_stems <= stems
+
+
+def _spellings(claim: Claim) -> tuple[str, ...]:
+    if parts := claim.number.nih:
+        return (parts["institute"] + parts["serial"].zfill(6), letters_and_digits(claim.number.text))
+    return (letters_and_digits(claim.canonical), letters_and_digits(claim.number.text))
+
+
+def _same_award(one: Claim, other: Claim) -> bool:
+    # A K99 and its R00 share a serial number, and are two awards.
+    if len({claim.number.nih["activity"] for claim in (one, other) if claim.number.nih} - {None}) > 1:
+        return False
+    return any(_same_but_for_a_prefix(a, b) for a in _spellings(one) for b in _spellings(other))
+
+
+def _same_but_for_a_prefix(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    prefix = long.removesuffix(short)
+    distinctive = len(_NOT_DIGITS.sub("", short)) >= _DISTINCTIVE_DIGITS
+    return short == long or (distinctive and _LEADING_LETTERS.fullmatch(prefix) is not None)
+
+
+def _award(group: list[Claim], directory: Directory) -> Award:
+    written = max((claim for claim in group if not claim.tagged), key=_merit, default=None)
+    tagged = max((claim for claim in group if claim.tagged), key=_merit, default=None)
+    if written is None or tagged is None:
+        claim = written or tagged or group[0]
+        return Award(claim, claim.funder, written is not None, tagged is not None, None)
+    if written.funder is None or tagged.funder is None:
+        return Award(written, written.funder or tagged.funder, True, True, None)
+    agree = same_funder(written.funder, tagged.funder, directory)
+    funder = written.funder
+    if agree and not funder["fundref"] and tagged.funder["fundref"]:
+        funder = {**tagged.funder, "as_written": funder["as_written"]}
+    return Award(written, funder, True, True, agree)
+
+
+def _merit(claim: Claim) -> tuple[bool, bool, float]:
+    doubt = min(claim.number.log_odds, claim.link_log_odds)
+    return claim.number.sentence.zone is not Zone.DISCLOSURE, claim.funder is not None, doubt

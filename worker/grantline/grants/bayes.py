@@ -1,0 +1,74 @@
+"""Kim, Le and Thoma's Bernoulli Naive Bayes over sentences, as the linear function of their equation 6."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grantline.grants.lexicon import Role
+from grantline.grants.spelling import shape
+from grantline.grants.words import Sentence
+
+
+class Variant(IntEnum):
+    """Each uses its own features and those of the ones before it."""
+
+    WORDS = 0  # the paper's "without special features"
+    PAPER = 1  # with the three special features of Table 6
+    EXTENDED = 2  # the paper's future work: number formats and the zone
+
+
+_SPECIAL = (Role.SUPPORT, Role.GRANT, Role.ORGANIZATION)
+_LONG_NUMBER = re.compile(r"(?<![\w./-])(?=[\w./-]{5})(?:[A-Za-z_./-]*+\d){3}[\w/-]*")
+_PHS_NUMBER = re.compile(r"[A-Z]{2}[ -]?\d{5,6}(?!\d)")
+_REPEATS = re.compile(r"(.)\1+")
+
+
+def sentence_features(sentence: Sentence) -> list[str]:
+    features = [word.folded for word in sentence.words]
+    features += [role.value for role in _SPECIAL if role in sentence.roles]
+    features.append(f"zone:{sentence.zone}")
+    if numbers := _LONG_NUMBER.findall(sentence.text):
+        features.append("format:any")
+        features += ["format:" + _REPEATS.sub(r"\1", shape(number)) for number in numbers]
+        if _PHS_NUMBER.search(sentence.text):
+            features.append("format:phs")
+    return list(dict.fromkeys(features))
+
+
+def variant_of(feature: str) -> Variant | None:
+    """The first variant that uses a feature. Punctuation and digits are not words, so none uses them."""
+    if feature.startswith(("zone:", "format:")):
+        return Variant.EXTENDED
+    if feature in _SPECIAL:
+        return Variant.PAPER
+    return Variant.WORDS if feature.isalpha() else None
+
+
+class NaiveBayes:
+    """`p` and `q` are each feature's probability in the relevant and the other class (equations 2 and 3)."""
+
+    def __init__(self, features: Sequence[str], p: NDArray[np.float64], q: NDArray[np.float64], prior: float) -> None:
+        self.features, self.p, self.q, self.prior = list(features), p, q, prior
+        self._columns = {feature: column for column, feature in enumerate(features)}
+        used = np.array([variant_of(feature) for feature in features]) <= np.array(list(Variant))[:, np.newaxis]
+        self._weights = used * log_odds_ratio(p, q)
+        self._bias = (used * np.log((1 - p) / (1 - q))).sum(axis=1) + np.log(prior / (1 - prior))
+
+    def scores(self, sentences: Sequence[Sentence], variant: Variant) -> list[float]:
+        """G(x) for each sentence: above zero means relevant."""
+        rows, columns = [], []
+        for row, sentence in enumerate(sentences):
+            present = [self._columns[feature] for feature in sentence_features(sentence) if feature in self._columns]
+            columns += present
+            rows += [row] * len(present)
+        sums = np.bincount(np.array(rows, np.intp), self._weights[variant].take(columns), len(sentences))
+        scores: list[float] = (sums + self._bias[variant]).tolist()
+        return scores
+
+
+def log_odds_ratio(p: NDArray[np.float64], q: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A feature's weight in equation 6, and what equation 7 compares with t."""
+    return np.log(p * (1 - q) / (q * (1 - p)))

@@ -1,0 +1,68 @@
+"""The chance that an award's number and funder are both right, and whether a person must look at it."""
+
+from collections.abc import Sequence
+from math import log
+from operator import mul
+from typing import NamedTuple
+
+from grantline.article import Zone
+from grantline.grants.awards import Award
+from grantline.grants.cues import FUNDING_ZONES
+from grantline.grants.ranker import probability
+
+_SURE = 8.0
+_LIKELY_LOG_ODDS = 2.0
+
+
+class Calibration(NamedTuple):
+    """A logistic regression, fitted to articles that the other stages never saw."""
+
+    weights: Sequence[float]
+    bias: float
+    threshold: float  # the default for `accepted`
+
+    def confidence(self, award: Award) -> float:
+        return round(probability(sum(map(mul, self.weights, evidence_of(award)), self.bias)), 4)
+
+
+# For a model with too few held-out labels: the stages' own estimate, and a threshold that nothing reaches.
+UNCALIBRATED = Calibration([1.0], 0.0, 1.01)
+
+
+def evidence_of(award: Award) -> list[float]:
+    claim, funder = award.claim, award.funder
+    number, link = (max(-_SURE, min(_SURE, log_odds)) for log_odds in (claim.number.log_odds, claim.link_log_odds))
+    implied, has_id = claim.number.implied is not None, funder is not None and funder["fundref"] is not None
+    if implied:
+        link = max(link, _LIKELY_LOG_ODDS)
+    both = probability(number) * probability(link)
+    return [
+        award.in_text * log(both / (1 - both)),
+        award.in_text * number,
+        award.in_text * link,
+        implied,
+        has_id,
+        bool(claim.number.fits) and has_id,
+        funder is None,
+        claim.number.sentence.zone in FUNDING_ZONES,
+        not award.in_text,
+        not award.in_text and " " in claim.number.text,
+        award.tags_agree is True,
+        award.tags_agree is False,
+    ]
+
+
+def review_reason(award: Award, confidence: float, threshold: float) -> str | None:
+    """None when the award can be loaded unseen."""
+    claim = award.claim
+    if claim.number.sentence.zone is Zone.DISCLOSURE:
+        return "in_disclosure"
+    if award.funder is None:
+        return "no_funder"
+    if confidence >= threshold:
+        return None
+    if not award.in_text:
+        return "only_in_tags"
+    if award.tags_agree is False:
+        return "tags_name_another_funder"
+    return "uncertain_number" if claim.number.log_odds < claim.link_log_odds else "uncertain_funder"

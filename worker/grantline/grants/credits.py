@@ -1,0 +1,54 @@
+"""The funders that an article credits without a number."""
+
+from collections.abc import Iterator, Sequence
+
+from grantline.article import Zone
+from grantline.grants.awards import same_funder
+from grantline.grants.funders.directory import Directory
+from grantline.grants.funders.link_features import Named, credit_terms
+from grantline.grants.ranker import Linear
+from grantline.grants.reading import Link, Reading
+from grantline.records import Funder
+
+_CREDIT_BAR = 0.5
+_MAX_FUNDERS = 200
+
+
+def credited_mentions(readings: Sequence[Reading], links: Sequence[Link], model: Linear) -> Iterator[Named]:
+    """The likeliest spans that no number has taken."""
+    linked: dict[int, list[tuple[int, int]]] = {}
+    for number, named, _ in links:
+        spans = linked.setdefault(id(number.sentence), [])
+        spans.append((number.first_word, number.stop_word))
+        if named and named.sentence is number.sentence:
+            # What stands between a funder and its number is the funder's acronym or its programme.
+            first, stop = named.mention.first_word, named.mention.stop_word
+            spans.append((min(first, number.first_word), max(stop, number.stop_word)))
+    for reading in readings:
+        if reading.sentence.zone is Zone.DISCLOSURE:
+            continue
+        taken = linked.get(id(reading.sentence), [])
+        free = [named for named in reading.named if _is_free(named, taken)]
+        scored = zip(map(model.score, credit_terms(reading.sentence, free)), free, strict=True)
+        chosen = []
+        for score, named in sorted(scored, key=lambda pair: -pair[0]):
+            if score > _CREDIT_BAR and _is_free(named, taken):
+                chosen.append(named)
+                has_acronym = reading.sentence.term(named.mention.stop_word) == "("
+                taken.append((named.mention.first_word, named.mention.stop_word + 2 * has_acronym))
+        yield from sorted(chosen, key=lambda named: named.mention.first_word)
+
+
+def new_funders(found: Sequence[Funder | None], numbered: Sequence[Funder], directory: Directory) -> list[Funder]:
+    """Each once, and none that also gave a number."""
+    known = list({funder["name"]: funder for funder in numbered}.values())[:_MAX_FUNDERS]
+    new: list[Funder] = []
+    for funder in {funder["name"]: funder for funder in found if funder}.values():
+        if len(new) < _MAX_FUNDERS and not any(same_funder(funder, other, directory) for other in known + new):
+            new.append(funder)
+    return new
+
+
+def _is_free(named: Named, taken: Sequence[tuple[int, int]]) -> bool:
+    first, stop = named.mention.first_word, named.mention.stop_word
+    return not any(first < taken_stop and taken_first < stop for taken_first, taken_stop in taken)

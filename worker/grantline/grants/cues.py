@@ -1,0 +1,28 @@
+"""Which text can credit a grant. Outside the funding zones, a sentence or the one before it must hold a cue."""
+
+from grantline.article import Zone
+
+FUNDING_ZONES = frozenset({Zone.FUNDING, Zone.ACKNOWLEDGMENTS})
+
+# For Hyperscan, on UTF-8 bytes. Each is one word where it can be, so that markup seldom splits it.
+CUES = (
+    r"(?i)\b(co)?fund(ed|ing|ers?|s)?\b",
+    r"(?i)\bgrant(s|ed)?\b",
+    r"(?i)supported\s+(by|in\s+part|part|through|under|with)",
+    r"(?i)support\s+(from|for\s+th(is|e\s+(work|study|project|research)))",
+    r"(?i)financ(ed|ing|iad|iac|iam|iar|ement|ially|ial\s+(sup|assi|aid|contrib)|\xc3\xa9)",
+    r"(?i)finanzi(er|at|am|ell)",
+    r"(?i)\baward(s|ed)?\b",
+    r"(?i)(fellow|scholar|student)ship",
+    r"(?i)\bsponsor(ed|ship)",
+    r"(?i)\b(under|by)\s+contract",
+    r"(?i)\b(contract|project|agreement)\s+(no\b|num|id\b|code|ref)",
+    r"(?i)\bsubven[ct]",
+    r"(?i)\b(bolsas?|becas?|bourses?|ayudas?|processo|proyecto|projeto|progetto|fomento)\b",
+    r"(?i)f(\xc3\xb6|oe)rder(t|ung|kenn)",
+    r"\b(NIH|NSFC?|NIHR|DFG|JSPS|KAKENHI|ANR|CNPq|FAPESP|CIHR|NSERC|NHMRC|EPSRC|BBSRC|Wellcome)\b",
+    r"Foundation|Research\s+Council|Public\s+Health\s+Service|Institutes\s+of\s+Health",
+    r"\b[FKPRTU][0-9OLM][0-9][ -]?[A-Z]{2}[ -]?[0-9]{5}",
+    "基金|资助|助成|科研費|지원",
+    "грант|Грант|РФФИ|РНФ|поддержк",
+)

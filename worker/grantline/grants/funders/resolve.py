@@ -1,0 +1,116 @@
+"""Which registered funder a name means. "NSF" is seven funders, so the answer is a guess only when it is a safe one."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from grantline.grants.funders.directory import Directory, Entry, name_hash
+from grantline.grants.funders.link_features import Named
+from grantline.grants.number import Number
+
+# For each number prefix, how much likelier each country is than for numbers at large. "" stands for any other.
+CountryOdds = Mapping[str, Mapping[str, float]]
+
+_CERTAIN = 0.85
+_UNREGISTERED_SHARE = 0.03  # of an ambiguous name's uses, those that mean a funder we do not know
+_UNREGISTERED_WEIGHT = 30.0
+_SAME_COUNTRY_BOOST = 12.0
+_OTHER_COUNTRY_PENALTY = 0.4
+_FORMAT_BOOST = 30.0
+_SPELT_OUT_BOOST = 1000.0
+_ALIKE = 0.6
+_BEFORE_A_COUNTRY = frozenset({"of", "the", ",", "(", "in", "republic", "people", "'", "s", "south", "united"})
+
+
+class Resolver:
+    """For one article: its other funders and the countries that it names are evidence too."""
+
+    def __init__(self, directory: Directory, country_odds: CountryOdds, everyone: Sequence[Named]) -> None:
+        self._directory, self._country_odds, self._everyone = directory, country_odds, everyone
+
+    def resolve(self, named: Named, number: Number | None) -> Entry | None:
+        country = _stated_country(named)
+        entries = named.mention.entries or self._without_country(named) or self._by_acronym(named)
+        if country and not (named.mention.entries and any(word.country for word in named.words)):
+            return _best_known([entry for entry in entries if entry.country in (country, None)])
+        is_acronym = len(named.words) == 1 and not named.words[0].text[1:].islower()
+        if not is_acronym and len({entry.country for entry in entries} - {None}) < 2:
+            return _best_known(entries)
+        return self._weigh(entries, number) if entries else None
+
+    def _weigh(self, entries: Sequence[Entry], number: Number | None) -> Entry | None:
+        odds = self._country_odds.get(number.prefix, {}) if number else {}
+        weights = [
+            entry.weight * odds.get(entry.country or "", odds.get("", 1.0)) * self._support(entry, number)
+            for entry in entries
+        ]
+        best = entries[weights.index(max(weights))]
+        agreeing = sum(
+            weight for entry, weight in zip(entries, weights, strict=True) if self._directory.alike(entry, best)
+        )
+        unregistered = _UNREGISTERED_WEIGHT + _UNREGISTERED_SHARE * sum(entry.weight for entry in entries)
+        return best if agreeing >= _CERTAIN * (sum(weights) + unregistered) else None
+
+    def _support(self, entry: Entry, number: Number | None) -> float:
+        support = _SPELT_OUT_BOOST if entry.name in self._spelt_out else 1.0
+        if number and any(self._directory.related(entry.fundref, fit.fundref) for fit in number.fits):
+            support *= _FORMAT_BOOST
+        if self._countries:
+            support *= _SAME_COUNTRY_BOOST if entry.country in self._countries else _OTHER_COUNTRY_PENALTY
+        return support
+
+    @cached_property
+    def _unambiguous(self) -> list[Entry]:
+        """The funders that the article names in full, by a name that only one country uses."""
+        return [
+            entry
+            for named in self._everyone
+            if len(named.words) > 1 and len({entry.country for entry in named.mention.entries}) == 1
+            for entry in named.mention.entries
+        ]
+
+    @cached_property
+    def _spelt_out(self) -> set[str]:
+        return {entry.name for entry in self._unambiguous}
+
+    @cached_property
+    def _countries(self) -> set[str | None]:
+        written = {word.country for named in self._everyone for word in named.words}
+        return (written | {entry.country for entry in self._unambiguous}) - {None}
+
+    def _without_country(self, named: Named) -> tuple[Entry, ...]:
+        """For "UK Medical Research Council"."""
+        rest = [word for word in named.words if not word.country]
+        return self._directory.by_name.get(name_hash(rest), ()) if 0 < len(rest) < len(named.words) else ()
+
+    def _by_acronym(self, named: Named) -> tuple[Entry, ...]:
+        """For a loosely written name with its acronym after it in brackets."""
+        following = named.sentence.words[named.mention.stop_word : named.mention.stop_word + 2]
+        if len(following) < 2 or following[0].folded != "(":
+            return ()
+        stems = {word.stem for word in named.words if word.stem}
+        return tuple(
+            entry
+            for entry in self._directory.by_name.get(following[1].stem_hash, ())
+            if any(len(stems & key) >= _ALIKE * len(stems | key) for key in (set(key.split()) for key in entry.keys))
+        )
+
+
+def _best_known(entries: Sequence[Entry]) -> Entry | None:
+    return max(entries, key=lambda entry: entry.weight, default=None)
+
+
+def _stated_country(named: Named) -> str | None:
+    """The country in the name, just before it, or just after it and its bracketed acronym."""
+    words, first, stop = named.sentence.words, named.mention.first_word, named.mention.stop_word
+    for word in words[first:stop] + words[max(0, first - 1) : first]:
+        if word.country:
+            return word.country
+    if named.sentence.term(stop) == "(" and named.sentence.term(stop + 2) == ")" and not words[stop + 1].country:
+        stop += 3
+    for index, word in enumerate(words[stop : stop + 7], stop):
+        if word.country:
+            opens_next_name = index + 1 < len(words) and words[index + 1].capitalized and not words[index + 1].country
+            return None if opens_next_name else word.country
+        if word.folded not in _BEFORE_A_COUNTRY:
+            break
+    return None

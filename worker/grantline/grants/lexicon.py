@@ -1,0 +1,71 @@
+"""Classes of words. A class lets what was learned in English carry over to its words in other languages."""
+
+import re
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    SUPPORT = "<support>"  # Table 6: Support Word
+    GRANT = "<grant>"  # Table 6: Grant Word
+    ORGANIZATION = "<organization>"  # Table 6: Granting Organization
+    AGENCY = "<agency>"  # the head of a funder's name
+    PROJECT = "<project>"
+    LABEL = "<label>"
+    PERMISSION = "<permission>"  # what follows is seldom a grant
+    OTHER_ID = "<other-id>"  # what follows is never a grant
+    COUNTRY = "<country>"
+    NONE = ""
+
+
+_PATTERNS = {
+    Role.SUPPORT: (
+        r"(?:co)?(?:funded|funding|financ(?:ed|ing|ial|ially|ement|iad[oa]s?|iacion|iamento|iero|eiro|ier|ee?s?))"
+        r"|support(?:s|ed|ing)?|granted|awarded|sponsor(?:ed|ship)|subsidi[sz]ed|paid|underwritten|apoio|apoiad[oa]"
+        r"|apoyo|apoyad[oa]|soutenue?s?|soutien|gefordert|forderung|unterstutz\w+|finanzi\w+|subvencionad[oa]"
+        r"|поддержк\w+|финансов\w+|\w*(?:资助|助成|지원)\w*"
+    ),
+    Role.GRANT: (
+        r"(?:sub)?(?:grants?|awards?|contracts?)|funds?|(?:fellow|scholar|student)ships?|stipends?|stipendium|bursary"
+        r"|bolsas?|becas?|bourses?|ayudas?|auxilio|subven(?:tions?|cion|ciones|cao)|contrat[o]?|contratto"
+        r"|forderkennzeichen|fkz|грант\w*|\w*(?:基金|科研費)\w*"
+    ),
+    Role.ORGANIZATION: (
+        r"nih|phs|usphs|fda|cdc|oash|samhsa|hrsa|ahcpr|ahrq|nci|nei|nhlbi|nhgri|nia|niaaa|niaid|niams|nibib|nichd"
+        r"|nidcd|nidcr|niddk|nida|niehs|nigms|nimh|ninds|ninr|nlm|ncrr|ncats|wellcome|nsf|nsfc|dfg|jsps|kakenhi|anr"
+        r"|erc|mrc|bbsrc|epsrc|nerc|nihr|cihr|nserc|nhmrc|cnpq|capes|fapesp|nrf|bmbf|fct"
+    ),
+    Role.AGENCY: (
+        r"foundations?|funda(?:cao|cion|cio)|fonda(?:tion|zione)|\w*stiftung|\w*stiftelsen?|stichting|\w*fond(?:s|en|o)?"
+        r"|fundo|councils?|conse(?:lho|jo|il)|minist(?:ry|ries|erio|ere|ero)|\w*ministerium|agenc(?:y|ia|e)"
+        r"|institut(?:e|es|o|ion)?|istituto|trust|societ(?:y|e|a)|socieda(?:d|de)|associa(?:tion|zione)|asociacion"
+        r"|universi(?:ty|dad|dade|te|ta|tat|ti|tas)|commission|comision|department|academy|administration|bureau"
+        r"|committee|government|gobierno|office|organi[sz]ation|cent(?:er|re|ro|ers|res)|union|board|charity"
+        r"|hospital|college|corporation|federation|authority|deanship|directorate|generalitat|junta|league|ligue"
+    ),
+    Role.PROJECT: r"pro(?:ject|jet|yecto|jeto|getto|jekt)s?|program(?:me|a)?s?|plan|agreements?|initiative|scheme",
+    Role.LABEL: (
+        r"nos?|n|nr|nro|num|numbers?|numeros?|nummer|ids?|codes?|codigo|refs?|referenc(?:e|es|ia)|identifier|processos?"
+        r"|proc|expediente|dnr|#|№|°|номер|\w*(?:编号|批准号|課題番号)"
+    ),
+    Role.PERMISSION: (
+        r"ethic(?:s|al)?|approv(?:al|als|ed)|permi(?:ts?|ssion)|licen[cs]es?|protocols?|irb|iacuc|regist(?:ered|ration|ry)"
+        r"|proposals?|beam(?:time|line)s?|contribution|publication|manuscript|allocation|authori[sz]ation"
+    ),
+    Role.OTHER_ID: (
+        r"patents?|accessions?|genbank|cat|catalog(?:ue)?|lot|room|suite|orcid|rrid|isbn|issn|pmid|addgene|tel|phone"
+        r"|fax|box|prospero|eudract|clinicaltrials"
+    ),
+}
+_ROLES = re.compile("|".join(f"(?P<{role.name}>{pattern})" for role, pattern in _PATTERNS.items()))
+
+# Small words that may stand inside a name, and that two spellings of a name need not share.
+CONNECTIVES = frozenset(
+    "of for and the on in at to & de del della di da do dos das des du la le les el los las l d e y i et a para per "  # noqa: SIM905
+    "pour por en em voor van fur der zur und och og sur sulla s".split()
+)
+
+
+def role_of(folded_word: str) -> Role:
+    """The word is in lower case and without accents."""
+    found = _ROLES.fullmatch(folded_word)
+    return Role[found.lastgroup] if found and found.lastgroup else Role.NONE

@@ -1,0 +1,84 @@
+"""The grant model: all that was learned, and how it is laid out in the model file."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grantline.errors import ModelError
+from grantline.grants.bayes import NaiveBayes
+from grantline.grants.confidence import Calibration
+from grantline.grants.funders.directory import Directory, Entry
+from grantline.grants.funders.resolve import CountryOdds
+from grantline.grants.ranker import Linear, Ranker, Trees
+from grantline.grants.reading import Method
+from grantline.model.file import ModelFile
+
+KIND = "grants"
+# Users' model files must keep working: when features change, keep the old ones for the files that name this version.
+FEATURE_VERSION = 1
+DEFAULT_MODEL = Path(__file__).with_name("default.model")
+
+
+class Stages(NamedTuple):
+    bayes: NaiveBayes
+    numbers: Ranker
+    links: Ranker
+    credits: Linear
+    directory: Directory
+    country_odds: CountryOdds
+
+
+class GrantModel:
+    def __init__(self, file: ModelFile) -> None:
+        file.require(KIND, FEATURE_VERSION)
+        self.version = file.version
+        parts = file.parts
+        try:
+            bayes, funders = parts["bayes"], parts["funders"]
+            self.stages = Stages(
+                NaiveBayes(bayes["features"], parts["bayes.p"], parts["bayes.q"], bayes["prior"]),
+                _ranker(parts, "numbers"),
+                _ranker(parts, "links"),
+                Linear(**parts["credits"]),
+                Directory([Entry(*row) for row in funders["entries"]], funders["bare_names"]),
+                funders["country_odds"],
+            )
+            self.calibrations = {method: Calibration(**parts["calibration"][method.value]) for method in Method}
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise ModelError(f"the model's parts do not fit together ({error!r}); train it again") from error
+
+
+def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict[str, Any]:
+    bayes, directory = stages.bayes, stages.directory
+    return {
+        "bayes": {"features": bayes.features, "prior": bayes.prior},
+        "bayes.p": bayes.p,
+        "bayes.q": bayes.q,
+        **_ranker_parts(stages.numbers, "numbers"),
+        **_ranker_parts(stages.links, "links"),
+        "credits": stages.credits._asdict(),
+        "funders": {
+            "entries": [list(entry) for entry in directory.entries],
+            "bare_names": directory.bare_names,
+            "country_odds": stages.country_odds,
+        },
+        "calibration": {method.value: calibration._asdict() for method, calibration in calibrations.items()},
+    }
+
+
+def _ranker_parts(ranker: Ranker, name: str) -> dict[str, Any]:
+    trees = ranker.trees
+    return {
+        name: ranker.linear._asdict(),
+        f"{name}.columns": trees.columns.astype(np.int16),
+        f"{name}.thresholds": trees.thresholds,
+        f"{name}.leaves": trees.leaves,
+    }
+
+
+def _ranker(parts: dict[str, Any], name: str) -> Ranker:
+    columns, thresholds, leaves = (parts[f"{name}.{table}"] for table in ("columns", "thresholds", "leaves"))
+    if not columns.shape == thresholds.shape == leaves.shape or not np.isfinite(leaves).all():
+        raise ValueError(f"the tables of the {name} trees are unsound")
+    return Ranker(Linear(**parts[name]), Trees(columns, thresholds, leaves))

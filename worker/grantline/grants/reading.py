@@ -1,0 +1,119 @@
+"""The stages that read sentences: which are relevant, which spans are numbers, and whose each number is."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from functools import cached_property
+from math import log
+from typing import NamedTuple
+
+from grantline.grants.bayes import NaiveBayes, Variant
+from grantline.grants.candidates import Candidate, find_candidates
+from grantline.grants.funders.directory import Directory
+from grantline.grants.funders.link_features import Named, describe, link_choices, link_options
+from grantline.grants.funders.mentions import Mention, find_mentions
+from grantline.grants.number import Number, number_at
+from grantline.grants.number_features import number_choices
+from grantline.grants.passages import Passage
+from grantline.grants.ranker import Choice, Ranker, probability
+from grantline.grants.tags import widest_candidates
+from grantline.grants.words import Sentence
+
+# The first stage only has to spare the trees the plainly irrelevant, so its bar lies far below the paper's zero.
+FIRST_STAGE_BAR = -15.0
+_NUMBER_BAR = 0.45
+_BASELINE_DIGITS = 4
+_BASELINE_SCALE = 10.0
+
+
+class Method(StrEnum):
+    TREES = "trees"
+    BAYES = "bayes"  # the paper's classifier, with numbers taken from its sentences by rule
+
+
+class Reading:
+    """One sentence and what has been found in it. Each costly part is worked out only if a stage asks for it."""
+
+    def __init__(self, passage: Passage, directory: Directory) -> None:
+        self.passage, self._directory = passage, directory
+        self.sentence = Sentence(passage.text, passage.zone)
+        self.candidates = find_candidates(self.sentence) if passage.may_hold_number else []
+        self.numbers: list[Number] = []
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return find_mentions(self.sentence, self._directory)
+
+    @cached_property
+    def named(self) -> list[Named]:
+        return describe(self.sentence, self.mentions)
+
+    @cached_property
+    def named_earlier(self) -> list[Named]:
+        previous = Sentence(self.passage.previous, self.passage.zone)
+        return describe(previous, find_mentions(previous, self._directory))
+
+    def options(self, number: Number) -> list[Named]:
+        return link_options(number, self.named, lambda: self.named_earlier)
+
+
+class Link(NamedTuple):
+    number: Number
+    named: Named | None  # the likeliest funder, however unlikely
+    log_odds: float
+
+
+def first_stage(readings: Sequence[Reading], bayes: NaiveBayes, method: Method) -> list[tuple[Reading, float]]:
+    """The sentences with a candidate that Naive Bayes lets through, each with its score."""
+    with_candidates = [reading for reading in readings if reading.candidates]
+    if not with_candidates:
+        return []
+    variant, bar = (Variant.EXTENDED, FIRST_STAGE_BAR) if method is Method.TREES else (Variant.PAPER, 0.0)
+    scores = bayes.scores([reading.sentence for reading in with_candidates], variant)
+    return [(reading, score) for reading, score in zip(with_candidates, scores, strict=True) if score > bar]
+
+
+def all_number_choices(relevant: Sequence[tuple[Reading, float]]) -> list[Choice]:
+    choices: list[Choice] = []
+    for reading, score in relevant:
+        contest = choices[-1].contest + 1 if choices else 0
+        choices += number_choices(reading.sentence, score, reading.candidates, reading.mentions, contest)
+    return choices
+
+
+def choose_numbers(relevant: Sequence[tuple[Reading, float]], ranker: Ranker) -> None:
+    """Sets each reading's numbers. All candidates of an article are scored in one batch."""
+    chances = map(probability, ranker.scores(all_number_choices(relevant)))
+    for reading, _ in relevant:
+        chosen = _best_spans(dict(zip(reading.candidates, chances, strict=False)))
+        reading.numbers = [number_at(reading.sentence, candidate, log_odds) for candidate, log_odds in sorted(chosen)]
+
+
+def choose_numbers_by_rule(relevant: Sequence[tuple[Reading, float]]) -> None:
+    for reading, score in relevant:
+        chosen = widest_candidates(reading.sentence, reading.candidates, _BASELINE_DIGITS)
+        reading.numbers = [number_at(reading.sentence, candidate, score / _BASELINE_SCALE) for candidate in chosen]
+
+
+def link_funders(readings: Sequence[Reading], ranker: Ranker, directory: Directory) -> list[Link]:
+    contests = [(reading, number, reading.options(number)) for reading in readings for number in reading.numbers]
+    choices: list[Choice] = []
+    for contest, (reading, number, options) in enumerate(contests):
+        choices += link_choices(number, options, reading.numbers, directory, contest)
+    scores = iter(ranker.scores(choices))
+    links = []
+    for _, number, options in contests:
+        rivals = (Link(number, named, score) for named, score in zip(options, scores, strict=False))
+        links.append(max(rivals, key=lambda link: link.log_odds, default=Link(number, None, float("-inf"))))
+    return links
+
+
+def _best_spans(chances: dict[Candidate, float]) -> Iterator[tuple[Candidate, float]]:
+    """Doubt about a number's boundaries is not doubt that it is there, so overlapping spans pool their chances."""
+    left = sorted((candidate for candidate in chances if chances[candidate] > 0.01), key=lambda span: -chances[span])
+    while left:
+        best = left[0]
+        pooled = sum(chances[candidate] for candidate in left if candidate.overlaps(best))
+        left = [candidate for candidate in left if not candidate.overlaps(best)]
+        if pooled >= _NUMBER_BAR:
+            chance = min(max(chances[best], min(pooled, 1.0) - 0.1 * (pooled - chances[best])), 0.9999)
+            yield best, log(chance / (1 - chance))

@@ -1,0 +1,56 @@
+"""The publisher's own award tags, split and cleaned."""
+
+import re
+from collections.abc import Iterator
+
+from grantline.article import TaggedAward, Zone
+from grantline.grants.candidates import Candidate, count_digits, find_candidates
+from grantline.grants.lexicon import Role
+from grantline.grants.nih import parse_nih
+from grantline.grants.spelling import shape
+from grantline.grants.words import Sentence
+
+_PROSE = re.compile(r"(?<![\w/.-])[^\W\d_][a-z]{3,}(?![\w/-])")
+
+
+def tagged_numbers(award: TaggedAward) -> Iterator[tuple[Sentence, Candidate]]:
+    """A tag may hold no number ("N/A"), several, or one with words around it."""
+    if award.award_id:
+        sentence = Sentence(award.award_id, Zone.FUNDING)
+        for candidate in widest_candidates(sentence, find_candidates(sentence), min_digits=2):
+            yield sentence, candidate
+
+
+def widest_candidates(sentence: Sentence, candidates: list[Candidate], min_digits: int) -> list[Candidate]:
+    """Chooses boundaries by rule: for tags, which hold little but numbers, and for the Naive Bayes baseline."""
+    usable = [
+        candidate
+        for candidate in candidates
+        if count_digits(sentence.text[candidate.start : candidate.end]) >= min_digits
+        and is_one_clean_number(sentence, candidate)
+        and not (sentence.roles[candidate.first_word] is Role.ORGANIZATION and _space_follows(sentence, candidate))
+    ]
+    chosen: list[Candidate] = []
+    for candidate in sorted(usable, key=lambda candidate: candidate.start - candidate.end):
+        if not any(candidate.overlaps(other) for other in chosen):
+            chosen.append(candidate)
+    return sorted(chosen)
+
+
+def is_one_clean_number(sentence: Sentence, candidate: Candidate) -> bool:
+    """With no label before it, no ordinary word in it and no second number."""
+    text, opening = sentence.text[candidate.start : candidate.end], sentence.words[candidate.first_word]
+    labelled = opening.role is Role.LABEL and len(opening.text) > 1
+    return not (labelled or _PROSE.search(text) or _is_list(text))
+
+
+def _space_follows(sentence: Sentence, candidate: Candidate) -> bool:
+    return sentence.text[sentence.ends[candidate.first_word] : candidate.end].startswith(" ")
+
+
+def _is_list(text: str) -> bool:
+    """Two whole numbers with only a slash or a space between them."""
+    pieces = [piece for piece in re.split(r"\s*[/&+]\s*|\s+", text) if count_digits(piece) >= 5]
+    if len(pieces) < 2:
+        return False
+    return len({shape(piece) for piece in pieces}) == 1 or all(map(parse_nih, pieces))

@@ -1,0 +1,43 @@
+"""Builds a pipeline from the files that a user names."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from grantline.errors import UsageError
+from grantline.grants.funders.directory import Directory
+from grantline.grants.funders.registries import parse_registry
+from grantline.grants.model import DEFAULT_MODEL, GrantModel
+from grantline.model.file import read_model_file
+from grantline.pipeline import Pipeline, Settings
+from grantline.sources.streams import decompressor
+from grantline.triage.model import TriageModel
+
+
+def load_pipeline(model: Path | None, triage_model: Path | None, settings: Settings) -> Pipeline:
+    triage = TriageModel(read_model_file(triage_model)) if triage_model else None
+    return Pipeline(GrantModel(read_model_file(model or DEFAULT_MODEL)), triage, settings)
+
+
+def load_funders(path: Path) -> Directory:
+    """A registry file as it is downloaded: plain, compressed, or ROR's zip."""
+    try:
+        return Directory(parse_registry(_unpacked(path.read_bytes())))
+    except Exception as error:  # each decompressor has errors of its own
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else error
+        raise UsageError(f"cannot use {path} as a list of funders: {cause}") from error
+
+
+def _unpacked(data: bytes) -> bytes:
+    if data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # Dumps that hold both of ROR's schemas put "v2" in the newer one's name.
+            names = sorted(
+                (name for name in archive.namelist() if name.endswith((".json", ".rdf"))),
+                key=lambda name: "v2" not in name.rpartition("ror-data")[2],
+            )
+            if not names:
+                raise UsageError("the zip holds no .json or .rdf file")
+            return archive.read(names[0])
+    opener = decompressor(data[:16])
+    return opener(io.BytesIO(data)).read() if opener else data

@@ -1,0 +1,135 @@
+"""The one path from an event to its record. The worker, the commands and the library all take it."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import orjson
+
+from grantline import databanks
+from grantline.article import Article, Zone
+from grantline.events import Event
+from grantline.grants.cues import CUES
+from grantline.grants.finder import Finder, grant_of
+from grantline.grants.funders.directory import Directory
+from grantline.grants.model import GrantModel
+from grantline.grants.reading import Method
+from grantline.readers import Scanner, read_article
+from grantline.records import SCHEMA_VERSION, Record
+from grantline.triage.fields import fields_of
+from grantline.triage.model import TriageModel
+from grantline.version import __version__
+
+DEFAULT_AUDIT_SHARE = 0.02
+
+
+@cache
+def scanner() -> Scanner:
+    return Scanner((*CUES, *databanks.CUES))
+
+
+@cache
+def _accessions() -> Scanner:
+    return Scanner(databanks.CUES)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that shapes a record besides the event and the models."""
+
+    audit_share: float = DEFAULT_AUDIT_SHARE
+    method: Method = Method.TREES
+    accept_threshold: float | None = None  # None takes the model's own
+    funders: Directory | None = None  # the user's own, beside those that the model knows
+
+
+class Analysis(NamedTuple):
+    record: Record
+    sentences_scored: int
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    model: GrantModel
+    triage_model: TriageModel | None = None
+    settings: Settings = Settings()
+
+    def process(self, event: Event) -> Record:
+        """Raises a Refusal for bad input. The caller has dealt with `deleted` and `content_path`."""
+        return self.analyze(event).record
+
+    def analyze(self, event: Event) -> Analysis:
+        if event.content is None:
+            return self.analyze_article(event, None)
+        reads_everything = self.triage_model is not None and self.triage_model.reads_full_text
+        article = read_article(event.content, event.format, None if reads_everything else scanner())
+        return self.analyze_article(event, article)
+
+    def analyze_article(self, event: Event, article: Article | None) -> Analysis:
+        """The record is the same whether the article was read whole or with the scanner."""
+        record = self._empty_record(event)
+        if self.triage_model:
+            record["triage"] = self.triage_model.decide(*fields_of(event, article, self.triage_model.reads_full_text))
+        if article is None:
+            return Analysis(record, 0)
+        findings = self.finder.find(article)
+        calibration = self.model.calibrations[self.settings.method]
+        record["grants"] = [grant_of(award, calibration, self.accept_threshold) for award in findings.awards]
+        record["funders"] = findings.funders
+        record["databanks"] = databanks.find_databanks(
+            block for block in article.blocks if block.zone is not Zone.REFERENCES and _accessions().matches(block.text)
+        )
+        record["warnings"] = article.warnings
+        return Analysis(record, findings.sentences_scored)
+
+    @cached_property
+    def finder(self) -> Finder:
+        stages, own = self.model.stages, self.settings.funders
+        directory = stages.directory.extended(own.entries) if own else stages.directory
+        return Finder(stages, directory, scanner(), self.settings.method)
+
+    @cached_property
+    def accept_threshold(self) -> float:
+        chosen = self.settings.accept_threshold
+        return self.model.calibrations[self.settings.method].threshold if chosen is None else chosen
+
+    @cached_property
+    def version(self) -> str:
+        settings = self.settings
+        funders = settings.funders and settings.funders.fingerprint
+        digest = _digest(float(settings.audit_share), settings.method, settings.accept_threshold, funders)
+        return f"{__version__}+{digest[:8]}"
+
+    def _empty_record(self, event: Event) -> Record:
+        content = event.content.encode() if isinstance(event.content, str) else event.content
+        content_sha256 = None if content is None else hashlib.sha256(content).hexdigest()
+        triage_model = self.triage_model.version if self.triage_model else None
+        made_from = (event.article_id, content_sha256, event.format, event.title, event.abstract, event.mesh)
+        made_by = (self.model.version, triage_model, self.version)
+        record: Record = {
+            "schema_version": SCHEMA_VERSION,
+            "article_id": event.article_id,
+            "record_id": _digest(made_from, event.publisher, event.revision, made_by)[:32],
+            "content_sha256": content_sha256,
+            "coverage": "metadata" if content is None else "full",
+            "model": self.model.version,
+            "triage_model": triage_model,
+            "pipeline": self.version,
+            # By the id alone, so that neither the content nor the result has a say in what is audited.
+            "audit": int(_digest("audit", event.article_id)[:8], 16) < self.settings.audit_share * 16**8,
+            "grants": [],
+            "funders": [],
+            "databanks": [],
+            "triage": {},
+            "warnings": [],
+        }
+        if event.publisher is not None:
+            record["publisher"] = event.publisher
+        if event.revision is not None:
+            record["revision"] = event.revision
+        return record
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(orjson.dumps(parts)).hexdigest()

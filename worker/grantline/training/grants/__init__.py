@@ -1,0 +1,1 @@
+"""Fits the grant model and measures it."""

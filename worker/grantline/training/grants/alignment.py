@@ -1,0 +1,64 @@
+"""Finds a document's labels in its sentences, and so says which candidates are right."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from grantline.grants.candidates import Candidate
+from grantline.grants.reading import Reading
+from grantline.grants.spelling import letters_and_digits
+from grantline.grants.tags import is_one_clean_number
+from grantline.quality.labels import Label, Truth
+
+
+class Aligned(NamedTuple):
+    reading: Reading
+    relevant: bool | None  # whether the sentence holds a grant number; None when the labels cannot tell
+    right: dict[Candidate, Label]
+    wrong: set[Candidate]  # a candidate in neither teaches nothing
+
+
+def align(reading: Reading, truth: Truth) -> Aligned:
+    text, candidates = reading.sentence.text, reading.candidates
+    labelled = [(span, label) for label in truth.grants for span in occurrences((label.number, *label.also), text)]
+    labelled = [(span, label) for span, label in labelled if not any(_within(span, other) for other, _ in labelled)]
+    unsure = list(occurrences(truth.ignore, text))
+    right: dict[Candidate, Label] = {}
+    for (start, end), label in labelled:
+        exact = [
+            span for span in candidates if span.start == start and 0 <= span.end - end <= (text[span.end - 1] == ")")
+        ]
+        # Some labels take in a neighbouring word. Those say where a number is, but not where it ends.
+        if exact and is_one_clean_number(reading.sentence, exact[0]):
+            right[exact[0]] = label
+        else:
+            unsure.append((start, end))
+    wrong = {
+        candidate
+        for candidate in candidates
+        if candidate not in right
+        and (
+            any(map(candidate.overlaps, right))
+            or not (truth.partial or any(candidate.start < end and start < candidate.end for start, end in unsure))
+        )
+    }
+    undecided = unsure or (truth.partial and candidates)
+    return Aligned(reading, True if labelled else None if undecided else False, right, wrong)
+
+
+def occurrences(numbers: tuple[str, ...], text: str) -> Iterator[tuple[int, int]]:
+    """Where any of the numbers stands, with whatever punctuation."""
+    bare = letters_and_digits(text) if numbers else ""
+    for number in map(letters_and_digits, numbers):
+        if number and number in bare:
+            yield from (found.span() for found in _pattern(number).finditer(text))
+
+
+@lru_cache(maxsize=256)
+def _pattern(number: str) -> re.Pattern[str]:
+    return re.compile(r"(?<!\d)" + r"[\W_]{0,3}".join(map(re.escape, number)) + r"(?!\d)", re.IGNORECASE)
+
+
+def _within(span: tuple[int, int], other: tuple[int, int]) -> bool:
+    return span != other and other[0] <= span[0] and span[1] <= other[1]

@@ -1,0 +1,56 @@
+"""A training document: the part of an article that speaks of funding, and what is known to be true of it."""
+
+import hashlib
+import random
+from dataclasses import dataclass, replace
+
+from grantline.article import Article, Block, Zone
+from grantline.grants.cues import FUNDING_ZONES
+from grantline.grants.passages import sentences_of
+from grantline.pipeline import scanner
+from grantline.quality.labels import Truth
+
+_PLAIN_SENTENCES = {Zone.AFFILIATION: 1, Zone.BODY: 2}
+
+
+@dataclass(frozen=True)
+class Document:
+    article_id: str
+    article: Article
+    truth: Truth
+    # Ordinary sentences and affiliations. Without them Naive Bayes takes every address for a grant, as the paper found.
+    plain: tuple[Block, ...] = ()
+    funders: tuple[str, ...] | None = None  # every funder that it credits, where that was labelled
+
+    @property
+    def links_funders(self) -> bool:
+        """Whether a number with no funder in the labels has none in the text."""
+        return not self.truth.partial and any(label.funder for label in self.truth.grants)
+
+
+def make_document(article_id: str, whole: Article, truth: Truth, funders: tuple[str, ...] | None = None) -> Document:
+    kept, others = [], []
+    for block in whole.blocks:
+        matters = block.zone in FUNDING_ZONES or (block.zone is not Zone.REFERENCES and scanner().matches(block.text))
+        (kept if matters else others).append(block)
+    chance = random.Random(article_id)
+    plain = []
+    for zone, count in _PLAIN_SENTENCES.items():
+        blocks = [block for block in others if block.zone is zone]
+        for block in chance.sample(blocks, min(count, len(blocks))):
+            plain.append(Block(chance.choice([*sentences_of(block)] or [""]), zone))
+    return Document(article_id, Article(whole.format, kept, awards=whole.awards), truth, tuple(plain), funders)
+
+
+def without_zones(document: Document) -> Document:
+    """As it would arrive in plain text with no headings."""
+    blocks = [
+        Block(block.text, Zone.BODY) if block.zone in (*FUNDING_ZONES, Zone.FOOTNOTE) else block
+        for block in document.article.blocks
+    ]
+    return replace(document, article=replace(document.article, blocks=blocks))
+
+
+def lot(document: Document, purpose: str) -> float:
+    """A fixed number in [0, 1) for drawing shares: a document stays on its side whatever else is in the corpus."""
+    return int.from_bytes(hashlib.sha256(f"{purpose}:{document.article_id}".encode()).digest()[:4]) / 2**32

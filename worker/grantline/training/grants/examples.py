@@ -1,0 +1,97 @@
+"""Turns aligned sentences into what each model learns from, through the feature code that also serves."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from grantline.grants.bayes import NaiveBayes
+from grantline.grants.claims import funder_record
+from grantline.grants.funders.directory import Directory, name_key
+from grantline.grants.funders.link_features import Named, credit_terms, link_choices
+from grantline.grants.number import Number, number_at
+from grantline.grants.number_features import number_choices
+from grantline.grants.passages import select_passages
+from grantline.grants.reading import Method, Reading, first_stage
+from grantline.grants.words import Sentence
+from grantline.pipeline import scanner
+from grantline.quality.labels import Label
+from grantline.training.grants.alignment import Aligned, align
+from grantline.training.grants.documents import Document, lot
+from grantline.training.grants.fit_ranker import FOLDS, Example
+from grantline.training.grants.judging import funder_is_right
+
+
+class Lesson(NamedTuple):
+    document: Document
+    sentences: list[Aligned]
+    fold: int
+
+
+def lesson_of(document: Document, directory: Directory) -> Lesson:
+    passages = select_passages(document.article.blocks, scanner())
+    sentences = [align(Reading(passage, directory), document.truth) for passage in passages]
+    return Lesson(document, sentences, int(lot(document, "fold") * FOLDS))
+
+
+def bayes_examples(lessons: Sequence[Lesson]) -> Iterator[tuple[Sentence, bool]]:
+    for document, sentences, _ in lessons:
+        yield from ((Sentence(*block), False) for block in document.plain)
+        yield from ((each.reading.sentence, each.relevant) for each in sentences if each.relevant is not None)
+
+
+def number_examples(lessons: Sequence[Lesson], bayes: NaiveBayes) -> Iterator[Example]:
+    contest = 0
+    for _, sentences, fold in lessons:
+        for reading, _, right, wrong in sentences:
+            for _, score in first_stage([reading], bayes, Method.TREES) if right or wrong else ():
+                choices = number_choices(reading.sentence, score, reading.candidates, reading.mentions, contest)
+                contest = choices[-1].contest + 1
+                for candidate, choice in zip(reading.candidates, choices, strict=True):
+                    yield Example(choice, True if candidate in right else False if candidate in wrong else None, fold)
+
+
+def link_examples(lessons: Sequence[Lesson], directory: Directory) -> Iterator[Example]:
+    contests = count()
+    for document, sentences, fold in lessons:
+        for aligned in sentences:
+            labelled = labelled_numbers(aligned)
+            for number, label in labelled:
+                options = aligned.reading.options(number)
+                verdicts = [_link_verdict(document, label, number, named, directory) for named in options]
+                # A tag may name a funder that the text does not, which proves nothing about those it does.
+                if document.links_funders or any(verdicts):
+                    choices = link_choices(number, options, [other for other, _ in labelled], directory, next(contests))
+                    yield from (Example(*pair, fold) for pair in zip(choices, verdicts, strict=True))
+
+
+def credit_examples(lessons: Sequence[Lesson]) -> Iterator[tuple[list[str], bool]]:
+    for document, sentences, _ in lessons:
+        if document.funders is not None:
+            credited = {name_key(name.partition("(")[0]) for name in document.funders}
+            for reading, *_ in sentences:
+                verdicts = (name_key(named.text) in credited for named in reading.named)
+                yield from zip(credit_terms(reading.sentence, reading.named), verdicts, strict=True)
+
+
+def number_countries(lessons: Sequence[Lesson], directory: Directory) -> Iterator[tuple[Number, str]]:
+    for _, sentences, _ in lessons:
+        for aligned in sentences:
+            for number, label in labelled_numbers(aligned):
+                countries = {entry.country for entry in directory.named(name_key(label.funder or ""))}
+                if len(countries) == 1 and (country := countries.pop()):
+                    yield number, country
+
+
+def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
+    return [(number_at(aligned.reading.sentence, span, 0.0), label) for span, label in sorted(aligned.right.items())]
+
+
+def _link_verdict(document: Document, label: Label, number: Number, named: Named, directory: Directory) -> bool | None:
+    if label.funder is None and label.fundref is None:
+        return False if named.sentence is number.sentence else None
+    readings = [funder_record(named.text, entry) for entry in named.mention.entries or (None,)]
+    if not any(funder_is_right(label, funder, directory) for funder in readings):
+        return False
+    # Close enough to count as right, but not the boundaries to learn.
+    near_miss = not named.mention.entries and name_key(named.text) != name_key(label.funder or "")
+    return None if near_miss and document.links_funders else True

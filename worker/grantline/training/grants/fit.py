@@ -1,0 +1,86 @@
+"""Documents → a model file."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Protocol, TypeVar
+
+from grantline.grants.confidence import UNCALIBRATED, Calibration
+from grantline.grants.finder import Finder, grant_of
+from grantline.grants.funders.directory import Directory
+from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts
+from grantline.grants.reading import Method
+from grantline.model.file import pack
+from grantline.pipeline import scanner
+from grantline.quality.matching import match_grants
+from grantline.training.grants import examples
+from grantline.training.grants.calibration import fit_calibration
+from grantline.training.grants.documents import Document, lot, without_zones
+from grantline.training.grants.figures import figures_of
+from grantline.training.grants.fit_bayes import fit_bayes
+from grantline.training.grants.fit_funders import fit_country_odds, fit_directory
+from grantline.training.grants.fit_ranker import fit_linear, fit_ranker
+from grantline.version import __version__
+
+HELD_OUT_SHARE = 0.2
+_ZONELESS_SHARE = 0.12
+
+T = TypeVar("T")
+
+
+class Progress(Protocol):
+    def __call__(self, items: Iterable[T], description: str, /) -> Iterator[T]: ...
+
+
+def train_model(
+    documents: Sequence[Document], registry: Directory, t: float, sources: Sequence[str], progress: Progress
+) -> bytes:
+    held_out = [document for document in documents if is_held_out(document)]
+    fitted_to = [document for document in documents if not is_held_out(document)]
+    stages = fit_stages(fitted_to, registry, t, progress)
+    finders = {method: Finder(stages, stages.directory, scanner(), method) for method in Method}
+    calibrations = {method: fit_calibration(held_out, finders[method]) for method in progress(Method, "Calibrating")}
+    training = {
+        "grantline": __version__,
+        "sources": list(sources),
+        "documents": len(documents),
+        "weakly_labelled": sum(document.truth.partial for document in documents),
+        "held_out": len(held_out),
+        "t": t,
+        "bayes_features": len(stages.bayes.features),
+        "funders": len(stages.directory.entries),
+        "calibrated": calibrations[Method.TREES] != UNCALIBRATED,
+        "accept_threshold": calibrations[Method.TREES].threshold,
+    }
+    scores = {"held_out": _held_out_figures(held_out, finders[Method.TREES], calibrations[Method.TREES])}
+    return pack(KIND, FEATURE_VERSION, model_parts(stages, calibrations), training, scores)
+
+
+def is_held_out(document: Document) -> bool:
+    """Only labels that are complete, and that link numbers to funders, can say how often an answer is right."""
+    complete = not document.truth.partial and document.funders is None
+    return complete and lot(document, "held out") < HELD_OUT_SHARE
+
+
+def fit_stages(documents: Sequence[Document], registry: Directory, t: float, progress: Progress) -> Stages:
+    directory = fit_directory(progress(documents, "Meeting funders"), registry)
+    varied = [without_zones(each) if lot(each, "zoneless") < _ZONELESS_SHARE else each for each in documents]
+    lessons = [examples.lesson_of(document, directory) for document in progress(varied, "Aligning labels")]
+    bayes = fit_bayes(examples.bayes_examples(lessons), t)
+    credited = list(examples.credit_examples(lessons))
+    steps: list[Callable[[], Any]] = [
+        lambda: fit_ranker(list(examples.number_examples(lessons, bayes)), "grant numbers"),
+        lambda: fit_ranker(list(examples.link_examples(lessons, directory)), "funders of numbers"),
+        lambda: fit_linear([terms for terms, _ in credited], [right for _, right in credited]),
+    ]
+    numbers, links, credits = (step() for step in progress(steps, "Fitting"))
+    country_odds = fit_country_odds(examples.number_countries(lessons, directory))
+    return Stages(bayes, numbers, links, credits, directory, country_odds)
+
+
+def _held_out_figures(documents: Sequence[Document], finder: Finder, calibration: Calibration) -> dict[str, float]:
+    matchings = []
+    for document in documents:
+        awards = finder.find(replace(document.article, awards=[])).awards
+        grants = [grant_of(award, calibration, calibration.threshold) for award in awards]
+        matchings.append(match_grants(grants, document.truth))
+    return figures_of(matchings, finder.directory)
