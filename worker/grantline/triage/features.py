@@ -31,6 +31,10 @@ class Method(StrEnum):
         return self in (Method.RULES, Method.COMBINED)
 
 
+def kind_of(feature: str) -> str:
+    return feature[: len(WORD)]
+
+
 def find_concepts(text: Text, dictionaries: Iterable[Dictionary], words_are_concepts: bool) -> Counter[str]:
     """How often each concept occurs. One that several dictionaries hold is still counted once a mention."""
     concepts = Counter(text.headings)
@@ -83,7 +87,7 @@ class JointFeatures:
 
     def label(self, feature: str) -> str:
         """A feature as the article spells it."""
-        kind = feature[: len(WORD)]
+        kind = kind_of(feature)
         if kind not in self._by_position:
             return feature[len(kind) :]
         start = self._by_position[kind].index(feature)

@@ -24,6 +24,9 @@ class Counts(NamedTuple):
     matrix: Matrix
     features: list[str]
 
+    def of(self, rows: Labels) -> "Counts":
+        return Counts(self.matrix[rows], self.features)
+
 
 def count_matrix(articles: Sequence[Mapping[str, int]]) -> Counts:
     spread = Counter(feature for article in articles for feature in article)

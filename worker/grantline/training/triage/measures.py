@@ -44,11 +44,15 @@ class Outcome(NamedTuple):
         earned = relative_utility * self.true_positives - self.false_positives
         return earned / (relative_utility * self.positives) if self.positives else 0.0
 
-    def resampled_utilities(self, relative_utility: float, seed: int = 0) -> Floats:
+    def measures(self, relative_utility: float) -> dict[str, float]:
+        named = {"precision": self.precision, "recall": self.recall, "f_score": self.f_score}
+        return {name: round(value, 4) for name, value in (named | {"utility": self.utility(relative_utility)}).items()}
+
+    def resampled_utilities(self, relative_utility: float) -> Floats:
         """The bootstrap. Drawing articles with replacement is the same as drawing the four counts."""
-        draws = np.random.default_rng(seed).multinomial(sum(self), np.array(self) / sum(self), BOOTSTRAP_SAMPLES)
+        draws = np.random.default_rng(0).multinomial(sum(self), np.array(self) / sum(self), BOOTSTRAP_SAMPLES)
         outcomes = (Outcome(*draw) for draw in draws.tolist())
-        return np.array([each.utility(relative_utility) for each in outcomes if each.positives or not self.positives])
+        return np.array([each.utility(relative_utility) for each in outcomes if each.positives])
 
 
 def interval(samples: Floats) -> tuple[float, float]:

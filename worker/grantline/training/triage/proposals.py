@@ -29,8 +29,8 @@ GRID = [Strictness(*each) for each in product((8.0, 4.0, 2.0, 1.2), (30.0, 10.0)
 
 def propose_rules(
     counts: Counts, concepts: Sequence[Collection[str]], labels: Labels, utility: float, written: Rules
-) -> tuple[Rules, Strictness, Labels]:
-    """Adds to the curator's rules. Also gives the strictness chosen, and each article's verdict when held out."""
+) -> tuple[Rules, Labels]:
+    """Adds to the curator's rules. Also gives each article's verdict when held out."""
 
     def propose(rows: Integers, strictness: Strictness) -> Rules:
         rows = rows[[written.negative.isdisjoint(concepts[row]) for row in rows]]
@@ -49,7 +49,7 @@ def propose_rules(
 
     scores = held_out_scores(labels, score)
     strictness = most_useful(scores, labels, utility)
-    return propose(np.arange(len(labels)), strictness), strictness, scores[strictness] > 0
+    return propose(np.arange(len(labels)), strictness), scores[strictness] > 0
 
 
 def _cover(matrix: Matrix, wanted: Labels, worth: float, strictness: float) -> tuple[list[int], Labels]:

@@ -23,22 +23,17 @@ class Fit(NamedTuple):
     held_out: Labels  # whether each training article was selected while it was held out
 
 
-def folds(labels: Labels, seed: int = 0) -> list[tuple[Integers, Integers]]:
-    """The rows to train on and the rows to hold out; each part has both classes."""
-    splitter = StratifiedKFold(min(FOLDS, smaller_class(labels)), shuffle=True, random_state=seed)
-    return list(splitter.split(labels, labels))
-
-
 def smaller_class(labels: Labels) -> int:
     return int(min(labels.sum(), (~labels).sum()))
 
 
 def held_out_scores(
-    labels: Labels, score: Callable[[Integers, Integers], Mapping[Setting, Floats]], seed: int = 0
+    labels: Labels, score: Callable[[Integers, Integers], Mapping[Setting, Floats]]
 ) -> dict[Setting, Floats]:
     """`score` trains on its first rows and scores its second, once for each setting."""
     scores: dict[Setting, Floats] = defaultdict(lambda: np.zeros(len(labels)))
-    for train, held_out in folds(labels, seed):
+    splitter = StratifiedKFold(min(FOLDS, smaller_class(labels)), shuffle=True, random_state=0)
+    for train, held_out in splitter.split(labels, labels):
         for setting, values in score(train, held_out).items():
             scores[setting][held_out] = values
     return dict(scores)

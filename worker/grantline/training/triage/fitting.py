@@ -1,0 +1,134 @@
+"""Fits a classifier of any method to labelled articles."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grantline.errors import UsageError
+from grantline.training.triage.assembly import UNVALIDATED, pack_classifier, unvalidated_category
+from grantline.training.triage.bayes import fit_bayes
+from grantline.training.triage.examples import Example, Labels, categories_in, fingerprint, labels_of
+from grantline.training.triage.joint import fit_joint
+from grantline.training.triage.matrix import Counts, count_matrix, lacks_concepts
+from grantline.training.triage.measures import Outcome, default_utility
+from grantline.training.triage.proposals import propose_rules
+from grantline.training.triage.recipe import Recipe
+from grantline.training.triage.svm import fit_svm
+from grantline.training.triage.validation import MIN_PER_CLASS, Fit, smaller_class
+from grantline.triage.classifier import Category, Classifier
+from grantline.triage.features import JointFeatures, Method, find_concepts
+from grantline.triage.rules import Rules
+from grantline.triage.text import Text
+
+# Rules in front of an SVM should lose little, so they are proposed as if a miss cost this many times more.
+HIGH_RECALL = 8
+
+
+class Trained(NamedTuple):
+    classifier: Classifier
+    notes: dict[str, dict[str, Any]]  # by category: its utility and the settings chosen
+    outcomes: dict[str, Outcome]  # by category, on held-out folds of the training set
+
+
+class Trainer:
+    """Holds a set's features, so that several methods can be fitted to it for the price of one look-up."""
+
+    def __init__(self, examples: Sequence[Example], recipe: Recipe) -> None:
+        self.examples, self.recipe = examples, recipe
+        self.rules, self.dictionaries = recipe.compile(recipe.category_names(categories_in(examples)))
+        self._lacks_concepts = lacks_concepts(examples, recipe)
+
+    def fit(self, method: Method) -> Trained:
+        words_are_concepts = self._lacks_concepts and method is not Method.JOINT
+        categories, notes, outcomes = {}, {}, {}
+        for name, rules in self.rules.items():
+            labels = labels_of(self.examples, name)
+            if not labels.any() and rules.positive:
+                categories[name] = unvalidated_category(name, rules, self.recipe)
+                notes[name] = {"utility": categories[name].utility, "status": UNVALIDATED}
+                continue
+            categories[name], settings, held_out = self._fit_category(name, labels, method)
+            notes[name] = {"utility": categories[name].utility, "positives": int(labels.sum()), **settings}
+            outcomes[name] = Outcome.of(labels, held_out)
+        features = self._counts(method).features if any(each.scorer for each in categories.values()) else []
+        classifier = Classifier(
+            method, categories, self.dictionaries, features, words_are_concepts, self.recipe.full_text
+        )
+        return Trained(classifier, notes, outcomes)
+
+    def pack(self, trained: Trained) -> bytes:
+        training = {
+            "articles": len(self.examples),
+            "set_sha256": fingerprint(self.examples),
+            "categories": trained.notes,
+        }
+        scores = {name: each.measures(trained.notes[name]["utility"]) for name, each in trained.outcomes.items()}
+        return pack_classifier(trained.classifier, self.recipe, training, {"cross_validation": scores})
+
+    def _fit_category(self, name: str, labels: Labels, method: Method) -> tuple[Category, dict[str, Any], Labels]:
+        rules = self.rules[name]
+        concepts = self._concepts if method is Method.JOINT else self._paper_concepts
+        rows = np.array([rules.admits(each) for each in concepts])
+        _require_both_classes(name, labels[rows], rules)
+        utility = self.recipe.utility(name) or default_utility(labels)
+        settings: dict[str, Any] = {}
+        held_out = rows.copy()
+        if method.applies_rules:
+            if rules.positive:
+                held_out = np.array([rules.selects(each) for each in concepts])
+            else:
+                worth = utility * (HIGH_RECALL if method is Method.COMBINED else 1)
+                admitted = [concepts[row] for row in np.flatnonzero(rows)]
+                rules, held_out[rows] = propose_rules(
+                    self._counts(method).of(rows), admitted, labels[rows], worth, rules
+                )
+                settings["proposed"] = {"positive": sorted(rules.positive), "negative": sorted(rules.negative)}
+            if method is Method.RULES:
+                return Category(utility, rules), settings, held_out
+            passed = np.array([rules.selects(each) for each in concepts])
+            # Rules that leave too few of a class would leave the SVM nothing to learn; it then learns from all.
+            rows = passed if smaller_class(labels[passed]) >= MIN_PER_CLASS else rows
+        fit = self._fit_scorer(method, self._counts(method).of(rows), labels[rows], utility)
+        held_out[rows] &= fit.held_out
+        return Category(utility, rules, fit.scorer), settings | fit.settings, held_out & rows
+
+    def _fit_scorer(self, method: Method, counts: Counts, labels: Labels, utility: float) -> Fit:
+        if method is Method.JOINT:
+            return fit_joint(counts, labels, utility)
+        fit = fit_bayes if method is Method.BAYES else fit_svm
+        return fit(counts.matrix, labels, utility, self.recipe.chi_square)
+
+    def _counts(self, method: Method) -> Counts:
+        return self._joint_counts if method is Method.JOINT else self._concept_counts
+
+    @cached_property
+    def _concepts(self) -> list[Counter[str]]:
+        return [find_concepts(Text(*each.fields), self.dictionaries, False) for each in self.examples]
+
+    @cached_property
+    def _paper_concepts(self) -> list[Counter[str]]:
+        if not self._lacks_concepts:
+            return self._concepts
+        self.recipe.notify("With no --dictionary and few MeSH headings, words stand in for concepts.")
+        return [find_concepts(Text(*each.fields), self.dictionaries, True) for each in self.examples]
+
+    @cached_property
+    def _concept_counts(self) -> Counts:
+        return count_matrix(self._paper_concepts)
+
+    @cached_property
+    def _joint_counts(self) -> Counts:
+        articles = zip(self.examples, self._concepts, strict=True)
+        return count_matrix([JointFeatures(Text(*each.fields), found, self.rules).counts for each, found in articles])
+
+
+def _require_both_classes(name: str, labels: Labels, rules: Rules) -> None:
+    if smaller_class(labels) < MIN_PER_CLASS:
+        among = f" that hold {' or '.join(sorted(rules.required))}" if rules.required else ""
+        raise UsageError(
+            f"{name} has {labels.sum()} positive and {(~labels).sum()} negative articles{among}, and training needs "
+            f"{MIN_PER_CLASS} of each; label more, or name the other categories with --category"
+        )
