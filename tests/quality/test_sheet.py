@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import unicodedata
 
 import openpyxl
 import pytest
@@ -74,6 +75,7 @@ SAVED = {
     "retyped header": lambda table: as_text([[f" {name.replace('_', ' ').title()}" for name in table[0]], *table[1:]]),
     "exported twice": lambda table: as_text(table, "utf-8-sig") * 2,
     "apostrophes dropped": lambda table: as_text([[cell.lstrip("'") for cell in cells] for cells in table]),
+    "decomposed letters": lambda table: unicodedata.normalize("NFD", as_text(table).decode()).encode(),
     "xlsx": as_workbook,
 }
 

@@ -27,8 +27,12 @@ _RETYPE = "format the cell as text, type the number again and save as .xlsx"
 
 def restore(cell: str, originals: Iterable[str]) -> str:
     """The original, if the cell differs from it only in characters that a Windows code page lacks."""
-    alike = [text for text in originals if len(text) == len(cell) and all(map(_may_be_saved_as, text, cell))]
-    return alike[0] if len(set(alike)) == 1 else cell
+    saved, alike = unicodedata.normalize("NFC", cell), set()
+    for original in originals:
+        composed = unicodedata.normalize("NFC", original)
+        if len(composed) == len(saved) and all(map(_may_be_saved_as, composed, saved)):
+            alike.add(original)
+    return alike.pop() if len(alike) == 1 else cell
 
 
 def read_number(row: SheetRow, published: Collection[str]) -> str:

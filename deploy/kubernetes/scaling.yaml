@@ -1,0 +1,35 @@
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata:
+  name: grantline-worker
+spec:
+  scaleTargetRef:
+    name: grantline-worker
+  # Never zero: the workers also count feedback and report the lag.
+  minReplicaCount: 2
+  # The number of partitions. Further replicas would get none.
+  maxReplicaCount: 12
+  advanced:
+    horizontalPodAutoscalerConfig:
+      behavior:
+        # Each change of size costs a rebalance.
+        scaleDown: {stabilizationWindowSeconds: 600}
+  triggers:
+    - type: kafka
+      metadata:
+        bootstrapServersFromEnv: GRANTLINE_BOOTSTRAP
+        consumerGroupFromEnv: GRANTLINE_GROUP
+        topicFromEnv: GRANTLINE_INPUT_TOPIC
+        lagThreshold: "1000"
+        offsetResetPolicy: earliest
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: grantline-worker
+spec:
+  maxUnavailable: 1
+  # Or a broker's outage, in which no worker is ready, would block every drain of a node.
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/component: worker}

@@ -1,0 +1,81 @@
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path, PurePosixPath
+
+import pytest
+import yaml
+
+from grantline.local.properties import broker_properties
+from grantline.stream.watchdog import SHUTDOWN_SECONDS
+from tests.deploy.product import dockerfile, image_environment, parse
+from tests.deploy.tools import DEPLOY, ROOT, find, run
+
+
+@pytest.fixture(scope="module")
+def services():
+    """As `docker compose config` resolves them. It needs no engine."""
+    has_plugin = shutil.which("docker") and not subprocess.run(["docker", "compose"], capture_output=True).returncode
+    compose = ["docker", "compose"] if has_plugin else [find("docker-compose")]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GRANTLINE_")}
+    arguments = ["--env-file", os.devnull, "config", "--format", "json"]
+    return json.loads(run(*compose, *arguments, cwd=ROOT, env=environment))["services"]
+
+
+@pytest.fixture
+def worker(services, monkeypatch):
+    return parse(services["worker"]["command"], image_environment() | services["worker"]["environment"], monkeypatch)
+
+
+def on_host(service, path):
+    """The file or folder that a container sees at `path`."""
+    path = PurePosixPath(path)
+    [mount] = [mount for mount in service["volumes"] if path.is_relative_to(mount["target"])]
+    return Path(mount["source"], path.relative_to(mount["target"]))
+
+
+def test_ports_are_on_loopback_and_workers_can_be_scaled(services):
+    assert {port["host_ip"] for service in services.values() for port in service.get("ports", ())} == {"127.0.0.1"}
+    assert not {"ports", "container_name"} & services["worker"].keys()
+
+
+def test_commands_and_variables_exist_and_lead_to_the_broker(services, worker, monkeypatch):
+    topics = parse(services["topics"]["command"], services["topics"]["environment"], monkeypatch)
+    listeners = services["kafka"]["environment"]["KAFKA_ADVERTISED_LISTENERS"].split(",")
+    assert topics["bootstrap"] == worker["bootstrap"]
+    assert f"PLAINTEXT://{worker['bootstrap']}" in listeners
+    assert f"HOST://127.0.0.1:{services['kafka']['ports'][0]['published']}" in listeners
+    assert int(services["worker"]["stop_grace_period"].removesuffix("s")) > SHUTDOWN_SECONDS
+
+
+def test_the_broker_is_set_up_as_the_one_that_tests_run_on(services):
+    tested = broker_properties(1, {1: "localhost:9093"})
+    needed = [name for name in tested if name.endswith(("log.replication.factor", "topic.replication.factor", ".isr"))]
+    for name in (*needed, "process.roles", "controller.quorum.voters", "auto.create.topics.enable"):
+        assert services["kafka"]["environment"]["KAFKA_" + name.upper().replace(".", "_")] == tested[name]
+
+
+def test_the_model_is_seeded_where_the_workers_read_it(services, worker):
+    seeded = on_host(services["model"], services["model"]["environment"]["GRANTLINE_MODEL"])
+    assert seeded == on_host(services["worker"], worker["model"])
+    assert seeded.parent.is_dir()
+    assert (DEPLOY / services["model"]["entrypoint"][0]).is_file()
+
+
+def test_prometheus_finds_the_workers(services, worker):
+    config = yaml.safe_load(on_host(services["prometheus"], "/etc/prometheus/prometheus.yml").read_text())
+    [discovery] = config["scrape_configs"][0]["dns_sd_configs"]
+    assert discovery["names"] == ["worker"]
+    assert discovery["port"] == worker["metrics_port"] == int(dict(dockerfile()[-1])["EXPOSE"])
+    assert worker["metrics_host"] == "0.0.0.0"
+
+
+def test_grafana_finds_prometheus_and_the_dashboard(services):
+    grafana = services["grafana"]
+    provisioning = on_host(grafana, "/etc/grafana/provisioning")
+    [source] = yaml.safe_load((provisioning / "datasources/prometheus.yml").read_text())["datasources"]
+    [provider] = yaml.safe_load((provisioning / "dashboards/grantline.yml").read_text())["providers"]
+    home = on_host(grafana, grafana["environment"]["GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH"])
+    assert source["url"] == f"http://prometheus:{services['prometheus']['ports'][0]['target']}"
+    assert list(on_host(grafana, provider["options"]["path"]).iterdir()) == [home]

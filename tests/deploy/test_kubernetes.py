@@ -1,0 +1,94 @@
+import json
+
+import kubernetes_validate
+import pytest
+import yaml
+
+from grantline.stream.watchdog import SHUTDOWN_SECONDS
+from grantline.version import __version__
+from tests.deploy.product import image_environment, parse
+from tests.deploy.tools import DEPLOY, find, run
+
+KUBERNETES = "1.33"
+# Whatever the schema lacks is dropped on the way, so a misspelt field shows as a difference.
+THROUGH_KEDA_SCHEMA = """
+import sys
+from cloudcoil.models.keda.v1alpha1 import ScaledObject
+print(ScaledObject.model_validate_json(sys.stdin.read()).model_dump_json(by_alias=True, exclude_unset=True))
+"""
+
+
+@pytest.fixture(scope="module")
+def built():
+    return {each["kind"]: each for each in yaml.safe_load_all(run(find("kustomize"), "build", DEPLOY / "kubernetes"))}
+
+
+@pytest.fixture
+def pod(built):
+    return built["Deployment"]["spec"]["template"]["spec"]
+
+
+@pytest.fixture
+def settings(built, monkeypatch):
+    def settings(container):
+        assert container["envFrom"][0]["configMapRef"]["name"] == built["ConfigMap"]["metadata"]["name"]
+        assert container["image"].endswith(f"/grantline:{__version__}")
+        return parse(container["args"], image_environment() | built["ConfigMap"]["data"], monkeypatch)
+
+    return settings
+
+
+def test_resources_fit_the_schemas_of_kubernetes(built):
+    assert {"Deployment", "Service", "Job", "PodDisruptionBudget", "PersistentVolumeClaim"} < built.keys()
+    for kind in built.keys() - {"ScaledObject"}:
+        kubernetes_validate.validate(built[kind], KUBERNETES, strict=True)
+    misspelt = built["Service"] | {"spec": {"clusterIp": "None"}}
+    with pytest.raises(kubernetes_validate.ValidationError):
+        kubernetes_validate.validate(misspelt, KUBERNETES, strict=True)
+
+
+def test_the_scaler_fits_the_schema_of_keda(built):
+    scaler = built["ScaledObject"]
+    misspelt = scaler | {"spec": scaler["spec"] | {"maxReplicas": 3}}
+    assert json.loads(run(find("keda-python"), "-c", THROUGH_KEDA_SCHEMA, input=json.dumps(misspelt))) == scaler
+
+
+def test_keda_follows_the_workers_lag_up_to_the_partition_count(built, pod, settings):
+    scaler, variables = built["ScaledObject"]["spec"], built["ConfigMap"]["data"]
+    worker, trigger = settings(pod["containers"][0]), scaler["triggers"][0]["metadata"]
+    watched = [variables[trigger[f"{name}FromEnv"]] for name in ("bootstrapServers", "consumerGroup", "topic")]
+    assert watched == [worker["bootstrap"], worker["group"], worker["input_topic"]]
+    assert scaler["scaleTargetRef"]["name"] == built["Deployment"]["metadata"]["name"]
+    assert (
+        scaler["maxReplicaCount"] == settings(built["Job"]["spec"]["template"]["spec"]["containers"][0])["partitions"]
+    )
+
+
+def test_probes_and_the_service_use_the_workers_port(built, pod, settings):
+    [container] = pod["containers"]
+    [port] = container["ports"]
+    probes = {name: container[f"{name}Probe"]["httpGet"] for name in ("startup", "liveness", "readiness")}
+    assert [probe["path"] for probe in probes.values()] == ["/healthz", "/healthz", "/readyz"]
+    assert {probe["port"] for probe in probes.values()} == {port["name"]}
+    assert built["Service"]["spec"]["ports"][0]["targetPort"] == port["name"]
+    assert port["containerPort"] == settings(container)["metrics_port"]
+    assert pod["terminationGracePeriodSeconds"] > SHUTDOWN_SECONDS
+
+
+def test_selectors_take_the_workers_and_not_the_job(built):
+    workers, job = (built[kind]["spec"]["template"]["metadata"]["labels"].items() for kind in ("Deployment", "Job"))
+    for selector in (
+        built["Service"]["spec"]["selector"],
+        built["PodDisruptionBudget"]["spec"]["selector"]["matchLabels"],
+    ):
+        assert selector.items() <= workers
+        assert not selector.items() <= job
+
+
+def test_the_model_lies_on_the_shared_volume(built, pod, settings):
+    claim = {"claimName": built["PersistentVolumeClaim"]["metadata"]["name"]}
+    [volume] = [volume["name"] for volume in pod["volumes"] if volume.get("persistentVolumeClaim") == claim]
+    for container in (*pod["initContainers"], *pod["containers"]):
+        [folder] = [mount["mountPath"] for mount in container["volumeMounts"] if mount["name"] == volume]
+        assert str(settings(pod["containers"][0])["model"].parent) == folder
+    assert (DEPLOY / pod["initContainers"][0]["command"][0]).is_file()
