@@ -1,24 +1,7 @@
-"""bytes → Article."""
+"""bytes → Article. The format is told from the content; each format's library loads when it is first needed."""
 
-from grantline.article import Article, Zone
-from grantline.readers import text
-from grantline.readers.encoding import to_utf8
+from grantline.readers.read import read_article, read_metadata
 from grantline.readers.scan import Scanner
-from grantline.readers.xml import jats, parse
+from grantline.readers.xml.split import split_articles
 
-__all__ = ["Scanner", "read_article"]
-
-
-def read_article(content: str | bytes, declared_format: str | None = None, scanner: Scanner | None = None) -> Article:
-    """Reads one article, or raises a Refusal. Without a scanner, every block is returned."""
-    warnings: list[str] = []
-    data = to_utf8(content, warnings)
-    if parse.find_root(data)[1]:
-        root = parse.parse(data, warnings)
-        article = jats.read(next(root.iter("{*}article"), root))
-    else:
-        article = text.read(data)
-    if scanner:
-        article.blocks = [block for block in article.blocks if block.zone is not Zone.REFERENCES]
-    article.warnings += warnings
-    return article
+__all__ = ["Scanner", "read_article", "read_metadata", "split_articles"]

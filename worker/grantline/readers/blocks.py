@@ -8,7 +8,8 @@ from grantline.readers.headings import zone_of_heading, zone_of_run_in_head
 
 # Stands where markup parted two texts. It becomes a space only where words would otherwise fuse.
 GAP = "\0"
-CELL_BORDER = " | "
+_CELL_BORDER = " | "
+NO_BODY = "the article has no body text, so grants named only there are missed"
 
 _FUSING_GAP = re.compile(r"\0(?<=[\w).,;:\]]\0)\0*(?=[\w(\[])")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -16,6 +17,10 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _NOTE_MARK = re.compile(r"(?:\d{1,3}(?!\d)|[a-df-np-z](?![a-z])|[\s,;–*∗†‡§¶#()\[\]-]){0,40}")
 _STATEMENT = re.compile(r"\d{4}|\b(?:supported|funded|financed) (?:in part )?by\b", re.IGNORECASE)
 _STATEMENT_ZONES = (Zone.FUNDING, Zone.ACKNOWLEDGMENTS, Zone.DISCLOSURE)
+_LOWEST_LEVEL = 10
+
+_Outline = tuple[tuple[int, Zone], ...]
+_Scope = tuple[Zone, _Outline]
 
 
 def tidy(text: str) -> str:
@@ -38,20 +43,26 @@ class BlockWriter:
         self.blocks: list[Block] = []
         self.parts: list[str] = []
         self.zone = Zone.BODY
-        self._section_zone = Zone.BODY
+        # The section's own zone at level 0, then the headings that are still open.
+        self._outline: _Outline = ((0, Zone.BODY),)
 
-    def enter(self, zone: Zone | None) -> tuple[Zone, Zone]:
+    @property
+    def scope(self) -> _Scope:
+        return self.zone, self._outline
+
+    def enter(self, zone: Zone | None) -> _Scope:
         """Opens a section, which without a zone inherits one. Pass the result to `leave`."""
         self.end_block()
-        outer = self.zone, self._section_zone
+        outer = self.scope
         if zone is Zone.FOOTNOTE and self.zone in _STATEMENT_ZONES:  # A note under "Funding" is about funding.
             zone = None
-        self.zone = self._section_zone = zone or self.zone
+        self.zone = zone or self.zone
+        self._outline = ((0, self.zone),)
         return outer
 
-    def leave(self, outer: tuple[Zone, Zone]) -> None:
+    def leave(self, outer: _Scope) -> None:
         self.end_block()
-        self.zone, self._section_zone = outer
+        self.zone, self._outline = outer
 
     def take_text(self) -> str:
         text = tidy("".join(self.parts))
@@ -61,6 +72,13 @@ class BlockWriter:
     def end_block(self) -> None:
         if self.parts:
             self.add_block(self.take_text())
+
+    def end_if_heading(self) -> bool:
+        """At a line break: ends the block if all that it holds is a known heading."""
+        is_heading = len(self.parts) < 12 and zone_of_heading(tidy("".join(self.parts))) is not None
+        if is_heading:
+            self.end_block()
+        return is_heading
 
     def add_block(self, text: str) -> None:
         if zone_of_heading(text):  # A paragraph that serves as a heading.
@@ -73,12 +91,16 @@ class BlockWriter:
         """Cells are data, so "Funding" or "References" in one opens no zone for the rows below."""
         if cells := [cell for cell in cells if cell]:
             head = zone_of_heading(cells[0]) if len(cells) == 2 else None
-            self._append(CELL_BORDER.join(cells), head if head in _STATEMENT_ZONES else self.zone)
+            self._append(_CELL_BORDER.join(cells), head if head in _STATEMENT_ZONES else self.zone)
 
-    def add_heading(self, text: str) -> None:
+    def add_heading(self, text: str, level: int = _LOWEST_LEVEL) -> None:
         known = zone_of_heading(text)
         zone = known or zone_of_run_in_head(text)
-        self.zone = self._section_zone if zone is None or zone is Zone.BODY else zone
+        above = tuple(entry for entry in self._outline if entry[0] < level)
+        if zone is None or zone is Zone.BODY:
+            # A known ordinary heading, such as "Appendix", is never part of a reference list.
+            zone = Zone.BODY if zone and above[-1][1] is Zone.REFERENCES else above[-1][1]
+        self.zone, self._outline = zone, (*above, (level, zone))
         if not known and _STATEMENT.search(text):
             self._append(text, self.zone)
 

@@ -38,6 +38,7 @@ _NAMES = {
     Zone.REFERENCES: r"""
         references?\ cited|references|reference\ list|(?:literature|works)\ cited|bibliogra(?:phy|f[ií]a|phie)
         |refer[eê]ncias(?:\ bibliogr[aá]ficas)?|références|literatur(?:verzeichnis)?|литература|参考文献
+        |(?:related|similar|recommended|citing)\ (?:articles|content)|cited\ by
     """,
     Zone.FOOTNOTE: r"(?:foot|end|author\ )?notes",
     Zone.AFFILIATION: r"(?:authors?['’]?s?\ )?affiliations?|author\ details",
@@ -52,6 +53,41 @@ _NAMES = {
         |publisher['’]s\ note|open\ access|orcid(?:\ ids?)?|trial\ registration
     """,
 }
+# Every name for funding or acknowledgments holds one of these, so a scan can find such headings in raw markup.
+# "unding" and "cknow" are for a first letter set apart by markup.
+CREDIT_STEMS = (
+    *("fund", "unding", "financ", "finans", "finanz", "grant", "support", "sponsor", "foundation item", "rderung"),
+    *(
+        "ackn",
+        "akno",
+        "acko",
+        "cknow",
+        "thanks",
+        "agradec",
+        "remerci",
+        "danks",
+        "dankw",
+        "ringraz",
+        "podzi",
+        "ekkür",
+        "EKKÜR",
+    ),
+    *("инанс", "ИНАНС", "лагодар", "ЛАГОДАР", "基金", "資金", "研究費", "致谢", "致謝", "謝辞"),
+)
+# Publishers make up their own values for attributes such as sec-type, which start with these.
+_ZONE_BY_TYPE_STEM = {
+    "fund": Zone.FUNDING,
+    "financ": Zone.FUNDING,
+    "supported": Zone.FUNDING,
+    "grant": Zone.FUNDING,
+    "ack": Zone.ACKNOWLEDGMENTS,
+    "coi": Zone.DISCLOSURE,
+    "conflict": Zone.DISCLOSURE,
+    "competing": Zone.DISCLOSURE,
+    "disclosure": Zone.DISCLOSURE,
+}
+CREDIT_TYPE_STEMS = tuple(stem for stem, zone in _ZONE_BY_TYPE_STEM.items() if zone is not Zone.DISCLOSURE)
+
 _NAME = re.compile("|".join(f"(?P<{zone}>{names})" for zone, names in _NAMES.items()), re.VERBOSE)
 _PRECEDENCE = list(_NAMES)
 _NUMBERING = re.compile(r"^(?:\W|\d|[ivx]{1,4}\.|[a-h][.)])+")
@@ -76,6 +112,11 @@ def _zone_of_short_text(text: str) -> Zone | None:
         # "Acknowledgments and dedication" is still that; "Staffing and funding" is a topic.
         return Zone.ACKNOWLEDGMENTS if Zone.ACKNOWLEDGMENTS in zones and len(name.split()) < 8 else None
     return min(zones, key=_PRECEDENCE.index)
+
+
+@lru_cache(maxsize=1024)
+def zone_of_type(value: str) -> Zone | None:
+    return next((zone for stem, zone in _ZONE_BY_TYPE_STEM.items() if value.lower().startswith(stem)), None)
 
 
 def zone_of_run_in_head(text: str) -> Zone | None:

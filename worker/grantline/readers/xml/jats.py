@@ -1,7 +1,7 @@
 """JATS, and the NLM tag sets before it."""
 
 from grantline.article import Article, Metadata, Zone
-from grantline.readers.headings import zone_of_heading
+from grantline.readers.headings import zone_of_heading, zone_of_type
 from grantline.readers.xml.jats_awards import read_awards
 from grantline.readers.xml.parse import Element
 from grantline.readers.xml.walk import Vocabulary, plain_text, read_blocks, roles, text_of
@@ -20,19 +20,7 @@ _ZONE_BY_NAME = {
     "support-group": Zone.FUNDING,
     "table-wrap-foot": Zone.FOOTNOTE,
 }
-# Publishers make up their own values for fn-type, sec-type and the like, around these stems.
-_ZONE_BY_TYPE_STEM = {
-    "coi": Zone.DISCLOSURE,
-    "conflict": Zone.DISCLOSURE,
-    "competing": Zone.DISCLOSURE,
-    "fund": Zone.FUNDING,
-    "financ": Zone.FUNDING,
-    "supported": Zone.FUNDING,
-    "grant": Zone.FUNDING,
-    "ack": Zone.ACKNOWLEDGMENTS,
-    "disclosure": Zone.DISCLOSURE,
-}
-TYPE_STEMS = tuple(_ZONE_BY_TYPE_STEM)
+_TYPE_ATTRIBUTES = ("fn-type", "sec-type", "notes-type", "content-type", "abstract-type", "custom-type")
 _REVIEW_TYPES = frozenset(
     {
         "aggregated-review-documents",
@@ -52,14 +40,14 @@ _REVIEW_TYPES = frozenset(
 
 def _zone_of(name: str, element: Element) -> Zone | None:
     for attribute, value in element.items():
-        if attribute.endswith("-type") and (kind := str(value).lower()).startswith(TYPE_STEMS):
-            return next(zone for stem, zone in _ZONE_BY_TYPE_STEM.items() if kind.startswith(stem))
+        if attribute in _TYPE_ATTRIBUTES and (zone := zone_of_type(str(value))):
+            return zone
     if name == "custom-meta":
         return zone_of_heading(plain_text(element.find("{*}meta-name")).replace("-", " ")) or Zone.FOOTNOTE
     return _ZONE_BY_NAME.get(name)
 
 
-VOCABULARY = Vocabulary(
+_VOCABULARY = Vocabulary(
     roles(
         style="bold italic underline sc monospace roman sans-serif strike overline sub styled-content fixed-case x",
         raised="sup",
@@ -71,7 +59,7 @@ VOCABULARY = Vocabulary(
         paragraph="p list-item def-item disp-quote preformat corresp meta-value title-group attrib verse-line",
         section="""front front-stub body back sec app app-group abstract trans-abstract boxed-text fig table-wrap list
             def-list supplementary-material glossary ref-list sub-article floats-group custom-meta caption
-            author-comment open-access """
+            author-comment open-access contrib-group custom-meta-group """
         + " ".join(_ZONE_BY_NAME),
         heading="title label",
         row="tr row",
@@ -82,7 +70,7 @@ VOCABULARY = Vocabulary(
 
 def read(article: Element) -> Article:
     _drop_what_others_wrote(article)
-    return Article("jats", read_blocks(article, VOCABULARY), lambda: read_metadata(article), read_awards(article))
+    return Article("jats", read_blocks([article], _VOCABULARY), lambda: read_metadata(article), read_awards(article))
 
 
 def has_body(article: Element) -> bool:
@@ -110,8 +98,8 @@ def read_metadata(article: Element) -> Metadata:
     main_abstract = min(abstracts, key=lambda abstract: "abstract-type" in abstract.attrib, default=None)
     mesh = (group for group in front.iter("{*}kwd-group") if "mesh" in group.get("kwd-group-type", "").lower())
     return Metadata(
-        title=text_of(front.find("*/{*}title-group/{*}article-title"), VOCABULARY),
-        abstract=text_of(main_abstract, VOCABULARY),
+        title=text_of(front.find("*/{*}title-group/{*}article-title"), _VOCABULARY),
+        abstract=text_of(main_abstract, _VOCABULARY),
         mesh=tuple(plain_text(keyword) for group in mesh for keyword in group.iter("{*}kwd")),
         doi=ids.get("doi") or None,
         pmid=ids.get("pmid") or None,

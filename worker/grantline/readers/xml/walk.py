@@ -1,6 +1,6 @@
 """An element tree → blocks, steered by a format's vocabulary."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -37,10 +37,12 @@ class Vocabulary:
     zone_of: Callable[[str, Element], Zone | None]
 
 
-def read_blocks(root: Element, vocabulary: Vocabulary) -> list[Block]:
+def read_blocks(elements: Iterable[Element], vocabulary: Vocabulary) -> list[Block]:
     walker = _Walker(vocabulary)
-    walker.walk(root)
-    walker.writer.end_block()
+    for element in elements:
+        outer = walker.writer.enter(vocabulary.zone_of(local_name(element.tag), element))
+        walker.walk(element)
+        walker.writer.leave(outer)
     return walker.writer.blocks
 
 

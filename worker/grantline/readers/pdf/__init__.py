@@ -1,0 +1,1 @@
+"""PDF: a child process extracts the lines, and the parent puts them in reading order."""

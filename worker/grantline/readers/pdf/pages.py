@@ -1,0 +1,83 @@
+"""A PDF's pages as lines, without running heads, page numbers and a manuscript's line numbers."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+_MARGIN_SHARE = 0.12
+_GUTTER_SHARE = 0.04
+_DIGITS = re.compile(r"\d+")
+_PAGE_NUMBER = re.compile(r"(?:page )?\W*#\W*(?:(?:of|/) #)?")
+_LINE_NUMBER = re.compile(r"^(\d{1,4})(?: |$)"), re.compile(r"(?:^| )(\d{1,4})$")
+_FEWEST_NUMBERED_LINES = 8
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool
+
+
+class Page:
+    def __init__(self, extracted: dict[str, Any]) -> None:
+        self._left, self._bottom, self._right, self._top = (edge or 0.0 for edge in extracted["box"])
+        pieces = [Line(text.translate(_LIGATURES), *place) for text, *place in extracted["pieces"]]
+        self.lines = self._joined(_without_line_numbers(pieces))
+
+    def in_margin(self, line: Line) -> bool:
+        across, down = _MARGIN_SHARE * (self._right - self._left) / 2, _MARGIN_SHARE * (self._top - self._bottom)
+        inside = self._bottom + down < line.baseline < self._top - down
+        return not inside or line.right < self._left + across or line.left > self._right - across
+
+    def _joined(self, pieces: list[Line]) -> list[Line]:
+        """Wide gaps occur in tables and in justified text; only one at the page's middle parts two columns."""
+        middle, slack = (self._left + self._right) / 2, _GUTTER_SHARE * (self._right - self._left)
+        lines: list[Line] = []
+        for piece in pieces:
+            last = lines[-1] if lines else None
+            follows = last and abs(last.baseline - piece.baseline) < 0.3 * piece.size and last.right <= piece.left
+            if last and follows and not (last.right < middle < piece.left < middle + slack):
+                last.text += f" {piece.text}"
+                last.right = piece.right
+                last.bold &= piece.bold
+            else:
+                lines.append(piece)
+        return lines
+
+
+def without_furniture(pages: list[Page]) -> list[list[Line]]:
+    """Furniture stands in a margin and comes back, but for its digits, at the same height on other pages."""
+
+    def pattern(line: Line) -> tuple[str, int]:
+        return _DIGITS.sub("#", line.text.lower()), round(line.baseline / 4)
+
+    seen = Counter(key for page in pages for key in {pattern(line) for line in page.lines if page.in_margin(line)})
+
+    def is_furniture(line: Line) -> bool:
+        key = pattern(line)
+        return seen[key] > 1 or (
+            len(line.text) < 16 and not re.search(r"\d{5}", line.text) and bool(_PAGE_NUMBER.fullmatch(key[0]))
+        )
+
+    return [[line for line in page.lines if not (page.in_margin(line) and is_furniture(line))] for page in pages]
+
+
+def _without_line_numbers(pieces: list[Line]) -> list[Line]:
+    for pattern in _LINE_NUMBER:
+        numbered = [(int(match[1]), piece) for piece in pieces if (match := pattern.search(piece.text))]
+        steps = [
+            (piece, next_piece)
+            for (number, piece), (next_number, next_piece) in pairwise(numbered)
+            if next_number == number + 1
+        ]
+        if len(steps) >= max(_FEWEST_NUMBERED_LINES, len(pieces) // 4):
+            for piece in {id(piece): piece for step in steps for piece in step}.values():
+                piece.text = pattern.sub("", piece.text)
+    return [piece for piece in pieces if piece.text]

@@ -1,0 +1,96 @@
+"""Takes a document to the reader of its format."""
+
+import re
+
+from grantline.article import Article, Metadata, Zone
+from grantline.errors import Reason, Refusal
+from grantline.readers import limits, text
+from grantline.readers.detect import binary_format, text_format
+from grantline.readers.encoding import to_utf8
+from grantline.readers.scan import Scanner
+from grantline.readers.xml import document
+
+_XML_FORMATS = ("jats", "pubmed", "elsevier", "wiley", "tei")
+_OTHER_NAMES = {
+    "xml": _XML_FORMATS,
+    "nxml": ("jats",),
+    "nlm": ("jats",),
+    "medline": ("pubmed",),
+    "htm": ("html",),
+    "xhtml": ("html",),
+    "txt": ("text",),
+    "plain": ("text",),
+}
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
+
+
+def read_article(content: str | bytes, declared_format: str | None = None, scanner: Scanner | None = None) -> Article:
+    """Reads one article, or raises a Refusal.
+
+    With a scanner, references are left out, and so may be any block without a cue, unless it is in the funding or
+    the acknowledgments zone.
+    """
+    article = _read(content, scanner)
+    declared = (declared_format or article.format).strip().lower().rpartition("/")[2]
+    if article.format not in _OTHER_NAMES.get(declared, (declared,)):
+        article.warnings.append(f"the format was given as {declared[:40]!r}, but the content is {article.format}")
+    if scanner:
+        article.blocks = [block for block in article.blocks if block.zone is not Zone.REFERENCES]
+    metadata = article.metadata
+    article.metadata = lambda: _with_bare_doi(metadata())
+    return article
+
+
+def read_metadata(content: bytes) -> Metadata:
+    """As `read_article(content).metadata()`, but reads only the front of a JATS article or a PDF."""
+    limits.check(len(content), limits.MAX_DOCUMENT_BYTES, "bytes")
+    kind = binary_format(content)
+    if kind == "pdf":
+        from grantline.readers.pdf import reader
+
+        return _with_bare_doi(reader.read_metadata(content))
+    if kind is None and text_format(data := _as_text(content, [])) == "xml":
+        return _with_bare_doi(document.read_metadata(data))
+    return read_article(content).metadata()
+
+
+def _read(content: str | bytes, scanner: Scanner | None) -> Article:
+    limits.check(len(content), limits.MAX_DOCUMENT_BYTES, "bytes")
+    if isinstance(content, str):
+        if content.startswith(("%PDF-", "PK\x03\x04")):
+            raise Refusal(Reason.BAD_ENCODING, "a PDF or DOCX file is damaged when sent as text; use content_base64")
+    elif (kind := binary_format(content)) == "pdf":
+        from grantline.readers.pdf import reader
+
+        return reader.read(content)
+    elif kind == "docx":
+        from grantline.readers import docx
+
+        return docx.read(content)
+    warnings: list[str] = []
+    article = _read_text(_as_text(content, warnings), scanner)
+    article.warnings[:0] = warnings
+    return article
+
+
+def _as_text(content: str | bytes, warnings: list[str]) -> bytes:
+    limits.check(len(content), limits.MAX_TEXT_BYTES, "bytes of text")
+    data = to_utf8(content, warnings)
+    if not data or data.isspace():
+        raise Refusal(Reason.EMPTY_CONTENT, "the content is empty")
+    return data
+
+
+def _read_text(data: bytes, scanner: Scanner | None) -> Article:
+    kind = text_format(data)
+    if kind == "html":
+        from grantline.readers.html import reader
+
+        return reader.read(data)
+    return document.read(data, scanner) if kind == "xml" else text.read(data)
+
+
+def _with_bare_doi(metadata: Metadata) -> Metadata:
+    doi = _DOI.search(metadata.doi or "")
+    metadata.doi = doi[0] if doi else None
+    return metadata

@@ -1,0 +1,107 @@
+"""Finds the article in an XML document, whatever wraps it, and hands it to the reader of its format."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Protocol
+
+from grantline.article import Article, Metadata
+from grantline.errors import Reason, Refusal
+from grantline.readers import limits
+from grantline.readers.blocks import NO_BODY
+from grantline.readers.scan import Scanner
+from grantline.readers.xml import elsevier, jats, jats_pruning, pubmed, tei, wiley
+from grantline.readers.xml.parse import Element, find_root, local_name, parse, parse_well_formed
+
+
+class _Format(Protocol):
+    def read(self, article: Element, /) -> Article: ...
+    def has_body(self, article: Element, /) -> bool: ...
+
+
+_FORMAT_BY_ELEMENT: dict[str, _Format] = {
+    "article": jats,
+    "book-part": jats,
+    "PubmedArticle": pubmed,
+    "PubmedBookArticle": pubmed,
+    "MedlineCitation": pubmed,
+    "full-text-retrieval-response": elsevier,
+    "simple-article": elsevier,
+    "converted-article": elsevier,
+    "component": wiley,
+    "TEI": tei,
+    "TEI.2": tei,
+}
+ARTICLE_ELEMENTS = tuple(_FORMAT_BY_ELEMENT)
+
+
+def read(data: bytes, scanner: Scanner | None) -> Article:
+    if scanner and (article := _read_pruned(data, scanner)):
+        return article
+    warnings: list[str] = []
+    article = _read_element(*_only_article(parse(data, warnings)))
+    article.warnings += warnings
+    return article
+
+
+def read_metadata(data: bytes) -> Metadata:
+    """Parses only the front matter where it can."""
+    start, root_name = find_root(data)
+    front_end = data.find(b"</front>") if root_name == "article" else -1
+    if 0 < front_end < limits.MAX_TAGS:
+        front = parse_well_formed(data[start:front_end] + b"</front></article>")
+        if front is not None:
+            return jats.read_metadata(front)
+    return read(data, None).metadata()
+
+
+def _read_pruned(data: bytes, scanner: Scanner) -> Article | None:
+    """None whenever there is a doubt, so that only the whole document is ever mended or refused."""
+    start, root_name = find_root(data)
+    if root_name != "article" or data.find(b"<!ENTITY", 0, start) >= 0:
+        return None
+    pruned = jats_pruning.prune(data, start, scanner)
+    root = parse_well_formed(pruned) if pruned else None
+    if root is None or _format_of(root) is not jats:
+        return None
+    article = _read_element(root, jats)
+    article.metadata = lambda: read_metadata(data)
+    return article
+
+
+def _read_element(element: Element, reader: _Format) -> Article:
+    article = reader.read(element)
+    if not reader.has_body(element):
+        article.warnings.append(NO_BODY)
+    return article
+
+
+def _only_article(root: Element) -> tuple[Element, _Format]:
+    articles = list(islice(_articles_in(root), 2))
+    if not articles:
+        raise Refusal(
+            Reason.UNSUPPORTED_FORMAT, f"the XML (<{local_name(root.tag)[:60]}>) holds no article in a known format"
+        )
+    if len(articles) > 1:
+        raise Refusal(
+            Reason.MALFORMED,
+            "the XML holds several articles; send each as an event of its own, "
+            "or give the file to `grantline submit` or `grantline extract`, which split it",
+        )
+    return articles[0]
+
+
+def _articles_in(element: Element) -> Iterator[tuple[Element, _Format]]:
+    if reader := _format_of(element):
+        yield element, reader
+    else:
+        for child in element:
+            yield from _articles_in(child)
+
+
+def _format_of(element: Element) -> _Format | None:
+    reader = _FORMAT_BY_ELEMENT.get(local_name(element.tag))
+    if reader is jats and element.find("{*}item-info") is not None:  # Elsevier also calls it <article>.
+        return elsevier
+    if reader is wiley and element.find("{*}header") is None:  # Many other vocabularies have a <component>.
+        return None
+    return reader
