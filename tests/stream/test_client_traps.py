@@ -20,7 +20,7 @@ from kafka.structs import OffsetAndMetadata, TopicPartition
 
 from grantline.stream import client_settings
 from grantline.stream.messages import Checkpoint, Outgoing, Partition
-from grantline.stream.ports import BrokerError
+from grantline.stream.ports import BrokerError, Reassigned
 from tests.stream.real_kafka import RealCluster, join
 from tests.support.names import unique
 from tests.support.waiting import wait_for
@@ -145,9 +145,9 @@ def test_commit_has_no_timeout_and_poll_hides_an_outage(lab, own_broker, monkeyp
     for partition in (lab.first, lab.second):
         consumer.seek(partition, 0)
     ours = lab.producer()
-    bare = lab.cluster.transactional_producer(unique("bare"), 1000)
+    impatient = RealCluster(lab.bootstrap, request_timeout_ms=2000, delivery_timeout_ms=3000, max_block_ms=3000)
+    bare = impatient.transactional_producer(unique("bare"), 1000)
     lab.stack.callback(bare.close)
-    bare._client.config["max_block_ms"] = 100
     bare._client.begin_transaction()
     bare.deliver([lab.message()], 60)
     monkeypatch.setattr(client_settings, "COMMIT_SECONDS", 1)
@@ -160,6 +160,7 @@ def test_commit_has_no_timeout_and_poll_hides_an_outage(lab, own_broker, monkeyp
         assert consumer.poll(0.5) is None
         with pytest.raises(BrokerError):
             consumer.end_offsets([lab.first], 0.5)
+        committing.join(2)  # by now every timeout that the library has is past
         assert committing.is_alive()
     wait_for(lambda: not ours._client._sender.is_alive(), "the spent producer's thread to end")
 
@@ -210,6 +211,34 @@ def test_a_timed_out_request_for_offsets_answers_a_later_one(lab, own_broker):
     assert consumer._client.committed(first) is None
     commit_after_a_timeout(2)
     assert consumer.committed([lab.first]) == {lab.first: Checkpoint(2)}
+
+
+def test_a_slow_rejoin_for_a_new_partition_is_never_finished(lab):
+    def grow_during_a_slow_rebalance(leader, poll, partitions):
+        wait_for(lambda: (poll(), leader.assignment())[1])
+        slow = lab.bare_consumer()
+        wait_for(lambda: (slow.poll(100), poll(), slow.assignment() and not leader._coordinator.rejoining)[2])
+        with lab.cluster.admin() as admin:
+            admin.create_partitions({lab.topic: partitions})
+        wait_for(lambda: (poll(), leader._coordinator.rejoining)[1])
+        slow.close()
+        wait_for(leader._coordinator._join_task.succeeded, "the join to end between two polls")
+        for _ in range(5):
+            poll()
+        return len(leader.assignment())
+
+    bare = lab.bare_consumer(metadata_max_age_ms=200, heartbeat_interval_ms=200)
+    poll_until(bare, lambda: len(bare.assignment()) == 2)
+    assert grow_during_a_slow_rebalance(bare, lambda: bare.poll(100), 3) < 3
+    bare.close()
+
+    def poll():
+        with contextlib.suppress(Reassigned):
+            ours.poll(0.1)
+
+    lab.group = unique("group")
+    ours = lab.consumer(metadata_max_age_ms=200, heartbeat_interval_ms=200)
+    assert grow_during_a_slow_rebalance(ours._client, poll, 4) == 4
 
 
 def test_a_fenced_static_member_goes_on_consuming(lab):

@@ -3,8 +3,8 @@
 import time
 
 import orjson
-from grantline.grants.model import DEFAULT_MODEL
 
+from grantline.grants.model import DEFAULT_MODEL
 from grantline.stream.dead_letters import Selection
 from grantline.stream.health import Health
 from grantline.stream.metrics import Metrics

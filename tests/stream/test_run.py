@@ -3,8 +3,8 @@
 import signal
 
 import orjson
-from grantline.grants.model import DEFAULT_MODEL
 
+from grantline.grants.model import DEFAULT_MODEL
 from grantline.model.file import unpack
 from grantline.model.publish import write_atomically
 from tests.stream.articles import event, keys, other_model, records

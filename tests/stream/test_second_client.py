@@ -53,16 +53,21 @@ def test_every_codec_is_read_and_an_aborted_event_is_not(deployment):
 
 
 def test_what_would_break_the_client_library_blocks_no_partition(deployment):
+    class Latin1(str):
+        def encode(self, *_):
+            return super().encode("latin-1")
+
+    deployment.cluster.append(deployment.topics.input, b"latin", b"{", [(Latin1("café"), b"1")])
     bomb = b"a" * (MAX_MESSAGE_BYTES + 1)
     with publisher(deployment, **{"compression.type": "zstd"}) as producer:
-        produce(producer, deployment, b"odd", b"{", headers=[("null", None), (b"caf\xe9", b"1")], partition=0)
+        produce(producer, deployment, b"odd", b"{", headers=[("null", None)], partition=0)
         produce(producer, deployment, b"bomb", bomb, partition=0)
         produce(producer, deployment, *event("a"), partition=0)
 
     with deployment.worker():
         assert keys(deployment.output(1)) == ["a"]
-    letters = {letter.key: letter for letter in deployment.letters(2)}
-    assert (letters[b"odd"].header("null"), letters[b"odd"].header("caf\ufffd")) == ("", "1")
+    letters = {letter.key: letter for letter in deployment.letters(3)}
+    assert (letters[b"odd"].header("null"), letters[b"latin"].header("caf\ufffd")) == ("", "1")
     assert letters[b"bomb"].header(headers.REASON) == "over_limit"
     assert int(letters[b"bomb"].header(headers.TRUNCATED_FROM)) > len(bomb)
 

@@ -106,6 +106,17 @@ def test_it_waits_out_a_broker_that_is_down_at_the_start_and_later():
     assert keys(rig.output) == ["a", "b"]
 
 
+@pytest.mark.parametrize("stuck", ["next_fetched", "membership"])
+def test_a_client_that_is_stuck_without_an_error_is_replaced(stuck, monkeypatch):
+    rig = Rig()
+    rig.run()
+    monkeypatch.setattr(rig.worker._session.consumer, "poll", rig.clock.sleep)
+    monkeypatch.setattr(rig.worker._session.consumer, stuck, lambda: None)
+    rig.send(event("a"))
+    rig.run(2000)
+    assert keys(rig.output) == ["a"]
+
+
 def test_a_missing_topic_ends_a_new_worker_but_not_one_that_has_worked():
     rig = Rig()
     rig.run()

@@ -124,23 +124,28 @@ class KafkaCluster:
 
     def _open(self, kind: Any, defaults: Mapping[str, Any], **identity: str) -> Any:
         config = {**defaults, **self._connection.config(), **identity}
-        network = WatchedNetwork(KafkaNetClient)
+        network = WatchedNetwork(KafkaNetClient, errors.KafkaConnectionError, final=_is_refusal)
         try:
             known = {name: value for name, value in config.items() if name in kind.DEFAULT_CONFIG}
             return kind(**{**known, "kafka_client": network})
         except Exception as error:
             network.close()  # a constructor that fails leaves its thread and its sockets behind
-            raise self._explain(network.last_failure or error) from error
+            raise self._explain(network.failure or error) from error
 
     def _explain(self, cause: Exception) -> GrantlineError:
         where = f"Kafka at {self._connection.bootstrap}"
         if isinstance(cause, _LOGIN_ERRORS):
             return UsageError(f"{where} refused the login of {self._connection.sasl_username}: {cause}")
-        if "[SSL" in str(cause) and "EOF" not in str(cause):  # an EOF is also what a broker that is stopping sends
+        if _is_refusal(cause):
             return UsageError(f"TLS with {where} failed; check the --tls options: {cause}")
         if isinstance(cause, errors.KafkaConfigurationError | TypeError | ValueError):
             return UsageError(f"a client setting is wrong: {cause}")
         return BrokerError(f"cannot reach {where} over {self._connection.protocol}: {cause}")
+
+
+def _is_refusal(failure: Exception) -> bool:
+    # A TLS error about an early EOF is also what a broker that is stopping causes.
+    return isinstance(failure, _LOGIN_ERRORS) or ("[SSL" in str(failure) and "EOF" not in str(failure))
 
 
 def _partitions(admin: Any, topics: Collection[str]) -> list[Partition]:
@@ -174,6 +179,9 @@ class Consumer:
 
     def poll(self, seconds: float) -> Message | None:
         fetched = {}
+        if self._client._coordinator.rejoining:
+            # A rejoin that new metadata began is forgotten if it outlasts one poll, and the consumer never reads again.
+            self._client._coordinator.request_rejoin()
         with _translated("read messages"):
             try:
                 # One at a time, because a count of messages puts no bound on their bytes.

@@ -9,6 +9,7 @@ from grantline.stream.health import Health
 from grantline.stream.isolation import Isolation
 from grantline.stream.messages import Message, Partition
 from grantline.stream.models import Models
+from grantline.stream.patience import Patience
 from grantline.stream.ports import BrokerError, Cluster
 from grantline.stream.routing import Router
 from grantline.stream.session import Session, StreamSettings
@@ -16,7 +17,6 @@ from grantline.stream.tally import Tally
 
 RETRY_SECONDS = 1.0
 PROBE_EVERY_SECONDS = 2.0
-RECONNECT_AFTER_SECONDS = 30.0
 
 
 class Worker:
@@ -30,7 +30,8 @@ class Worker:
         self._ceilings: dict[str, int] = {}
         self._has_joined = False
         self._paused_in: Partition | None = None
-        self._next_probe = self._last_answer = 0.0
+        self._patience = Patience(clock)
+        self._next_probe = 0.0
 
     def run(self) -> None:
         with contextlib.closing(self):
@@ -56,7 +57,8 @@ class Worker:
 
     def _connect(self) -> Session:
         self._session = Session(self._cluster, self._settings, self._tally, self._ceilings)
-        self._last_answer = self._clock.monotonic()
+        self._patience = Patience(self._clock)
+        self._probe(self._session)  # which also fetches the metadata that dealing the partitions needs
         return self._session
 
     def _disconnect(self) -> None:
@@ -76,9 +78,10 @@ class Worker:
             session.put_back(first)
         elif first:
             self._run_batch(session, Batch(membership, self._clock), first)
+        self._patience.polled(member=membership is not None, fed=first is not None)
         if not session.suspects:
             self._isolation.relax()
-        if session.joined and self._clock.monotonic() >= self._next_probe:
+        if self._clock.monotonic() >= self._next_probe:
             self._probe(session)
 
     def _run_batch(self, session: Session, batch: Batch, first: Message) -> None:
@@ -121,11 +124,10 @@ class Worker:
         try:
             lag = session.lag()
         except BrokerError as error:
-            if self._clock.monotonic() - self._last_answer > RECONNECT_AFTER_SECONDS:
-                raise
+            self._patience.unanswered(error)
             self._health.report("broker", str(error))
         else:
-            self._last_answer = self._clock.monotonic()
+            self._patience.answered(behind=any(lag.values()))
             self._health.report("broker", None)
             self._tally.show_lag(lag)
             if self._paused_in and not lag.get(self._paused_in):  # the partition, or its event, has gone elsewhere
