@@ -5,9 +5,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from grantline.grants.formats import formats_of
 from grantline.grants.lexicon import CONNECTIVES, Role
-from grantline.grants.not_grants import is_introduced_as_something_else, is_other_identifier, without_addresses
-from grantline.grants.spelling import DASHES
+from grantline.grants.nih import parse_nih
+from grantline.grants.not_grants import (
+    is_about_permission,
+    is_other_identifier,
+    is_something_else_here,
+    without_addresses,
+)
+from grantline.grants.spelling import DASHES, shape
 from grantline.grants.words import UNSPACED, Sentence, word
 
 MAX_PIECES = 5
@@ -15,11 +22,16 @@ MAX_LENGTH = 64
 
 _DASH = f"[{re.escape(DASHES)}]"
 _ATOM = rf"[^\W_{UNSPACED}]++"
+_THOUSANDS = r"(?<=\d),(?=\d{3}(?!\w))"  # typesetters take some numbers for amounts
 # A piece is what stands between spaces; a line break after a dash or a slash does not end it.
-_PIECE = re.compile(rf"{_ATOM}(?:(?:(?:{_DASH}|[/_])++\n?|[.:&+]/?){_ATOM})*+")
-_INNER_GAP = re.compile(rf"\s{{1,2}}|\s?(?:{_DASH}|[/_#])\s?|\.\s|\s?\(|\)(?:{_DASH}|/)?\s?|\(\w{{1,4}}\)\s?")
-_JOINER = re.compile(rf"(?:{_DASH}|[/_.:&+])+\n?")
+_PIECE = re.compile(rf"{_ATOM}(?:(?:(?:{_DASH}|[/_])++\n?|[.:&+]/?|{_THOUSANDS}){_ATOM})*+")
+_INNER_GAP = re.compile(
+    rf"\s{{1,2}}|\s?(?:{_DASH}|[/_#])\s?|\.\s|\s?[(\[〔]|[)\]〕](?:{_DASH}|/)?\s?|\(\w{{1,4}}\)(?:\s|/)?"
+)
+_JOINER = re.compile(rf"(?:{_DASH}|[/_.:&+,])+\n?")
 _FUSED_LABEL = re.compile(r"(?:[Nn]o|NO|[Nn]º|[Gg]rant|ID)(?=[A-Z\d]\w*\d)")
+_BRACKETS = ("()", "[]", "〔〕")
+_LIST_SEPARATOR = re.compile(r"[\s/&+]+")
 _DIGIT = re.compile(r"\d")
 _NEVER_IN_A_NUMBER = frozenset({Role.GRANT, Role.SUPPORT, Role.AGENCY, Role.PROJECT})
 
@@ -36,6 +48,8 @@ class Candidate(NamedTuple):
 
 
 def find_candidates(sentence: Sentence) -> list[Candidate]:
+    if is_about_permission(sentence):
+        return []
     text = without_addresses(sentence.text)
     candidates = []
     for run, pieces in enumerate(_runs(text)):
@@ -44,7 +58,7 @@ def find_candidates(sentence: Sentence) -> list[Candidate]:
             if not _is_well_formed(number) or is_other_identifier(number):
                 continue
             first_word, stop_word = sentence.word_range(start, end)
-            if not is_introduced_as_something_else(sentence, first_word):
+            if not is_something_else_here(sentence, first_word, stop_word):
                 candidates.append(Candidate(start, end, first_word, stop_word, run))
     return candidates
 
@@ -86,10 +100,18 @@ def _spans(text: str, pieces: list[tuple[int, int]]) -> Iterator[tuple[int, int]
             for start in starts:
                 for end in ends:
                     if start < end <= start + MAX_LENGTH:
-                        closes = (
-                            text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")"
-                        )
-                        yield start, end + closes
+                        yield _with_brackets(text, start, end)
+
+
+def _with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
+    """Takes in the bracket that pairs with one inside: "5(2)" and "[2015]02"."""
+    for opening, closing in _BRACKETS:
+        unclosed = text.count(opening, start, end) - text.count(closing, start, end)
+        if unclosed > 0 and text[end : end + 1] == closing:
+            return start, end + 1
+        if unclosed < 0 and text[start - 1 : start] == opening:
+            return start - 1, end
+    return start, end
 
 
 def _boundaries(text: str, start: int, end: int) -> tuple[list[int], list[int]]:
@@ -100,8 +122,8 @@ def _boundaries(text: str, start: int, end: int) -> tuple[list[int], list[int]]:
     for joiner in _JOINER.finditer(text, start, end):
         left, right = text[start : joiner.start()], text[joiner.end() : end]
         digits_left, digits_right = count_digits(left), count_digits(right)
-        divides = (joiner[0] in "/:&+" and min(digits_left, digits_right) >= 4) or min(digits_left, digits_right) >= 6
-        if divides or (digits_right and not digits_left and len(left) > 1):
+        divides = (joiner[0] in "/:&+—" and min(digits_left, digits_right) >= 4) or min(digits_left, digits_right) >= 6
+        if divides or (digits_right and not digits_left and (len(left) > 1 or joiner[0] == ".")):
             starts.append(joiner.end())
         if divides or (digits_left and not digits_right and len(right) > 2):
             ends.append(joiner.start())
@@ -109,4 +131,15 @@ def _boundaries(text: str, start: int, end: int) -> tuple[list[int], list[int]]:
 
 
 def _is_well_formed(number: str) -> bool:
-    return len(number) > 2 and _DIGIT.search(number) is not None and number.count("(") == number.count(")")
+    balanced = all(number.count(opening) == number.count(closing) for opening, closing in _BRACKETS)
+    return len(number) > 2 and _DIGIT.search(number) is not None and balanced and not _is_list(number)
+
+
+def _is_list(text: str) -> bool:
+    """Whole numbers of one kind, with only a slash or a space between them."""
+    if len(text) < 11:
+        return False
+    pieces = [piece for piece in _LIST_SEPARATOR.split(text) if count_digits(piece) >= 5]
+    if len(pieces) < 2 or formats_of(text):
+        return False
+    return len({shape(piece) for piece in pieces}) == 1 or all(map(parse_nih, pieces))

@@ -15,8 +15,9 @@ from grantline.grants.spelling import tidy
 from grantline.grants.words import Sentence
 from grantline.records import Funder, NihParts
 
-# Below about one chance in seven, naming no funder is more useful than naming this one.
-_LINK_BAR = -1.8
+# Below about one chance in twelve, naming no funder is more useful than naming this one.
+_LINK_BAR = -2.5
+_SURE_LINK = 1.0
 
 
 @dataclass(slots=True)
@@ -64,7 +65,7 @@ def tagged_funder(award: TaggedAward, number: Number | None, resolver: Resolver,
         sentence = Sentence(name.partition(" (")[0] or name, Zone.FUNDING)
         entries = directory.by_name.get(name_hash(sentence.words))
         mention = Mention(0, len(sentence.words), entries is not None, entries or ())
-        entry = resolver.resolve(Named(sentence, mention, sentence.words, [], [], True), number)
+        entry = resolver.resolve(Named(sentence, mention, sentence.words, [], [], None, True), number)
     return funder_record(name, entry)
 
 
@@ -74,7 +75,9 @@ def _claim(number: Number, funder: Funder | None, link_log_odds: float, director
     own = next((fit for fit in number.fits if directory.related(fundref, fit.fundref)), None)
     # "NIAID grant GM123456": the code knows best which institute it was.
     is_phs = number.nih is not None and HHS in directory.lineage(fundref)
-    fit = number.fits[0] if is_phs else own or number.implied
+    # A number can be another funder's by its format: ministries pay through programmes and councils.
+    stands = fundref is not None and link_log_odds > _SURE_LINK and number.nih is None
+    fit = number.fits[0] if is_phs else own or (None if stands else number.implied)
     if fit is None:
         return Claim(number, tidy(number.text), None, funder, link_log_odds, tagged)
     nih = number.nih if fit is number.fits[0] else None

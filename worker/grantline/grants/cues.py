@@ -10,6 +10,7 @@ CUES = (
     r"(?i)\bgrant(s|ed)?\b",
     r"(?i)supported\s+(by|in\s+part|part|through|under|with)",
     r"(?i)support\s+(from|for\s+th(is|e\s+(work|study|project|research)))",
+    r"(?i)support\b[^.<]*\bprovided\s+by",
     r"(?i)financ(ed|ing|iad|iac|iam|iar|ement|ially|ial\s+(sup|assi|aid|contrib)|\xc3\xa9)",
     r"(?i)finanzi(er|at|am|ell)",
     r"(?i)\baward(s|ed)?\b",

@@ -44,7 +44,7 @@ _PATTERNS = {
     ),
     Role.PROJECT: r"pro(?:ject|jet|yecto|jeto|getto|jekt)s?|program(?:me|a)?s?|plan|agreements?|initiative|scheme",
     Role.LABEL: (
-        r"nos?|n|nr|nro|num|numbers?|numeros?|nummer|ids?|codes?|codigo|refs?|referenc(?:e|es|ia)|identifier|processos?"
+        r"nos?|n|nr|clave|nro|num|numbers?|numeros?|nummer|ids?|codes?|codigo|refs?|referenc(?:e|es|ia)|identifier|processos?"
         r"|proc|expediente|dnr|#|№|°|номер|\w*(?:编号|批准号|課題番号)"
     ),
     Role.PERMISSION: (

@@ -2,7 +2,7 @@
 
 import re
 
-from grantline.grants.lexicon import Role
+from grantline.grants.lexicon import Role, role_of
 from grantline.grants.spelling import plain
 from grantline.grants.words import Sentence
 
@@ -12,13 +12,16 @@ _OTHER_IDENTIFIER = re.compile(
     | (?:SCR|AB|CVCL)_\w{4,} | (?:GSE|GSM|PRJ[END][A-Z]|[SED]R[RPX]|PXD|RS)\d{5,}                 # resources, data
     | 000[09]-000\d-\d{4}-\d{3}[\dX]                                                              # ORCID
     | 10\.\d{4,5}/.*                                                                              # DOI
-    | (?:FP\ ?\d[-/\ ])?(?:19|20)\d\d(?:[-/](?:19|20)\d\d)?                                       # a year or two
+    | (?:FP\ ?\d[-/\ ])?(?:19|20)\d\d(?:[-/](?:199|20[0-3])\d)?                                   # a year or two
+    | [A-Z]\d\d(?:/[A-Z]\d\d)+                                                                    # kinds of NIH grant
     | H2020 | FP\ ?\d | COVID-19 | SARS-COV-2                                                     # names
     """,
     re.VERBOSE,
 )
 _ADDRESS = re.compile(r"(?:https?://|www\.|@)[^\s,;()\[\]]*")
 _CURRENCY = frozenset("$£€¥") | {"usd", "eur", "gbp", "rmb"}
+_US_ADDRESS = re.compile(r"[a-z], [A-Z]{2},? \d{5}(?:-\d{4})?,? (?:US|U\.S|United)")
+_ETHICS = frozenset({"ethic", "ethics", "ethical", "irb", "iacuc", "approval", "permit", "permits"})
 _LOOK_BACK = 5
 _CREDITING = frozenset({Role.GRANT, Role.SUPPORT, Role.ORGANIZATION, Role.AGENCY, Role.PROJECT})
 
@@ -34,11 +37,28 @@ def is_other_identifier(number: str) -> bool:
     return _OTHER_IDENTIFIER.fullmatch(plain(number)) is not None
 
 
-def is_introduced_as_something_else(sentence: Sentence, first_word: int) -> bool:
-    """True after "patent", "lot", a currency sign and the like, unless a word that credits stands nearer."""
-    if sentence.term(first_word - 1) in _CURRENCY:
+def is_about_permission(sentence: Sentence) -> bool:
+    """An ethics committee grants approval and gives it a number, with no word of money."""
+    if Role.PERMISSION not in sentence.roles or Role.GRANT in sentence.roles:
+        return False
+    folded = {word.folded for word in sentence.words if word.role in (Role.PERMISSION, Role.SUPPORT)}
+    speaks_of_money = any(role_of(word) is Role.SUPPORT for word in folded - {"granted", "awarded"})
+    return not speaks_of_money and not folded.isdisjoint(_ETHICS)
+
+
+def is_something_else_here(sentence: Sentence, first_word: int, stop_word: int) -> bool:
+    """An amount, a postal code, or what follows "patent", "lot" and the like with no word of credit in between."""
+    if sentence.term(first_word - 1) in _CURRENCY or _is_postal_code(sentence, first_word, stop_word):
         return True
-    for role in reversed(sentence.roles[max(0, first_word - _LOOK_BACK) : first_word]):
-        if role is Role.OTHER_ID or role in _CREDITING:
-            return role is Role.OTHER_ID
+    for index in reversed(range(max(0, first_word - _LOOK_BACK), first_word)):
+        if sentence.roles[index] is Role.OTHER_ID:
+            return sentence.term(index - 1) != Role.PROJECT  # the USDA gives projects an "accession number"
+        if sentence.roles[index] in _CREDITING:
+            break
     return False
+
+
+def _is_postal_code(sentence: Sentence, first_word: int, stop_word: int) -> bool:
+    """ "Bethesda, MD 20892, USA" has the shape of a Public Health Service number."""
+    around = sentence.text[max(0, sentence.starts[first_word] - 8) : sentence.ends[stop_word - 1] + 8]
+    return _US_ADDRESS.search(around) is not None

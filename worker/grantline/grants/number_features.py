@@ -17,6 +17,7 @@ FAR = 30  # words; anything farther off is as good as absent
 _ZONE_RANKS = {Zone.FUNDING: 0, Zone.ACKNOWLEDGMENTS: 1, Zone.FOOTNOTE: 2, Zone.DISCLOSURE: 3, Zone.BODY: 4}
 _NEAR_ROLES = (Role.GRANT, Role.SUPPORT, Role.LABEL, Role.PROJECT, Role.AGENCY, Role.PERMISSION)
 _REPEATS = re.compile(r"(.)\1+")
+_YEARS = re.compile(r"(?:^| )(?:19|20)\d\d(?:\W\d\d?)?$")
 _LONGEST_DIGITS = re.compile("9+")
 _SKIPPED_IN_CONTEXT = frozenset({"0", "(", ")", ",", ";", ":", ".", "-", "/", "_", "and"})
 
@@ -68,6 +69,7 @@ def _shape_features(sentence: Sentence, candidate: Candidate) -> tuple[list[str]
         f"after:{after}",
         f"left-edge:{before}|{full[:2]}",
         f"right-edge:{full[-2:]}|{after}",
+        f"years:{_YEARS.search(number) is not None}|{min(digits, 9)}",
         f"digits:{min(digits, 14)}",
         f"format:{certain}|{parts is not None}|{bool(fits)}",
     ]
@@ -102,6 +104,7 @@ def _context_features(
     content = [word for word in leftward if word.folded not in _SKIPPED_IN_CONTEXT][:5]
     roles = [word.role for word in leftward]
     nearest_role = next(filter(None, roles), "")
+    listed = left_1 in (",", ";", "and", "/", "&") and "0" in (left_2, sentence.term(first - 3))
     funder_before = min((first - m.stop_word for m in known if m.stop_word <= first), default=FAR)
     funder_after = min((m.first_word - stop for m in known if m.first_word >= stop), default=FAR)
     holds_funder = any(first <= m.first_word < stop for m in known)
@@ -115,6 +118,7 @@ def _context_features(
         f"around:{left_1}|{right_1}",
         f"intro:{content[0].term if content else ''}",
         f"intro-2:{'|'.join([word.term for word in content[:2]])}",
+        f"listed:{listed}|{nearest_role}",
         f"nearest-role:{nearest_role}",
         f"funder-before:{min(funder_before, 8)}",
         f"funder-inside:{holds_funder}|{cuts_funder}",
@@ -122,5 +126,5 @@ def _context_features(
         *[f"next:{word.folded}" for word in sentence.words[stop : stop + 3]],
     ]
     measures: list[float] = [roles.index(role) if role in roles else FAR for role in _NEAR_ROLES]
-    measures += [min(funder_before, FAR), min(funder_after, FAR), holds_funder, cuts_funder]
+    measures += [min(funder_before, FAR), min(funder_after, FAR), holds_funder, cuts_funder, listed]
     return terms, measures

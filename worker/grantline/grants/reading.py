@@ -84,7 +84,9 @@ def choose_numbers(relevant: Sequence[tuple[Reading, float]], ranker: Ranker) ->
     """Sets each reading's numbers. All candidates of an article are scored in one batch."""
     chances = map(probability, ranker.scores(all_number_choices(relevant)))
     for reading, _ in relevant:
-        chosen = _best_spans(dict(zip(reading.candidates, chances, strict=False)))
+        own = dict(zip(reading.candidates, chances, strict=False))
+        chosen = list(_best_spans(own))
+        chosen += _unmistakable(reading, [span for span, _ in chosen])
         reading.numbers = [number_at(reading.sentence, candidate, log_odds) for candidate, log_odds in sorted(chosen)]
 
 
@@ -117,3 +119,11 @@ def _best_spans(chances: dict[Candidate, float]) -> Iterator[tuple[Candidate, fl
         if pooled >= _NUMBER_BAR:
             chance = min(max(chances[best], min(pooled, 1.0) - 0.1 * (pooled - chances[best])), 0.9999)
             yield best, log(chance / (1 - chance))
+
+
+def _unmistakable(reading: Reading, taken: list[Candidate]) -> Iterator[tuple[Candidate, float]]:
+    """A number that only a funder would issue is worth a person's look, however odd its sentence."""
+    for candidate in sorted(reading.candidates, key=lambda span: span.start - span.end):
+        if not any(map(candidate.overlaps, taken)) and number_at(reading.sentence, candidate, 0.0).implied:
+            taken.append(candidate)
+            yield candidate, 0.0

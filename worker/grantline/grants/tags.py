@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from grantline.article import TaggedAward, Zone
 from grantline.grants.candidates import Candidate, count_digits, find_candidates
 from grantline.grants.lexicon import Role
-from grantline.grants.nih import parse_nih
-from grantline.grants.spelling import shape
 from grantline.grants.words import Sentence
 
 _PROSE = re.compile(r"(?<![\w/.-])[^\W\d_][a-z]{3,}(?![\w/-])")
@@ -27,7 +25,7 @@ def widest_candidates(sentence: Sentence, candidates: list[Candidate], min_digit
         candidate
         for candidate in candidates
         if count_digits(sentence.text[candidate.start : candidate.end]) >= min_digits
-        and is_one_clean_number(sentence, candidate)
+        and is_bare_number(sentence, candidate)
         and not (sentence.roles[candidate.first_word] is Role.ORGANIZATION and _space_follows(sentence, candidate))
     ]
     chosen: list[Candidate] = []
@@ -37,20 +35,14 @@ def widest_candidates(sentence: Sentence, candidates: list[Candidate], min_digit
     return sorted(chosen)
 
 
-def is_one_clean_number(sentence: Sentence, candidate: Candidate) -> bool:
-    """With no label before it, no ordinary word in it and no second number."""
+def is_bare_number(sentence: Sentence, candidate: Candidate) -> bool:
+    """With no label before it and no ordinary word in it."""
     text, opening = sentence.text[candidate.start : candidate.end], sentence.words[candidate.first_word]
     labelled = opening.role is Role.LABEL and len(opening.text) > 1
-    return not (labelled or _PROSE.search(text) or _is_list(text))
+    return not (labelled or _PROSE.search(text))
 
 
 def _space_follows(sentence: Sentence, candidate: Candidate) -> bool:
     return sentence.text[sentence.ends[candidate.first_word] : candidate.end].startswith(" ")
 
 
-def _is_list(text: str) -> bool:
-    """Two whole numbers with only a slash or a space between them."""
-    pieces = [piece for piece in re.split(r"\s*[/&+]\s*|\s+", text) if count_digits(piece) >= 5]
-    if len(pieces) < 2:
-        return False
-    return len({shape(piece) for piece in pieces}) == 1 or all(map(parse_nih, pieces))

@@ -93,4 +93,4 @@ class Sentence:
         return self.text[self.starts[first] : self.ends[stop - 1]]
 
     def term(self, index: int) -> str:
-        return self.words[index].term if 0 <= index < len(self.words) else "$"
+        return self.words[index].term if 0 <= index < len(self.words) else "<edge>"

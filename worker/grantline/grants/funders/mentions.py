@@ -13,6 +13,9 @@ _CLOSES_A_PART = frozenset({",", "and", "/", "the", "to", "at", "in"})
 _NEVER_A_NAME = frozenset({Role.LABEL, Role.GRANT, Role.SUPPORT, Role.COUNTRY, Role.PROJECT, Role.AGENCY})
 _NOT_IN_A_NAME = frozenset({"this", "we", "the", "number", "numbers", "no", "nos", "id", "agreement"})
 _HEADS = frozenset({Role.AGENCY, Role.ORGANIZATION})
+_TRAILING = frozenset({Role.GRANT, Role.PROJECT})
+_OPENS_A_PHRASE = frozenset({"by", "from", ";", ":", ")", "(", "through", "under"})
+_BEFORE_A_NAME = frozenset({"the", "a", "an", "and", ",", "."})
 _MAX_PARTS = 4
 
 
@@ -22,18 +25,27 @@ class Mention(NamedTuple):
     known: bool
     entries: tuple[Entry, ...]  # every registered funder of this name
 
+    def __hash__(self) -> int:
+        return hash((self.first_word, self.stop_word))
+
 
 def find_mentions(sentence: Sentence, directory: Directory) -> list[Mention]:
     """In order of position. They may overlap: the link model chooses among them."""
-    spans = set(_known_names(sentence.words, directory))
-    spans.update(_name_like_phrases(sentence.words))
+    words = sentence.words
+    spans = {*_known_names(words, directory), *_name_like_phrases(words), *_phrases_before_numbers(words)}
     mentions = []
     for first, stop in sorted(spans):
-        entries = directory.by_name.get(name_hash(sentence.words[first:stop]))
-        if stop - first == 1 and not _is_name_on_its_own(sentence.words[first]):
-            continue
-        mentions.append(Mention(first, stop, entries is not None, entries or ()))
+        if stop - first > 1 or _is_name_on_its_own(words[first]):
+            entries = directory.by_name.get(name_hash(words[first:stop]))
+            mentions.append(Mention(first, stop, entries is not None, entries or ()))
     return mentions
+
+
+def abbreviates(acronym: Word, name: list[Word]) -> bool:
+    """Most of its capitals open words of the name, in any order, since a translated name keeps its acronym."""
+    capitals = [letter for letter in acronym.text if letter.isupper()]
+    initials = {word.text[0].upper() for word in name}
+    return len(capitals) > 1 and sum(letter in initials for letter in capitals) >= 0.7 * len(capitals)
 
 
 def _is_name_on_its_own(word: Word) -> bool:
@@ -58,7 +70,7 @@ def _known_names(words: list[Word], directory: Directory) -> Iterator[tuple[int,
                 break
         if longest > covered:
             covered = longest
-            yield first, longest
+            yield first - (words[first - 1].folded == "united" and first > 0), longest
 
 
 def _name_like_phrases(words: list[Word]) -> Iterator[tuple[int, int]]:
@@ -70,6 +82,11 @@ def _name_like_phrases(words: list[Word]) -> Iterator[tuple[int, int]]:
         for head in heads[position]:  # "Smith Foundation" in "Smith Foundation Career Award"
             if first < head < stop - 1 and words[head + 1].capitalized:
                 yield first, head + 1
+        trimmed = stop
+        while trimmed > first and words[trimmed - 1].role in _TRAILING:  # "Pfizer" in "Pfizer Grant"
+            trimmed -= 1
+        if first < trimmed < stop and words[trimmed - 1].capitalized:
+            yield first, trimmed
         headed_parts = bool(heads[position])
         for later in range(position + 1, min(position + _MAX_PARTS, len(parts))):
             _, later_stop, continues = parts[later]
@@ -78,6 +95,20 @@ def _name_like_phrases(words: list[Word]) -> Iterator[tuple[int, int]]:
                 break
             if headed_parts or later == position + 1:
                 yield first, later_stop
+
+
+def _phrases_before_numbers(words: list[Word]) -> Iterator[tuple[int, int]]:
+    """All that stands between "by" and a bracket, for the names of programmes, which often have few capitals."""
+    first = 0
+    for index, word in enumerate(words):
+        if word.folded in _OPENS_A_PHRASE:
+            while first < index and words[first].folded in _BEFORE_A_NAME:
+                first += 1
+            if word.folded == "(" and first and 1 < index - first <= MAX_NAME_WORDS:
+                folded = [word.folded for word in words[first:index]]
+                if folded[0] != "0" and "supported" not in folded and "funded" not in folded:
+                    yield first, index
+            first = index + 1
 
 
 def _capitalized_parts(words: list[Word]) -> list[tuple[int, int, bool]]:
@@ -93,7 +124,7 @@ def _capitalized_parts(words: list[Word]) -> list[tuple[int, int, bool]]:
             joined, closed = True, False
         elif joined and word.role is Role.AGENCY and not closed:  # "the Smith foundation"
             parts[-1] = (parts[-1][0], index + 1, parts[-1][2])
-        elif word.folded in _INSIDE_A_NAME or (word.folded == "." and len(words[index - 1].text) == 1):
+        elif word.folded in _INSIDE_A_NAME or (word.folded == "." and len(words[index - 1].text) <= 2):
             closed = closed or word.folded in _CLOSES_A_PART
         else:
             joined = False

@@ -17,7 +17,7 @@ _SAME_COUNTRY_BOOST = 12.0
 _OTHER_COUNTRY_PENALTY = 0.4
 _FORMAT_BOOST = 30.0
 _SPELT_OUT_BOOST = 1000.0
-_ALIKE = 0.6
+_ALIKE = 0.5
 _BEFORE_A_COUNTRY = frozenset({"of", "the", ",", "(", "in", "republic", "people", "'", "s", "south", "united"})
 
 
@@ -84,13 +84,12 @@ class Resolver:
 
     def _by_acronym(self, named: Named) -> tuple[Entry, ...]:
         """For a loosely written name with its acronym after it in brackets."""
-        following = named.sentence.words[named.mention.stop_word : named.mention.stop_word + 2]
-        if len(following) < 2 or following[0].folded != "(":
+        if named.acronym is None:
             return ()
         stems = {word.stem for word in named.words if word.stem}
         return tuple(
             entry
-            for entry in self._directory.by_name.get(following[1].stem_hash, ())
+            for entry in named.acronym.entries
             if any(len(stems & key) >= _ALIKE * len(stems | key) for key in (set(key.split()) for key in entry.keys))
         )
 

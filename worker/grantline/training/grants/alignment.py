@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grantline.grants.candidates import Candidate
 from grantline.grants.reading import Reading
 from grantline.grants.spelling import letters_and_digits
-from grantline.grants.tags import is_one_clean_number
+from grantline.grants.tags import is_bare_number
 from grantline.quality.labels import Label, Truth
 
 
@@ -27,10 +27,10 @@ def align(reading: Reading, truth: Truth) -> Aligned:
     right: dict[Candidate, Label] = {}
     for (start, end), label in labelled:
         exact = [
-            span for span in candidates if span.start == start and 0 <= span.end - end <= (text[span.end - 1] == ")")
+            span for span in candidates if _is_at(span, start, end, text)
         ]
         # Some labels take in a neighbouring word. Those say where a number is, but not where it ends.
-        if exact and is_one_clean_number(reading.sentence, exact[0]):
+        if exact and is_bare_number(reading.sentence, exact[0]):
             right[exact[0]] = label
         else:
             unsure.append((start, end))
@@ -62,3 +62,9 @@ def _pattern(number: str) -> re.Pattern[str]:
 
 def _within(span: tuple[int, int], other: tuple[int, int]) -> bool:
     return span != other and other[0] <= span[0] and span[1] <= other[1]
+
+
+def _is_at(candidate: Candidate, start: int, end: int, text: str) -> bool:
+    """But for a bracket at either end, which `occurrences` does not see."""
+    spare = text[candidate.start : start] + text[end : candidate.end]
+    return candidate.start <= start and end <= candidate.end and not letters_and_digits(spare)

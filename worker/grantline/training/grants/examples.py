@@ -89,9 +89,10 @@ def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
 def _link_verdict(document: Document, label: Label, number: Number, named: Named, directory: Directory) -> bool | None:
     if label.funder is None and label.fundref is None:
         return False if named.sentence is number.sentence else None
-    readings = [funder_record(named.text, entry) for entry in named.mention.entries or (None,)]
+    readings = [funder_record(named.text, entry) for entry in (named.acronym or named.mention).entries or named.mention.entries]
+    readings += [funder_record(named.text, entry) for entry in named.mention.entries or (None,)]
     if not any(funder_is_right(label, funder, directory) for funder in readings):
         return False
     # Close enough to count as right, but not the boundaries to learn.
-    near_miss = not named.mention.entries and name_key(named.text) != name_key(label.funder or "")
+    near_miss = not (named.mention.entries or named.acronym) and name_key(named.text) != name_key(label.funder or "")
     return None if near_miss and document.links_funders else True

@@ -22,7 +22,7 @@ from grantline.training.grants.fit_ranker import fit_linear, fit_ranker
 from grantline.version import __version__
 
 HELD_OUT_SHARE = 0.2
-_ZONELESS_SHARE = 0.12
+_ZONELESS_SHARE = 0.2
 
 T = TypeVar("T")
 
@@ -68,8 +68,8 @@ def fit_stages(documents: Sequence[Document], registry: Directory, t: float, pro
     bayes = fit_bayes(examples.bayes_examples(lessons), t)
     credited = list(examples.credit_examples(lessons))
     steps: list[Callable[[], Any]] = [
-        lambda: fit_ranker(list(examples.number_examples(lessons, bayes)), "grant numbers"),
-        lambda: fit_ranker(list(examples.link_examples(lessons, directory)), "funders of numbers"),
+        lambda: fit_ranker(list(examples.number_examples(lessons, bayes)), "grant numbers", exclusive=False),
+        lambda: fit_ranker(list(examples.link_examples(lessons, directory)), "funders of numbers", exclusive=True),
         lambda: fit_linear([terms for terms, _ in credited], [right for _, right in credited]),
     ]
     numbers, links, credits = (step() for step in progress(steps, "Fitting"))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
@@ -17,8 +18,11 @@ FOLDS = 4
 _MIN_TERM_COUNT = 3
 _SMALLEST_WEIGHT = 0.02
 _REGULARIZATION = 0.4
+_SOFTMAX_REGULARIZATION = 0.2
 _TREES = 100
 _DEPTH = 5
+
+Weights = tuple[NDArray[np.float64], float]
 
 
 class Example(NamedTuple):
@@ -31,26 +35,34 @@ def fit_linear(rows: Sequence[Sequence[str]], right: Sequence[bool]) -> Linear:
     if len(set(right)) < 2:
         return Linear({}, 1.0 if any(right) else -1.0)
     vocabulary, matrix = _term_matrix(rows)
-    return _as_linear(_regression().fit(matrix, right), vocabulary)
+    return _as_linear(_fit_logistic(matrix, np.array(right)), vocabulary)
 
 
-def fit_ranker(examples: Sequence[Example], subject: str) -> Ranker:
-    """The trees learn from linear scores made without each example's fold, since new text will be as unfamiliar."""
-    known = np.array([example.right is not None for example in examples])
-    right = np.array([bool(example.right) for example in examples])
+def fit_ranker(examples: Sequence[Example], subject: str, *, exclusive: bool) -> Ranker:
+    """`exclusive` says that a contest has one winner at most.
+
+    The trees learn from linear scores made without each example's fold, since new text will be as unfamiliar.
+    """
+    known = np.array([example.right is not None for example in examples], bool)
+    right = np.array([bool(example.right) for example in examples], bool)
     folds = np.array([example.fold for example in examples])
+    contests = np.array([example.choice.contest for example in examples])
     if any(len(set(right[known & (folds != fold)])) < 2 for fold in range(FOLDS)):
         raise UsageError(f"there are too few labelled {subject} to learn from; add articles")
     vocabulary, matrix = _term_matrix([example.choice.terms for example in examples])
+
+    def fit(rows: NDArray[np.bool_]) -> Weights:
+        if exclusive:
+            return _fit_softmax(matrix[rows], right[rows], contests[rows])
+        return _fit_logistic(matrix[rows], right[rows])
+
     unseen_scores = np.zeros(len(examples))
     for fold in set(folds):
-        others = known & (folds != fold)
-        unseen_scores[folds == fold] = (
-            _regression().fit(matrix[others], right[others]).decision_function(matrix[folds == fold])
-        )
+        weights, bias = fit(known & (folds != fold))
+        unseen_scores[folds == fold] = matrix[folds == fold] @ weights + bias
     hopeful, rows = tree_rows([example.choice for example in examples], unseen_scores.tolist())
     boosted = fit_boosted(rows[known[hopeful]], right[hopeful][known[hopeful]])
-    return Ranker(_as_linear(_regression().fit(matrix[known], right[known]), vocabulary), as_trees(boosted))
+    return Ranker(_as_linear(fit(known), vocabulary), as_trees(boosted))
 
 
 def fit_boosted(rows: NDArray[np.float32], right: NDArray[np.bool_]) -> Any:
@@ -88,8 +100,26 @@ def as_trees(boosted: Any) -> Trees:
     return Trees(columns, thresholds, leaves)
 
 
-def _regression() -> Any:
-    return LogisticRegression(C=_REGULARIZATION, solver="liblinear", dual=True, max_iter=2000, tol=0.01, random_state=0)
+def _fit_logistic(matrix: Any, right: NDArray[np.bool_]) -> Weights:
+    regression = LogisticRegression(C=_REGULARIZATION, solver="liblinear", dual=True, max_iter=2000, tol=0.01, random_state=0)
+    regression.fit(matrix, right)
+    return regression.coef_[0], float(regression.intercept_[0])
+
+
+def _fit_softmax(matrix: Any, right: NDArray[np.bool_], contests: NDArray[np.intp]) -> Weights:
+    """Raises the chance that a contest's winner is any of its right choices. "None of them" scores zero."""
+    _, contest = np.unique(contests, return_inverse=True)
+    none_is_right = np.bincount(contest, right) == 0
+    transposed = matrix.T.tocsr()
+
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        odds = np.exp(np.clip(matrix @ weights, -50, 50))
+        of_all, of_right = np.bincount(contest, odds) + 1, np.bincount(contest, odds * right) + none_is_right
+        slope = transposed @ (odds / of_all[contest] - odds * right / of_right[contest])
+        penalty = weights / _SOFTMAX_REGULARIZATION
+        return np.log(of_all / of_right).sum() + weights @ penalty / 2, slope + penalty
+
+    return minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 100}).x, 0.0
 
 
 def _term_matrix(rows: Sequence[Sequence[str]]) -> tuple[list[str], Any]:
@@ -104,7 +134,6 @@ def _term_matrix(rows: Sequence[Sequence[str]]) -> tuple[list[str], Any]:
     return vocabulary, matrix
 
 
-def _as_linear(regression: Any, vocabulary: Sequence[str]) -> Linear:
-    weights = zip(vocabulary, regression.coef_[0].round(3).tolist(), strict=True)
-    kept = {term: weight for term, weight in weights if abs(weight) >= _SMALLEST_WEIGHT}
-    return Linear(kept, round(float(regression.intercept_[0]), 3))
+def _as_linear(fitted: Weights, vocabulary: Sequence[str]) -> Linear:
+    weights = zip(vocabulary, fitted[0].round(3).tolist(), strict=True)
+    return Linear({term: weight for term, weight in weights if abs(weight) >= _SMALLEST_WEIGHT}, round(fitted[1], 3))
