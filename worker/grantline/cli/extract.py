@@ -77,5 +77,5 @@ def command(
         if made + refused > 1:
             notice(f"{made:,} read, {refused:,} refused.")
         sys.exit(1)
-    if not made:
+    if not made and not events:
         notice("No article was found.")

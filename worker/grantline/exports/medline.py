@@ -1,5 +1,6 @@
 """MEDLINE's DataBankList and GrantList."""
 
+import re
 from collections.abc import Iterator
 
 from iso3166 import countries_by_alpha2
@@ -27,6 +28,7 @@ _COUNTRIES = {
     "VE": "Venezuela",
     "VN": "Vietnam",
 }
+_RANGE = re.compile(r" ?(?:[-‐‑–—~]|to|through) ?[A-Z_]*\d")
 
 
 def _fragments(record: Record) -> Iterator[Element]:
@@ -58,7 +60,9 @@ def _country(code: str | None) -> str | None:
 
 
 def _databank_list(record: Record) -> Element:
-    databank_list = etree.Element("DataBankList", CompleteYN="Y")
+    # Of a range, the record holds only the two ends.
+    has_range = any(_RANGE.match(each["evidence"]["sentence"], each["evidence"]["end"]) for each in record["databanks"])
+    databank_list = etree.Element("DataBankList", CompleteYN="N" if has_range else "Y")
     accession_lists: dict[str, Element] = {}
     for databank in record["databanks"]:
         if databank["name"] not in accession_lists:

@@ -7,11 +7,11 @@ from pathlib import Path
 from grantline.errors import Refusal
 from grantline.events import Event
 from grantline.sources.article_files import article_parcels
-from grantline.sources.event_files import event_parcels
+from grantline.sources.event_files import event_parcels, read_rows
 from grantline.sources.ids import IdLedger
 from grantline.sources.parcels import Notice, Parcel
 
-__all__ = ["read_events", "read_paths"]
+__all__ = ["read_events", "read_paths", "read_rows"]
 
 Notify = Callable[[str], None]
 

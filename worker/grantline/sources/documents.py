@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from grantline.errors import Reason, Refusal
 from grantline.events import Event
-from grantline.readers import read_article
+from grantline.readers import read_metadata
 from grantline.sources.ids import form_id
 from grantline.sources.parcels import Claim, Item, Notice, Settled, internal_error
 from grantline.sources.streams import printable
@@ -91,7 +91,7 @@ class Document:
     def open(self) -> Iterator[Item]:
         place = self.place
         try:
-            metadata = read_article(self.content).metadata()
+            metadata = read_metadata(self.content)
         except Refusal as refusal:
             yield Item(place.origin, _excuse(refusal, place))
         except Exception as error:

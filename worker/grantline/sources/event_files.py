@@ -84,6 +84,15 @@ def event_parcels(path: str | Path, *, by_reference: bool = False) -> Iterator[P
         yield Settled(origin, as_refusal(error))
 
 
+def read_rows(path: str | Path) -> Iterator[tuple[str, bytes | Refusal]]:
+    """Each event's own JSON, for callers that want its other fields too, such as labels."""
+    for parcel in event_parcels(path):
+        if isinstance(parcel, _Message):
+            yield parcel.origin, parcel.value
+        else:
+            yield from ((origin, value) for origin, value, _ in parcel.open() if isinstance(value, Refusal))
+
+
 def _as_utf8(file: IO[bytes]) -> tuple[bytes, IO[bytes], bool]:
     """The head and the whole of a file's text in UTF-8, and whether those are the file's own bytes."""
     allowance = Allowance()

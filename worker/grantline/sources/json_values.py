@@ -22,13 +22,14 @@ def too_large() -> Refusal:
 def split_objects(stream: IO[bytes]) -> Iterator[bytes]:
     """Only braces are matched here, so a fault inside an object costs that object alone."""
     buffer = b""
-    start = position = depth = count = 0
+    start = position = depth = count = open_arrays = 0
     while True:
         skipped = (_TO_NEXT_BRACE if depth else _BETWEEN_OBJECTS).match(buffer, position)
         assert skipped  # both match the empty string
         position = skipped.end()
         if not depth:
             start = position
+            open_arrays += skipped[0].count(b"[") - skipped[0].count(b"]")
         mark = buffer[position : position + 1]
         if mark == b"{" or (mark == b"}" and depth):
             position += 1
@@ -46,7 +47,7 @@ def split_objects(stream: IO[bytes]) -> Iterator[bytes]:
         # Growing by what is held keeps the rescanning of one long string linear.
         elif more := stream.read(min(max(_CHUNK_BYTES, held), MAX_VALUE_BYTES + 1 - held)):
             buffer, position, start = buffer[start:] + more, position - start, 0
-        elif depth:
-            raise Refusal(Reason.INVALID_EVENT, f"the file ends inside event {count + 1}")
+        elif depth or open_arrays > 0:
+            raise Refusal(Reason.INVALID_EVENT, f"the file is cut short at event {count + 1}")
         else:
             return

@@ -8,9 +8,8 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO
 
-from grantline import readers
 from grantline.errors import Reason, Refusal
-from grantline.readers import limits
+from grantline.readers import limits, split_articles
 from grantline.sources.documents import Document, Place, screen
 from grantline.sources.parcels import Parcel, Settled
 from grantline.sources.streams import (
@@ -68,9 +67,7 @@ def _open_layer(head: bytes, stream: IO[bytes], place: Place, allowance: Allowan
     elif verdict := screen(head, place):
         yield verdict
     else:
-        for number, content in enumerate(
-            getattr(readers, "split_articles", lambda s: [read_article_bytes(s)])(stream), 1
-        ):
+        for number, content in enumerate(split_articles(stream), 1):
             yield Document(place.nth(number), content)
 
 
