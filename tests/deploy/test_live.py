@@ -38,12 +38,14 @@ def live(bootstrap, tmp_path_factory):
     }
     for name, content in files.items():
         (folder / name).write_bytes(content)
-    options = [f"--{name}={folder / name}" for name in files] + ["--audit-share=0.5", "--shadow-share=1"]
+    options = [f"--{name}={folder / name}" for name in files]
+    options += ["--audit-share=0.5", "--shadow-share=1", "--accept-threshold=0.5"]
     with ExitStack() as stack:
         workers = [stack.enter_context(deployment.worker(*options)) for _ in range(2)]
         prometheus = stack.enter_context(scraping(program, folder, [worker.port for worker in workers]))
+        prometheus.wait_for({(): 2}, "sum(up)")
         prometheus.wait_for({(): 2}, "count(grantline_assigned_partitions == 2)")
-        events = [event(f"a-{count}", TAGGED, title="A sarcoma") for count in range(ARTICLES)]
+        events = [event(f"article-{count}", TAGGED, title="A sarcoma") for count in range(ARTICLES)]
         deployment.send(*events, (b"broken", b"{"))
         records = [orjson.loads(published.value) for published in deployment.output(ARTICLES)]
         send_feedback(deployment, workers, folder / "checked.csv")
@@ -51,7 +53,7 @@ def live(bootstrap, tmp_path_factory):
 
 
 def kind_of(article_id):
-    return int(article_id.removeprefix("a-")) % len(KINDS)
+    return int(article_id.removeprefix("article-")) % len(KINDS)
 
 
 def corrected(rows, false_kinds):
