@@ -8,7 +8,7 @@ from grantline.errors import UsageError
 from grantline.grants.funders.directory import Directory
 from grantline.grants.funders.registries import parse_registry
 from grantline.grants.model import DEFAULT_MODEL, GrantModel
-from grantline.model.file import read_model_file
+from grantline.model.file import ModelFile, read_model_file
 from grantline.pipeline import Pipeline, Settings
 from grantline.sources.streams import decompressor
 from grantline.triage.model import TriageModel
@@ -17,6 +17,14 @@ from grantline.triage.model import TriageModel
 def load_pipeline(model: Path | None, triage_model: Path | None, settings: Settings) -> Pipeline:
     triage = TriageModel(read_model_file(triage_model)) if triage_model else None
     return Pipeline(GrantModel(read_model_file(model or DEFAULT_MODEL)), triage, settings)
+
+
+def check_model(file: ModelFile) -> None:
+    """Raises a ModelError unless a worker could serve the file, be it a grant model or a triage model."""
+    if file.kind == "triage":
+        TriageModel(file)
+    else:
+        GrantModel(file)
 
 
 def load_funders(path: Path) -> Directory:

@@ -13,6 +13,7 @@ from grantline.records import Funder
 _NOT_DIGITS = re.compile(r"\D+")
 _LEADING_LETTERS = re.compile(r"\D*")
 _DISTINCTIVE_DIGITS = 4
+_SURE_ENOUGH = 2.5  # log-odds; of claims this sure, the first one speaks
 
 
 class Award(NamedTuple):
@@ -82,5 +83,5 @@ def _award(group: list[Claim], directory: Directory) -> Award:
 
 
 def _merit(claim: Claim) -> tuple[bool, bool, float]:
-    doubt = min(claim.number.log_odds, claim.link_log_odds)
+    doubt = min(claim.number.log_odds, claim.link_log_odds, _SURE_ENOUGH)
     return claim.number.sentence.zone is not Zone.DISCLOSURE, claim.funder is not None, doubt

@@ -9,6 +9,7 @@ from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registries import fundref_id, ror_id
 from grantline.grants.funders.resolve import Resolver
 from grantline.grants.institutes import HHS, INSTITUTES
+from grantline.grants.lexicon import Role
 from grantline.grants.number import Number
 from grantline.grants.reading import Link
 from grantline.grants.spelling import tidy
@@ -42,7 +43,8 @@ def funder_record(as_written: str | None, entry: Entry | None) -> Funder | None:
 
 def text_claim(link: Link, resolver: Resolver, directory: Directory) -> Claim:
     named = link.named if link.log_odds > _LINK_BAR else None
-    funder = funder_record(named.text, resolver.resolve(named, link.number)) if named else None
+    entry = resolver.resolve(named, link.number) if named else None
+    funder = funder_record(_with_qualifiers(named) if entry else named.text, entry) if named else None
     return _claim(link.number, funder, link.log_odds, directory, tagged=False)
 
 
@@ -92,3 +94,31 @@ def _claim(number: Number, funder: Funder | None, link_log_odds: float, director
     ):
         funder = funder_record(as_written, directory.get(fit.fundref)) or funder
     return Claim(number, fit.canonical, nih, funder, link_log_odds, tagged)
+
+
+def _with_qualifiers(named: Named) -> str:
+    """A known name with what the authors attached to it: "UK EPSRC", "NSF-DMS", "USDA Forest Service"."""
+    sentence, first, stop = named.sentence, named.mention.first_word, named.mention.stop_word
+    words = sentence.words
+
+    def is_attached_acronym(joiner: int, other: int) -> bool:
+        return (
+            sentence.term(joiner) in ("-", "/")
+            and 0 <= other < len(words)
+            and words[other].text.isalpha()
+            and words[other].text.isupper()
+            and not any(word.folded == "0" for word in words[other : other + 3 : 2])
+        )
+
+    while len(named.words) == 1 and is_attached_acronym(first - 1, first - 2):
+        first -= 2
+    while len(named.words) == 1 and is_attached_acronym(stop, stop + 1):
+        stop += 2
+    if first and words[first - 1].country and not any(word.country for word in named.words):
+        first -= 1
+    for index, word in enumerate(words[stop : stop + 3], stop):
+        if not word.capitalized or word.folded == "0" or word.role in (Role.GRANT, Role.PROJECT, Role.LABEL):
+            break
+        if word.role is Role.AGENCY:
+            return sentence.span_text(first, index + 1)
+    return sentence.span_text(first, stop)

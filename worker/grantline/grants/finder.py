@@ -40,7 +40,7 @@ class Finder:
         stages, directory = self.stages, self.directory
         _check_count(len(article.awards))
         readings = [Reading(passage, directory) for passage in select_passages(article.blocks, self.scanner)]
-        relevant = self._find_numbers(readings)
+        relevant = self.find_numbers(readings)
         links = link_funders(relevant, stages.links, directory)
         crediting = [reading for reading in readings if reading.numbers or reading.passage.may_credit]
         resolver = Resolver(directory, stages.country_odds, [named for reading in crediting for named in reading.named])
@@ -60,7 +60,8 @@ class Finder:
         funders = new_funders(unnumbered, [award.funder for award in awards if award.funder], directory)
         return Findings(awards, funders, len(readings))
 
-    def _find_numbers(self, readings: Sequence[Reading]) -> list[Reading]:
+    def find_numbers(self, readings: Sequence[Reading]) -> list[Reading]:
+        """The readings that pass the first stage, with their numbers set."""
         # Each award may be printed a few times, and each time with a few possible boundaries.
         _check_count(sum(len(reading.candidates) for reading in readings) // 10)
         relevant = first_stage(readings, self.stages.bayes, self.method)

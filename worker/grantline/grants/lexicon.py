@@ -40,7 +40,7 @@ _PATTERNS = {
         r"|institut(?:e|es|o|ion)?|istituto|trust|societ(?:y|e|a)|socieda(?:d|de)|associa(?:tion|zione)|asociacion"
         r"|universi(?:ty|dad|dade|te|ta|tat|ti|tas)|commission|comision|department|academy|administration|bureau"
         r"|committee|government|gobierno|office|organi[sz]ation|cent(?:er|re|ro|ers|res)|union|board|charity"
-        r"|hospital|college|corporation|federation|authority|deanship|directorate|generalitat|junta|league|ligue"
+        r"|hospital|college|corporation|federation|authority|deanship|directorate|generalitat|junta|league|ligue|service|station|laboratory"
     ),
     Role.PROJECT: r"pro(?:ject|jet|yecto|jeto|getto|jekt)s?|program(?:me|a)?s?|plan|agreements?|initiative|scheme",
     Role.LABEL: (

@@ -45,7 +45,7 @@ class GrantModel:
                 funders["country_odds"],
             )
             self.calibrations = {method: Calibration(**parts["calibration"][method.value]) for method in Method}
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise ModelError(f"the model's parts do not fit together ({error!r}); train it again") from error
 
 

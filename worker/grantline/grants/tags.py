@@ -44,5 +44,3 @@ def is_bare_number(sentence: Sentence, candidate: Candidate) -> bool:
 
 def _space_follows(sentence: Sentence, candidate: Candidate) -> bool:
     return sentence.text[sentence.ends[candidate.first_word] : candidate.end].startswith(" ")
-
-

@@ -14,7 +14,7 @@ from grantline.grants.spelling import DASHES
 
 # Chinese and Japanese put no space between a word and a number, so their runs are tokens of their own.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_TOKEN = re.compile(rf"(U\.S\.(?:A\b\.?)?|U\.K\.|[^\W_{UNSPACED}]+|[{UNSPACED}]+|\S)")
+_TOKEN = re.compile(rf"((?:[A-Z]\.){{2,}}(?:[A-Z]\b)?|[^\W_{UNSPACED}]+|[{UNSPACED}]+|\S)")
 _PUNCTUATION = {"[": "(", "{": "(", "]": ")", "}": ")", "’": "'", "、": ",", "|": ":", **dict.fromkeys(DASHES, "-")}
 # Spellings that authors swap freely in a funder's name.
 _NAME_STEMS = {

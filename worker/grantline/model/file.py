@@ -84,11 +84,17 @@ def unpack(packed: bytes) -> ModelFile:
         raise ModelError(f"the file is truncated, damaged or not a Grantline model ({error})") from error
 
 
-def read_model_file(path: Path) -> ModelFile:
+def read_model_bytes(path: Path) -> bytes:
     try:
-        return unpack(path.read_bytes())
+        return path.read_bytes()
     except OSError as error:
         raise ModelError(f"cannot read the model {path}: {error.strerror}") from error
+
+
+def read_model_file(path: Path) -> ModelFile:
+    packed = read_model_bytes(path)
+    try:
+        return unpack(packed)
     except ModelError as error:
         raise ModelError(f"{path}: {error}") from error
 

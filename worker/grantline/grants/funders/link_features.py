@@ -103,7 +103,11 @@ def link_choices(
         )
         depth = between.count("(") - between.count(")")
         agreement = _agreement(number, named, directory)
-        following = " ".join(list(filter(None, path[mention.stop_word : mention.stop_word + 5]))[:2]) if side != "earlier" else ""
+        following = (
+            " ".join(list(filter(None, path[mention.stop_word : mention.stop_word + 5]))[:2])
+            if side != "earlier"
+            else ""
+        )
         terms = [
             f"{side}:{' '.join(steps[:8])}",
             f"{side}-opens:{' '.join(steps[:2])}",
@@ -115,7 +119,7 @@ def link_choices(
             f"{side}-right:{following}",
             f"{side}-shape:{_brackets_only(steps)}",
             f"{side}-credited-before:{credited_before}|{steps[-1] if steps else ''}",
-            f"agreement:{agreement}",
+            f"agreement:{agreement}|{number.text.isdigit() and len(number.text)}",
             f"pair:{number.prefix}|{named.terms[0]}",
             *[f"{side}-via:{step}" for step in dict.fromkeys(steps)],
             *named.terms,
@@ -132,6 +136,7 @@ def link_choices(
             between.count("and"),
             between.count("by") + between.count("from"),
             agreement,
+            number.text.isdigit(),
             len(strong),
             credited_before,
             "N" in following,
@@ -196,7 +201,7 @@ def _describe(sentence: Sentence, mention: Mention, alias: Mention | None, menti
     programme = Role.PROJECT in roles or Role.GRANT in roles
     terms = [
         "name:" + " ".join([word.folded for word in words]),
-        f"kind:{kind}|{programme}",
+        f"kind:{kind}|{programme}|{words[0].text.endswith('.')}",
         f"nesting:{known}|{bool(within)}|{within_known}|{holds_known}",
         f"first:{words[0].folded}",
         f"last:{words[-1].folded}",

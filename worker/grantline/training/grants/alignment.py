@@ -26,9 +26,7 @@ def align(reading: Reading, truth: Truth) -> Aligned:
     unsure = list(occurrences(truth.ignore, text))
     right: dict[Candidate, Label] = {}
     for (start, end), label in labelled:
-        exact = [
-            span for span in candidates if _is_at(span, start, end, text)
-        ]
+        exact = [span for span in candidates if _is_at(span, start, end, text)]
         # Some labels take in a neighbouring word. Those say where a number is, but not where it ends.
         if exact and is_bare_number(reading.sentence, exact[0]):
             right[exact[0]] = label

@@ -89,7 +89,9 @@ def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
 def _link_verdict(document: Document, label: Label, number: Number, named: Named, directory: Directory) -> bool | None:
     if label.funder is None and label.fundref is None:
         return False if named.sentence is number.sentence else None
-    readings = [funder_record(named.text, entry) for entry in (named.acronym or named.mention).entries or named.mention.entries]
+    readings = [
+        funder_record(named.text, entry) for entry in (named.acronym or named.mention).entries or named.mention.entries
+    ]
     readings += [funder_record(named.text, entry) for entry in named.mention.entries or (None,)]
     if not any(funder_is_right(label, funder, directory) for funder in readings):
         return False

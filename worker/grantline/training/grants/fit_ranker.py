@@ -101,7 +101,9 @@ def as_trees(boosted: Any) -> Trees:
 
 
 def _fit_logistic(matrix: Any, right: NDArray[np.bool_]) -> Weights:
-    regression = LogisticRegression(C=_REGULARIZATION, solver="liblinear", dual=True, max_iter=2000, tol=0.01, random_state=0)
+    regression = LogisticRegression(
+        C=_REGULARIZATION, solver="liblinear", dual=True, max_iter=2000, tol=0.01, random_state=0
+    )
     regression.fit(matrix, right)
     return regression.coef_[0], float(regression.intercept_[0])
 

@@ -1,0 +1,51 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+SEED ?= 1
+
+.PHONY: run test lint chaos bench model pins
+
+## A broker, a worker and some articles. ARTICLES=dir, ONCE=1 and BOOTSTRAP=host:port are optional.
+run: $(VENV)/.has-run
+	@exec $(BIN)/grantline demo $(if $(ARTICLES),"$(ARTICLES)") $(if $(filter-out 0,$(ONCE)),--once) \
+		$(if $(BOOTSTRAP),--bootstrap "$(BOOTSTRAP)")
+
+test: lint
+	PYTHON=$(BIN)/python .ci/fetch-schemas
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+## 100,000 events through 50 faults (docs/chaos.md).
+chaos: $(VENV)/.has-dev
+	$(BIN)/python -m chaos --seed $(SEED) --events 100000 --faults 50
+
+## Costs against one lxml parse (docs/performance.md).
+bench: $(VENV)/.has-bench
+	$(if $(ARTICLES),,$(error name the articles: make bench ARTICLES=folder-or-events-file))
+	$(BIN)/python -m bench "$(ARTICLES)" $(ARGS)
+
+## Rebuilds the model that ships (docs/training.md).
+model: $(VENV)/.has-train
+	$(if $(DATA),,$(error name the data folder: make model DATA=folder))
+	$(BIN)/grantline train "$(DATA)"/grants/train-*.jsonl.xz --labels labels/train-articles.jsonl.xz \
+		--funders "$(DATA)/funders/registry.jsonl.xz" --out worker/grantline/grants/default.model
+
+## Pins the newest versions that pyproject.toml allows.
+pins:
+	$(PYTHON) -m venv --clear $(VENV)
+	$(BIN)/pip install --quiet --editable '.[dev,bench]'
+	$(BIN)/pip list --format=freeze --exclude grantline --exclude pip --exclude setuptools > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Grantline needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt \
+		--editable '.$(if $(filter-out run,$*),[$*])'
+	@touch $@
