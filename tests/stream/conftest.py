@@ -59,12 +59,21 @@ def own_broker(tmp_path_factory):
             finally:
                 node._process.send_signal(signal.SIGCONT)
 
+        @contextlib.contextmanager
+        def down():
+            node.kill()
+            try:
+                yield
+            finally:
+                node.launch()
+                node.wait_until_ready()
+
         yield SimpleNamespace(
             bootstrap=cluster.bootstrap,
             addresses={listener.name: f"127.0.0.1:{listener.port}" for listener in listeners},
             certificates=folder,
             password=PASSWORD,
-            node=node,
+            down=down,
             frozen=frozen,
         )
 

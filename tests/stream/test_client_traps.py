@@ -152,7 +152,7 @@ def test_commit_has_no_timeout_and_poll_hides_an_outage(lab, own_broker, monkeyp
     bare.deliver([lab.message()], 60)
     monkeypatch.setattr(client_settings, "COMMIT_SECONDS", 1)
 
-    with own_broker.frozen():
+    with own_broker.down():
         committing = threading.Thread(target=bare._client.commit_transaction, daemon=True)
         committing.start()
         with pytest.raises(BrokerError, match="did not answer in time"):
@@ -162,7 +162,9 @@ def test_commit_has_no_timeout_and_poll_hides_an_outage(lab, own_broker, monkeyp
             consumer.end_offsets([lab.first], 0.5)
         committing.join(2)  # by now every timeout that the library has is past
         assert committing.is_alive()
-    wait_for(lambda: not ours._client._sender.is_alive(), "the spent producer's thread to end")
+        wait_for(lambda: not ours._client._sender.is_alive(), "the spent producer's thread to end")
+    lab.producer(max_block_ms=60_000)
+    assert committing.is_alive()  # although the coordinator is back
 
 
 def test_the_broker_does_not_fence_an_evicted_member(lab):

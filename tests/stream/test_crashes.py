@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from grantline.stream import batch, headers
+from grantline.stream import batch, headers, sandbox
 from grantline.stream.messages import Partition
 from tests.stream.articles import event, keys
 from tests.stream.rig import TOPICS, Rig, before_processing, fake_cluster
@@ -46,7 +46,7 @@ def killer(monkeypatch, harm, articles=("killer",)):
 
 
 def restart_until_done(cluster, **options):
-    for deaths in range(10):
+    for deaths in range(4):
         rig = Rig(cluster, **options)
         with contextlib.closing(rig.worker), contextlib.suppress(ReplicaDied):
             rig.run()
@@ -80,8 +80,10 @@ def test_a_killer_takes_down_two_replicas_at_most(monkeypatch, harm, detail):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory limit is Linux's")
-def test_a_suspect_cannot_take_all_the_memory(monkeypatch):
-    killer(monkeypatch, lambda: bytes(2 << 30))
+def test_a_suspect_cannot_take_all_of_its_containers_memory(monkeypatch, tmp_path):
+    (tmp_path / "memory.max").write_text(f"{3 << 30}\n")
+    monkeypatch.setattr(sandbox, "CONTAINER_MEMORY_LIMIT", tmp_path / "memory.max")
+    killer(monkeypatch, lambda: bytes(3 << 30))
     rig, _ = restart_until_done(running_cluster(event("killer"), event("a")))
     assert (keys(rig.output), rig.letters[0].header(headers.DETAIL)) == (["a"], "MemoryError: ")
 

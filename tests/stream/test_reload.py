@@ -1,15 +1,17 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import orjson
 import pytest
-from grantline.grants.model import DEFAULT_MODEL
 
 from grantline.errors import ModelError
+from grantline.grants.model import DEFAULT_MODEL
 from grantline.model.file import pack, read_model_file
 from grantline.model.publish import write_atomically
 from grantline.model.reload import Reloader
 from grantline.pipeline import Pipeline
 from grantline.quality.labelled_set import read_labelled_set
+from grantline.stream.canary import CANARY_MESSAGE
 from tests.stream.articles import FUNDED, event, other_model, records
 from tests.stream.rig import Rig, before_processing
 from tests.triage.tiny import tiny_triage_model
@@ -109,6 +111,16 @@ def test_a_model_never_changes_within_a_batch(path, monkeypatch):
     rig.run()
     assert {record["model"] for record in records(rig.output)} == {DEFAULT.version}
     assert served_by(rig) == version
+
+
+def test_checking_a_model_on_another_thread_disturbs_no_record():
+    rig = Rig()
+    _, value = event("a", f"<article><body>{'<p>Birds sing.</p>' * 5000}<ack><p>{FUNDED}</p></ack></body></article>")
+    message = CANARY_MESSAGE._replace(value=value)
+    alone = rig.models.processor(message).encoded
+    with ThreadPoolExecutor(2) as threads:
+        assert {outcome.encoded for outcome in threads.map(rig.models.processor, [message] * 20)} == {alone}
+    assert b"R01GM123456" in alone
 
 
 def tamper(monkeypatch, version, change):

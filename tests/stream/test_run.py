@@ -1,5 +1,6 @@
 """`grantline run` as a process, on a real broker."""
 
+import contextlib
 import signal
 
 import orjson
@@ -80,20 +81,40 @@ def test_the_triage_model_reloads_while_grants_go_on(deployment, tmp_path):
 def test_it_waits_out_a_broker_that_is_down_at_the_start_and_one_that_freezes(own_broker):
     deployment = Deployment(own_broker.bootstrap)
     deployment.send(event("a"))
-    own_broker.node.stop()
-    with deployment.worker() as replica:
-        try:
+    with contextlib.ExitStack() as stack:
+        with own_broker.down():
+            replica = stack.enter_context(deployment.worker())
             wait_for(lambda: "cannot reach Kafka" in http_get(replica.port, "/readyz")[1])
             assert (replica.status("/readyz"), replica.status("/healthz")) == (503, 200)
-        finally:
-            own_broker.node.launch()
-            own_broker.node.wait_until_ready()
         replica.wait_until_ready()
         with own_broker.frozen():
             wait_for(lambda: replica.status("/readyz") == 503)
         replica.wait_until_ready()
         deployment.send(event("b"))
         assert sorted(keys(deployment.output(2))) == ["a", "b"]
+
+
+KILLER = """
+import ctypes, resource
+from grantline.pipeline import Pipeline
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+analyze = Pipeline.analyze
+Pipeline.analyze = lambda self, event: ctypes.string_at(0) if event.article_id == "killer" else analyze(self, event)
+"""
+
+
+def test_an_event_that_crashes_real_processes_ends_as_a_dead_letter(bootstrap, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(KILLER)
+    deployment = Deployment(bootstrap, partitions=1)
+    deployment.send(event("a"), event("killer"), event("b"))
+    env = {"PYTHONPATH": tmp_path, "GRANTLINE_KAFKA_SETTING": "session_timeout_ms=4000"}
+
+    assert deployment.command("run", **env).returncode == -signal.SIGSEGV
+    with deployment.worker(**env) as replica:
+        assert keys(deployment.output(2)) == ["a", "b"]
+        replica.wait_for_metric(1, "dead_letters_total", reason="crashed_worker")
+        assert replica.command.stop() == 0
+    assert keys(deployment.letters(1)) == ["killer"]
 
 
 def test_a_missing_topic_gets_one_line(deployment):

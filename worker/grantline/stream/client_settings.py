@@ -28,6 +28,7 @@ READER: dict[str, Any] = {
     "enable_auto_commit": False,
     "auto_offset_reset": "earliest",
     "fetch_max_bytes": 8 * MIB,
+    "max_partition_fetch_bytes": 4 * MIB,  # enough work to outlast a fetch that waits on idle partitions
     "fetch_max_wait_ms": 100,
 }
 

@@ -16,7 +16,8 @@ from grantline.stream.client_settings import MIB
 from grantline.stream.messages import Message
 from grantline.stream.outcome import Outcome, identify
 
-EXTRA_MEMORY_BYTES = 512 * MIB
+MAX_EXTRA_MEMORY_BYTES = 4096 * MIB
+CONTAINER_MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _ATTEMPTS = 2
 _WAIT_SECONDS = 0.1
 
@@ -110,7 +111,16 @@ def _detach(keep: int) -> None:
         signal.signal(number, signal.SIG_IGN)  # when the whole group is signalled, the parent finishes its batch
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # A container's OOM killer may take parent and child together, so the child must fail before that. Linux only.
-    with contextlib.suppress(OSError, ValueError):
-        mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        resource.setrlimit(resource.RLIMIT_AS, (mapped + EXTRA_MEMORY_BYTES, resource.getrlimit(resource.RLIMIT_AS)[1]))
+    with contextlib.suppress(OSError, ValueError):  # Linux only
+        _limit_memory()
+
+
+def _limit_memory() -> None:
+    """A container's OOM killer may take parent and child together, so the child must fail just before that."""
+    mapped, resident = (
+        int(pages) * resource.getpagesize() for pages in Path("/proc/self/statm").read_text().split()[:2]
+    )
+    extra = MAX_EXTRA_MEMORY_BYTES
+    with contextlib.suppress(OSError, ValueError):  # there is no such file, or it says "max"
+        extra = min(extra, (int(CONTAINER_MEMORY_LIMIT.read_text()) - resident) * 3 // 4)
+    resource.setrlimit(resource.RLIMIT_AS, (mapped + extra, resource.getrlimit(resource.RLIMIT_AS)[1]))
