@@ -40,6 +40,8 @@ services:
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+      # A lone broker's controlled shutdown can leave a transaction hanging (docs/chaos.md).
+      KAFKA_CONTROLLED_SHUTDOWN_ENABLE: "false"
     volumes: ["kafka:/var/lib/kafka/data"]
     healthcheck:
       test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "kafka:19092", --list]

@@ -51,8 +51,8 @@ def test_commands_and_variables_exist_and_lead_to_the_broker(services, worker, m
 
 def test_the_broker_is_set_up_as_the_one_that_tests_run_on(services):
     tested = broker_properties(1, {1: "localhost:9093"})
-    needed = [name for name in tested if name.endswith(("log.replication.factor", "topic.replication.factor", ".isr"))]
-    for name in (*needed, "process.roles", "controller.quorum.voters", "auto.create.topics.enable"):
+    needed = [name for name in tested if name.endswith((".enable", "log.replication.factor", ".isr"))]
+    for name in (*needed, "process.roles", "controller.quorum.voters", "offsets.topic.replication.factor"):
         assert services["kafka"]["environment"]["KAFKA_" + name.upper().replace(".", "_")] == tested[name]
 
 

@@ -27,7 +27,7 @@ def image(tmp_path_factory):
     source, prefix = tmp_path_factory.mktemp("src"), tmp_path_factory.mktemp("opt")
     in_context = [line[1:] for line in (ROOT / ".dockerignore").read_text().splitlines() if line.startswith("!")]
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("GRANTLINE_", "PYTHON"))}
-    # Compiling every module would double the time, and shows nothing.
+    # Compiling every module takes long and shows nothing. In pip's variables for --no-* options, 0 turns them on.
     building = environment | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "PIP_NO_COMPILE": "0"}
     for instruction, argument in BUILD:
         if instruction == "COPY":

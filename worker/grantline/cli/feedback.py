@@ -30,7 +30,7 @@ def command(files: tuple[str, ...], dry_run: bool, export: bool, connection: Con
 
     FILES hold JSON Lines, or a sheet that `grantline tail --to csv` wrote and an indexer corrected, saved as CSV or
     as a workbook. If any row has a mark under `checked`, only marked and changed articles are sent; otherwise all are
-    taken as checked. A file that is sent again is not counted again.
+    taken as checked. A file that is sent again is not counted again. "-" reads JSON Lines from standard input.
     """
     if export == bool(files):
         raise click.UsageError("Give either FILES to send, or --export.")

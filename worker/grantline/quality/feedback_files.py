@@ -14,12 +14,15 @@ from grantline.sources.streams import origin_of
 
 def read_feedback_file(path: str | Path) -> Iterator[tuple[str, Feedback | Refusal | None]]:
     """Each article's feedback with its place in the file. None is an article of a sheet that nobody checked."""
+    if not Path(path).is_file():  # a pipe, which can be read only once
+        yield from parse_rows(path, parse_feedback)
+        return
     data, origin = read_bytes(path), origin_of(path)
     try:
         if is_workbook(data):
             yield from sheet_feedback(workbook_rows(data, origin))
         elif (text := to_utf8(data, [])).lstrip().startswith((b"{", b"[")):
-            yield from parse_rows(text, origin, parse_feedback)
+            yield from parse_rows(path, parse_feedback)
         else:
             yield from sheet_feedback(text_rows(text.decode(), origin))
     except Refusal as refusal:
