@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 
 from grantline.records import TriageDecision
 from grantline.triage.dictionary import Dictionary
 from grantline.triage.features import JointFeatures, Method, find_concepts
+from grantline.triage.index import FeatureIndex
 from grantline.triage.rules import Rules
-from grantline.triage.scorers import Floats, Scorer
-from grantline.triage.text import FUNCTION_WORDS, Text
+from grantline.triage.scorers import Scorer
+from grantline.triage.text import Text, fold
 
 MAX_REASONS = 8
 
@@ -34,21 +34,18 @@ class Classifier:
     reads_full_text: bool = False
 
     @cached_property
-    def columns(self) -> dict[str, int]:
-        return {feature: column for column, feature in enumerate(self.features)}
+    def _index(self) -> FeatureIndex:
+        return FeatureIndex(self.features)
 
     def decide(self, text: Text) -> dict[str, TriageDecision]:
         concepts = find_concepts(text, self.dictionaries, self.words_are_concepts)
-        counts: Mapping[str, int] = concepts
         label: Callable[[str], str] = str
         if self.method is Method.JOINT:
             joint = JointFeatures(text, concepts, {name: each.rules for name, each in self.categories.items()})
-            counts, label = joint.counts, joint.label
-        columns = np.fromiter(map(self.columns.get, counts, repeat(-1)), np.intp, len(counts))
-        frequencies: Floats = np.fromiter(counts.values(), np.float64, len(counts))[columns >= 0]
-        columns = columns[columns >= 0]
-        if self.method is Method.JOINT:
-            frequencies = 1 + np.log(frequencies)
+            columns, counts = self._index.count(joint.mentions)
+            frequencies, label = 1 + np.log(counts), joint.label
+        else:
+            columns, frequencies = self._index.count(concepts.elements())
 
         decisions = {}
         for name, category in self.categories.items():
@@ -67,9 +64,8 @@ class Classifier:
 
 def _decision(score: float, reasons: Iterable[str]) -> TriageDecision:
     listed: dict[str, str] = {}
-    for reason in reasons:
-        if not FUNCTION_WORDS.issuperset(reason.lower().split()):
-            listed.setdefault(reason.casefold(), reason)
+    for reason in filter(None, reasons):
+        listed.setdefault(fold(reason), reason)
         if len(listed) == MAX_REASONS:
             break
     # Rounded, so that a record's bytes do not depend on the last bits of one machine's arithmetic.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import compress, count
 from typing import NamedTuple, Self
 
-from grantline.triage.text import Text, fold, phrase_key
+from grantline.triage.text import Text, TokenCache, fold, phrase_key
 
 
 class Concept(NamedTuple):
@@ -21,14 +21,13 @@ class Dictionary:
     def __init__(self, phrases: Mapping[str, str]) -> None:
         """`phrases` maps the key of each name and synonym to its concept's name."""
         self.phrases = phrases
-        self._first_words: set[str] = set()
+        self._alone = TokenCache(self._concept_of)
         # For the first two words of a phrase, the most words that any such phrase has.
         self._reach: dict[str, int] = {}
         for phrase, name in phrases.items():
             if not isinstance(name, str):
                 raise ValueError(f"the phrase {phrase!r} names no concept")
             words = phrase.split(" ")
-            self._first_words.add(fold(phrase) if phrase.isupper() else words[0])
             if len(words) > 1 and len(words) > self._reach.get(pair := f"{words[0]} {words[1]}", 0):
                 self._reach[pair] = len(words)
 
@@ -45,18 +44,19 @@ class Dictionary:
 
     def find(self, text: Text) -> list[str]:
         """A concept's name for each assigned heading and for each mention in the text."""
-        phrases, words = self.phrases, text.words
-        found = [phrases[key] for key in text.heading_keys if key in phrases]
+        phrases, words, pairs = self.phrases, text.words, text.pairs
+        # Each word on its own first. The few longer matches then replace what they cover.
+        found = list(map(self._alone.__getitem__, text.tokens))
         free = 0
-        for start in compress(count(), map(self._first_words.__contains__, words[:-1])):
+        for start in compress(count(), map(self._reach.__contains__, pairs)):
             if start < free:
                 continue
-            for end in range(start + self._reach.get(text.pairs[start], 0), start + 1, -1):
+            for end in range(min(start + self._reach[pairs[start]], len(words)), start + 1, -1):
                 if name := phrases.get(" ".join(words[start:end])):
+                    found[start:end] = [name] + [None] * (end - start - 1)
                     free = end
                     break
-            else:
-                name = phrases.get(text.tokens[start]) or phrases.get(words[start])
-            if name:
-                found.append(name)
-        return found
+        return [*filter(None, map(phrases.get, text.heading_keys)), *filter(None, found)]
+
+    def _concept_of(self, token: str) -> str | None:
+        return self.phrases.get(token) or self.phrases.get(fold(token))

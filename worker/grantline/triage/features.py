@@ -1,22 +1,25 @@
 """What each method sees of an article. A feature is a string that starts with its kind."""
 
-import functools
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from itertools import pairwise
 
 from grantline.triage.dictionary import Dictionary
 from grantline.triage.rules import Rules
-from grantline.triage.text import BREAK, Text
+from grantline.triage.text import BREAK, Text, TokenCache, fold
 
 # Raise it with any change that gives an article other features: trained models then no longer fit.
 FEATURE_VERSION = 1
 
 WORD, PAIR, STEM, TITLE, SHAPE, HEADING, CONCEPT, RULE = "w:", "p:", "s:", "t:", "x:", "h:", "c:", "r:"
 _STEM_LETTERS = 5
-_DIGITS = re.compile(r"\d+")
+_DIGITS, _UPPER, _LOWER = re.compile(r"\d+"), re.compile("[A-Z]"), re.compile("[a-z]+")
+# They may sway a score, but are not worth listing among its reasons.
+_FUNCTION_WORDS = """a an and are as at be been but by for from had has have in is it its of on or our that the
+their these this to was we were which with"""
+_UNTELLING = frozenset([BREAK, *_FUNCTION_WORDS.split()])
 
 
 class Method(StrEnum):
@@ -50,45 +53,41 @@ def _raise_counts(concepts: Counter[str], found: list[str]) -> None:
         concepts[name] = max(count, concepts.get(name, 0))
 
 
-@functools.lru_cache(maxsize=1 << 16)
-def _word_forms(word: str) -> tuple[str, str]:
-    """The word with its numbers made alike, so that "e11" and "e14" are one feature, and its stem."""
-    general = _DIGITS.sub("0", word)
-    return general, STEM + general[:_STEM_LETTERS]
+def _token_features(token: str) -> tuple[str, str, str, str, str]:
+    """Its word, stem and shape features, and the halves that it gives to a pair."""
+    # Numbers are made alike, so that the days E11 and E14 are one word, and the mutations T68P and L54Q one shape.
+    word = _DIGITS.sub("0", fold(token))
+    shape = "" if token.isalpha() else SHAPE + _DIGITS.sub("0", _LOWER.sub("a", _UPPER.sub("A", token[:20])))
+    return WORD + word, STEM + word[:_STEM_LETTERS], shape, f"{PAIR}{word} ", word
 
 
-def _shape(token: str) -> str:
-    """The mutations T68P and L54Q have one shape."""
-    return _DIGITS.sub("0", re.sub("[A-Z]", "A", re.sub("[a-z]+", "a", token[:20])))
+_TOKEN_FEATURES = TokenCache(_token_features)
 
 
 class JointFeatures:
     """Words, concepts and the rules' verdicts together."""
 
-    def __init__(self, text: Text, concepts: Mapping[str, int], rules: Mapping[str, Rules]) -> None:
+    def __init__(self, text: Text, concepts: Counter[str], rules: Mapping[str, Rules]) -> None:
         self._tokens = text.tokens
-        words, stems = zip(*map(_word_forms, text.words), strict=True)
-        # Each list runs parallel to the text, so that a feature can be traced back to its words.
-        self._by_position = {
-            WORD: [WORD + word for word in words],
-            STEM: stems,
-            TITLE: [TITLE + word for word in words[: text.title_length]],
-            PAIR: [f"{PAIR}{first} {second}" for first, second in pairwise(words)],
-            SHAPE: [SHAPE if token.isalpha() else SHAPE + _shape(token) for token in text.tokens],
-        }
-        self.counts: Counter[str] = Counter(HEADING + heading for heading in text.headings)
-        for features in self._by_position.values():
-            self.counts.update(features)
-        del self.counts[SHAPE]
-        self.counts.update({CONCEPT + name: count for name, count in concepts.items()})
+        words, stems, shapes, firsts, seconds = zip(*map(_TOKEN_FEATURES.__getitem__, text.tokens), strict=True)
+        pairs = list(map(operator.add, firsts, seconds[1:]))
+        titles = [TITLE + word for word in seconds[: text.title_length]]
+        # Each runs parallel to the text, so that a feature can be traced back to its words.
+        self._by_position = {WORD: words, STEM: stems, SHAPE: shapes, PAIR: pairs, TITLE: titles}
+        # A feature is listed as often as it occurs.
+        self.mentions: list[str] = [*words, *stems, *filter(None, shapes), *pairs, *titles]
+        self.mentions += [HEADING + heading for heading in text.headings]
+        self.mentions += [CONCEPT + name for name in concepts.elements()]
         for category, rule in rules.items():
-            if score := rule.judge(concepts)[0]:
-                self.counts[f"{RULE}{category} rules {'select' if score > 0 else 'reject'}"] = abs(int(score))
+            score = rule.judge(concepts)[0]
+            self.mentions += [f"{RULE}{category} rules {'select' if score > 0 else 'reject'}"] * abs(score)
 
     def label(self, feature: str) -> str:
-        """A feature as the article spells it."""
+        """A feature as the article spells it. Empty for one that would tell a curator nothing."""
         kind = kind_of(feature)
         if kind not in self._by_position:
             return feature[len(kind) :]
         start = self._by_position[kind].index(feature)
-        return " ".join(token for token in self._tokens[start : start + (2 if kind == PAIR else 1)] if token != BREAK)
+        tokens = self._tokens[start : start + (2 if kind == PAIR else 1)]
+        label = " ".join(token for token in tokens if token.lower() not in _UNTELLING)
+        return label if any(map(str.isalpha, label)) else ""

@@ -18,9 +18,9 @@ class Rules:
     def selects(self, concepts: Collection[str]) -> bool:
         return self.admits(concepts) and self.negative.isdisjoint(concepts) and not self.positive.isdisjoint(concepts)
 
-    def judge(self, concepts: Collection[str]) -> tuple[float, list[str]]:
+    def judge(self, concepts: Collection[str]) -> tuple[int, list[str]]:
         """The number of concepts that decided, negative for a rejection, and those concepts."""
-        if against := [name for name in concepts if name in self.negative]:
+        if against := list(filter(self.negative.__contains__, concepts)):
             return -len(against), against
-        in_favour = [name for name in concepts if name in self.positive]
+        in_favour = list(filter(self.positive.__contains__, concepts))
         return len(in_favour), in_favour

@@ -55,7 +55,7 @@ def from_parts(parts: Mapping[str, Any]) -> Classifier:
         bool(settings["words_are_concepts"]),
         bool(settings["reads_full_text"]),
     )
-    if len(classifier.columns) != len(features) or len(classifier.categories) != len(names):
+    if len(set(features)) != len(features) or len(classifier.categories) != len(names):
         raise ValueError("it lists a feature or a category twice")
     return classifier
 

@@ -1,31 +1,43 @@
 """An article as triage reads it: folded words, in order, and its assigned MeSH headings."""
 
-import functools
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
+from typing import TypeVar
 
 # A sentence's end is a token too, so that no phrase is matched across it.
 BREAK = "."
 _TOKEN = re.compile(r"[^\W_]+|\.(?=\s+[A-Z])")
 _LONGEST_ACRONYM = 4
 _LONGEST_WORD = 60
+_CACHED_TOKENS = 50_000
 
-# They may sway a score, but tell a curator nothing.
-_FUNCTION_WORDS = """a an and are as at be been but by for from had has have in is it its not of on or our that the
-their these this to was we were which with"""
-FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+T = TypeVar("T")
+
+
+class TokenCache(dict[str, T]):
+    """Remembers what a function makes of each token. A hit is a plain look-up, which `lru_cache` is not."""
+
+    def __init__(self, function: Callable[[str], T]) -> None:
+        self._function = function
+
+    def __missing__(self, token: str) -> T:
+        if len(self) >= _CACHED_TOKENS:
+            self.clear()
+        value = self._function(token)
+        if len(token) <= _LONGEST_WORD:  # not sequence data
+            self[token] = value
+        return value
 
 
 def _tokens(text: str) -> list[str]:
     return _TOKEN.findall(unicodedata.normalize("NFKC", text))
 
 
-@functools.lru_cache(maxsize=1 << 16)
 def fold(token: str) -> str:
     """Lower case, with no accents and no plural ending."""
-    word = token.casefold()
+    word = token[:_LONGEST_WORD].casefold()
     if not word.isascii():
         word = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
     if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
@@ -35,9 +47,11 @@ def fold(token: str) -> str:
     return word[:-2] if word.endswith(("sses", "xes", "shes")) else word[:-1]
 
 
+_FOLDED = TokenCache(fold)
+
+
 def _words(tokens: list[str]) -> list[str]:
-    # Cut short, so that the cache cannot fill up with sequence data.
-    return [fold(token[:_LONGEST_WORD]) for token in tokens]
+    return list(map(_FOLDED.__getitem__, tokens))
 
 
 def phrase_key(phrase: str) -> str:
@@ -61,6 +75,6 @@ class Text:
         self.title_length = len(in_title)
         self.tokens = [*in_title, BREAK, *_tokens(abstract), BREAK, *_tokens(full_text), BREAK]
         self.words = _words(self.tokens)
-        self.pairs = [f"{first} {second}" for first, second in pairwise(self.words)]
+        self.pairs = list(map(" ".join, pairwise(self.words)))
         self.headings = list(dict.fromkeys(filter(None, map(descriptor, mesh))))
         self.heading_keys = [phrase_key(heading) for heading in self.headings]

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from grantline.errors import Reason, Refusal, UsageError
 from grantline.events import parse_event
 from grantline.readers import read_article
+from grantline.sources import read_rows
 from grantline.sources.content_root import load_content
-from grantline.sources.event_files import _Message, event_parcels
 from grantline.triage.fields import Fields, fields_of
 
 Labels = NDArray[np.bool_]
@@ -27,12 +27,11 @@ class Example(NamedTuple):
 def read_examples(path: Path, with_full_text: bool, *, labelled: bool = True) -> Iterator[Example]:
     """Stops at the first bad row, because a set with rows left out would give other figures unnoticed."""
     origin = None
-    for parcel in event_parcels(path):
-        origin = parcel.origin  # type: ignore[attr-defined]
+    for origin, row in read_rows(path):
         try:
-            if not isinstance(parcel, _Message):
-                raise next(parcel.open())[1]  # type: ignore[misc]
-            yield _example(parcel.value, path.parent, with_full_text, labelled)
+            if isinstance(row, Refusal):
+                raise row
+            yield _example(row, path.parent, with_full_text, labelled)
         except Refusal as refusal:
             raise UsageError(f"{origin}: {refusal.detail}") from refusal
     if origin is None:

@@ -12,7 +12,7 @@ from grantline.training.triage.assembly import UNVALIDATED, pack_classifier, unv
 from grantline.training.triage.bayes import fit_bayes
 from grantline.training.triage.examples import Example, Labels, categories_in, fingerprint, labels_of
 from grantline.training.triage.joint import fit_joint
-from grantline.training.triage.matrix import Counts, count_matrix, lacks_concepts
+from grantline.training.triage.matrix import NOTHING_TO_LEARN, Counts, count_matrix, lacks_concepts
 from grantline.training.triage.measures import Outcome, default_utility
 from grantline.training.triage.proposals import propose_rules
 from grantline.training.triage.recipe import Recipe
@@ -39,6 +39,8 @@ class Trainer:
     def __init__(self, examples: Sequence[Example], recipe: Recipe) -> None:
         self.examples, self.recipe = examples, recipe
         self.rules, self.dictionaries = recipe.compile(recipe.category_names(categories_in(examples)))
+        if not any(any(example.fields) for example in examples):
+            raise UsageError(NOTHING_TO_LEARN)
         self._lacks_concepts = lacks_concepts(examples, recipe)
 
     def fit(self, method: Method) -> Trained:
@@ -122,7 +124,8 @@ class Trainer:
     @cached_property
     def _joint_counts(self) -> Counts:
         articles = zip(self.examples, self._concepts, strict=True)
-        return count_matrix([JointFeatures(Text(*each.fields), found, self.rules).counts for each, found in articles])
+        features = (JointFeatures(Text(*each.fields), found, self.rules) for each, found in articles)
+        return count_matrix([Counter(each.mentions) for each in features])
 
 
 def _require_both_classes(name: str, labels: Labels, rules: Rules) -> None:

@@ -18,6 +18,9 @@ from grantline.triage.scorers import Floats
 
 Matrix = Any  # scipy's csr_matrix, which comes without types
 MIN_ARTICLES = 2  # nothing can be learned of a feature that one article alone has
+NOTHING_TO_LEARN = (
+    "no two articles have a word or a concept in common; if they have no title or abstract, add --full-text"
+)
 
 
 class Counts(NamedTuple):
@@ -32,7 +35,7 @@ def count_matrix(articles: Sequence[Mapping[str, int]]) -> Counts:
     spread = Counter(feature for article in articles for feature in article)
     features = sorted(f for f, n in spread.items() if n >= MIN_ARTICLES and f not in ENGLISH_STOP_WORDS)
     if not features:
-        raise UsageError("no two articles have a word or a concept in common, so there is nothing to learn from")
+        raise UsageError(NOTHING_TO_LEARN)
     vectorizer = DictVectorizer().fit([dict.fromkeys(features, 1)])
     matrix = sparse.csr_matrix(vectorizer.transform(articles))
     # scikit-learn's solvers take 32-bit indices only.
