@@ -33,6 +33,8 @@ class FakeCluster:
         self.producers = {}
         self.commits = []
         self.down = False
+        self.rejoin_asked = False
+        self.commit_seconds = 0
         self.commit_faults = []  # for each coming commit: None, "lost" or "unacknowledged"
 
     def create(self, topic, limit=1 << 20):
@@ -78,7 +80,8 @@ class FakeConsumer:
 
     def poll(self, seconds):
         if not self.cluster.down:
-            if self.generation is None:
+            if self.generation is None or self.cluster.rejoin_asked:
+                self.cluster.rejoin_asked = False
                 self.cluster.rebalance(self.group)
             if self.generation != self.cluster.generations[self.group]:
                 self.generation = self.cluster.generations[self.group]
@@ -100,6 +103,9 @@ class FakeConsumer:
 
     def membership(self):
         return None if self.generation is None else (self.group, self.generation)
+
+    def must_rejoin(self):
+        return self.cluster.rejoin_asked
 
     def assignment(self):
         return self.partitions if self.generation else []
@@ -138,6 +144,7 @@ class FakeProducer:
         spent, self.spent = self.spent, True
         fault = cluster.commit_faults.pop(0) if cluster.commit_faults else None
         cluster.reach()
+        cluster.clock.sleep(cluster.commit_seconds)
         if spent or self not in cluster.producers.values() or generation != cluster.generations[group]:
             raise BrokerError("fenced")
         for message in messages:

@@ -87,6 +87,20 @@ def test_a_former_member_commits_nothing(kafka):
     assert kafka.cluster.read(kafka.target) == []
 
 
+def test_a_member_can_still_commit_when_it_is_asked_to_rejoin(kafka):
+    consumer = kafka.consumer()
+    membership = join(consumer)
+    assert not consumer.must_rejoin()
+    if isinstance(kafka.cluster, FakeCluster):
+        kafka.cluster.rejoin_asked = True
+    else:
+        newcomer = kafka.consumer()
+        wait_for(lambda: newcomer.poll(0.2) or consumer.must_rejoin())
+
+    kafka.producer().commit([], {kafka.partition: Checkpoint(0)}, membership)
+    assert join(consumer) != membership
+
+
 def test_a_new_producer_fences_the_old_one(kafka):
     membership = join(kafka.consumer())
     old = kafka.producer()

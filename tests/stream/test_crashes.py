@@ -143,11 +143,16 @@ def test_children_that_die_of_anything_pause_the_worker_and_condemn_nothing(monk
     assert "no child process" in rig.health.unready()
 
 
-def test_an_ordinary_start_isolates_nothing():
+def test_an_orderly_rebalance_or_stop_within_a_backlog_isolates_nothing(monkeypatch):
+    monkeypatch.setattr(batch, "MAX_MESSAGES", 1)
     rig = Rig()
-    rig.send(event("a"))
-    rig.run()
-    rig.cluster.rebalance("group")
-    rig.send(event("b"))
-    rig.run()
+    rig.send(*map(event, "abcd"))
+    rig.run(2)
+    rig.cluster.rejoin_asked = True
+    rig.run(2)
+    rig.health.stop()
+    rig.worker.run()
     assert (keys(rig.output), rig.metric("isolated_events_total")) == (["a", "b"], 0)
+
+    successor, _ = restart_until_done(rig.cluster)
+    assert (keys(successor.output), successor.metric("isolated_events_total")) == (list("abcd"), 0)

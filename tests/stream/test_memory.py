@@ -13,8 +13,8 @@ from tests.support.waiting import wait_for
 
 ARTICLES = int(os.environ.get("BACKLOG_ARTICLES", "600"))
 # It compresses to almost nothing, so that a limit on the bytes fetched does not help.
-PARAGRAPH = f"<p>{'The birds sang at dawn and again at dusk. ' * 24}</p>"
-ARTICLE = f"<article><body>{PARAGRAPH * 1000}</body><back><ack><p>{FUNDED}</p></ack></back></article>"
+PARAGRAPH = f"<p>{'The birds sang at dawn and again at dusk. ' * 240}</p>"
+ARTICLE = f"<article><body>{PARAGRAPH * 100}</body><back><ack><p>{FUNDED}</p></ack></back></article>"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

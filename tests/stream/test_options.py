@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 
@@ -5,8 +7,10 @@ from grantline.cli import run
 from grantline.cli.main import main
 
 
-def test_every_option_of_run_is_a_variable():
+def test_every_option_of_run_is_a_variable_and_is_in_the_docs():
+    docs = (Path(__file__).parents[2] / "docs/worker.md").read_text()
     for option in run.command.params:
+        assert f"`{option.opts[0]}`" in docs
         assert option.envvar == f"GRANTLINE_{option.opts[0].removeprefix('--').replace('-', '_').upper()}"
 
 

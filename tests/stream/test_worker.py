@@ -151,10 +151,20 @@ def test_batches_are_bounded_in_count_bytes_and_time(monkeypatch):
     rig.run()
     assert rig.cluster.commits[2:] == [34, 6]
 
-    before_processing(monkeypatch, lambda _: rig.clock.sleep(batch.MAX_SECONDS * 0.6))
+    before_processing(monkeypatch, lambda _: rig.clock.sleep(batch.MIN_SECONDS * 0.6))
     rig.send(event("a"), event("b"), event("c"))
     rig.run()
     assert rig.cluster.commits[4:] == [2, 1]
+
+
+def test_batches_grow_when_commits_are_slow(monkeypatch):
+    rig = Rig()
+    rig.run()
+    rig.cluster.commit_seconds = 5
+    before_processing(monkeypatch, lambda _: rig.clock.sleep(0.25))
+    rig.send(*map(event, "abcdefghij"))
+    rig.run()
+    assert rig.cluster.commits == [1, 8, 1]
 
 
 def test_a_stop_commits_the_batch_in_hand_and_takes_no_more(monkeypatch):

@@ -13,7 +13,8 @@ from grantline.stream.suspects import Suspects
 
 MAX_MESSAGES = 200
 MAX_BYTES = 32 * MIB
-MAX_SECONDS = 0.25
+# A batch works for as long as the last commit took, within these bounds, so that a slow broker does not starve it.
+MIN_SECONDS, MAX_SECONDS = 0.25, 2.0
 
 
 class Done(NamedTuple):
@@ -23,13 +24,13 @@ class Done(NamedTuple):
 
 
 class Batch:
-    def __init__(self, membership: Membership, clock: Clock) -> None:
+    def __init__(self, membership: Membership, clock: Clock, commit_seconds: float) -> None:
         """`membership` is that of the poll which gave the first message, so a rebalance since then fences the batch."""
         self.done: list[Done] = []
         self.feedback: list[Message] = []
         self._membership = membership
         self._clock = clock
-        self._deadline = clock.monotonic() + MAX_SECONDS
+        self._deadline = clock.monotonic() + min(max(commit_seconds, MIN_SECONDS), MAX_SECONDS)
         self._outgoing: list[Outgoing] = []
         self._offsets: dict[Partition, int] = {}
         self._counts: Counter[Partition] = Counter()

@@ -51,7 +51,8 @@ def _translated(doing: str) -> Iterator[None]:
     except (*_LOGIN_ERRORS, *_SETTING_ERRORS) as error:
         raise UsageError(f"Kafka refused to {doing}: {error}") from error
     except Exception as error:  # the library also lets ValueError, KeyError and RuntimeError out
-        raise BrokerError(f"could not {doing}: {error or type(error).__name__}") from error
+        cause = "no answer in time" if isinstance(error, errors.KafkaTimeoutError) else repr(error)
+        raise BrokerError(f"could not {doing}: {cause}") from error
 
 
 class KafkaCluster:
@@ -176,6 +177,11 @@ class Consumer:
         self._assignment = _AssignmentNote()
         if subscribe:
             client.subscribe(list(subscribe), listener=self._assignment)
+            # A leader that has no metadata yet deals no partitions, and the group must rebalance again.
+            deadline = time.monotonic() + CALL_SECONDS
+            while not all(map(client._cluster.partitions_for_topic, subscribe)) and time.monotonic() < deadline:
+                client._cluster.request_update()
+                time.sleep(0.02)
 
     def poll(self, seconds: float) -> Message | None:
         fetched = {}
@@ -214,6 +220,9 @@ class Consumer:
         # An evicted member reports generation -1, which the broker would take as "do not check".
         return group if group.state == MemberState.STABLE and group.generation_id >= 0 and group.member_id else None
 
+    def must_rejoin(self) -> bool:
+        return bool(self._client._coordinator.need_rejoin())
+
     def assignment(self) -> list[Partition]:
         return sorted(Partition(*partition) for partition in self._client.assignment())
 
@@ -221,7 +230,7 @@ class Consumer:
         coordinator = self._client._coordinator
         # A request that outlived a short poll stays cached, and its old answer would be given to this call.
         coordinator._offset_fetch_futures.clear()
-        with _translated("read the group's offsets"):
+        with _translated("read the group's offsets, which an open or hanging transaction holds back"):
             found = coordinator.fetch_committed_offsets(_theirs(partitions), settings.STABLE_OFFSETS_SECONDS * 1000)
         return {Partition(*partition): Checkpoint(at.offset, at.metadata or "") for partition, at in found.items()}
 

@@ -39,6 +39,9 @@ class GroupConsumer(Protocol):
     def membership(self) -> Membership | None:
         """None unless the consumer has joined the group."""
 
+    def must_rejoin(self) -> bool:
+        """Whether the next poll gives up the partitions. Until then the membership holds."""
+
     def assignment(self) -> list[Partition]: ...
     def committed(self, partitions: Collection[Partition]) -> dict[Partition, Checkpoint]: ...
     def first_offsets(self, partitions: Collection[Partition]) -> dict[Partition, int]: ...

@@ -54,6 +54,8 @@ class Session:
         return min(self._limits[topic], self._ceilings.get(topic, self._limits[topic]))
 
     def poll(self) -> Message | None:
+        if self.consumer.must_rejoin():
+            self.hand_over()
         try:
             return self.consumer.poll(_POLL_SECONDS)
         except Reassigned:
@@ -62,6 +64,11 @@ class Session:
             self._reset(error)
         self._take_over()
         return None
+
+    def hand_over(self) -> None:
+        """Tells the next owner of these partitions that this one did not die."""
+        if self.consumer.membership() is not None:
+            self._commit_offsets(self.suspects.release())
 
     def put_back(self, message: Message) -> None:
         self.consumer.seek(message.partition, message.offset)

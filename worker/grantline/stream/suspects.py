@@ -1,9 +1,9 @@
 """Which events may have killed a replica, known from nothing but the notes on the group's offsets.
 
 Whoever takes over a partition with a backlog notes "trying" on its offset, and keeps the note there until it is past
-the one batch that its predecessor can have been working on. To find the note is to learn that the last owner did not
-get that far, so those events run in a child process. The note condemns nothing: SIGKILL leaves it too. Only an event
-that is seen to kill the child becomes a dead letter. An event thus takes down two replicas at most.
+the one batch that its predecessor can have been working on, or gives the partition up in good order. To find the note
+is to learn that the last owner did neither, so those events run in a child process. The note condemns nothing: SIGKILL
+leaves it too. Only an event that is seen to kill the child becomes a dead letter, after two replicas at most.
 """
 
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ TRYING = "grantline:trying"
 
 @dataclass
 class _Window:
+    offset: int
     events: int
     end: int  # the partition's end at the takeover; no predecessor saw what lies beyond
     suspect: bool
@@ -26,7 +27,7 @@ class Suspects:
         self, starts: Mapping[Partition, Checkpoint], ends: Mapping[Partition, int], batch_events: int
     ) -> None:
         self._windows = {
-            partition: _Window(batch_events, ends[partition], suspect=start.note == TRYING)
+            partition: _Window(start.offset, batch_events, ends[partition], suspect=start.note == TRYING)
             for partition, start in starts.items()
             if start.offset < ends[partition]
         }
@@ -46,8 +47,13 @@ class Suspects:
     def advance(self, partition: Partition, offset: int, events: int) -> str:
         """The note to commit with this offset, after so many more events."""
         if window := self._windows.get(partition):
-            window.events -= events
+            window.offset, window.events = offset, window.events - events
             if window.events > 0 and offset < window.end:
                 return TRYING
             del self._windows[partition]
         return ""
+
+    def release(self) -> dict[Partition, Checkpoint]:
+        """The offsets that take back this replica's own notes. A note that it found stays for the next owner."""
+        own = [partition for partition, window in self._windows.items() if not window.suspect]
+        return {partition: Checkpoint(self._windows.pop(partition).offset) for partition in own}

@@ -31,12 +31,15 @@ class Worker:
         self._has_joined = False
         self._paused_in: Partition | None = None
         self._patience = Patience(clock)
-        self._next_probe = 0.0
+        self._next_probe = self._commit_seconds = 0.0
 
     def run(self) -> None:
         with contextlib.closing(self):
             while not self._health.stopping:
                 self.step()
+            if self._session:
+                with contextlib.suppress(BrokerError, UsageError):
+                    self._session.hand_over()
 
     def step(self) -> None:
         self._health.progress()
@@ -58,7 +61,6 @@ class Worker:
     def _connect(self) -> Session:
         self._session = Session(self._cluster, self._settings, self._tally, self._ceilings)
         self._patience = Patience(self._clock)
-        self._probe(self._session)  # which also fetches the metadata that dealing the partitions needs
         return self._session
 
     def _disconnect(self) -> None:
@@ -77,7 +79,7 @@ class Worker:
         if first and membership is None:
             session.put_back(first)
         elif first:
-            self._run_batch(session, Batch(membership, self._clock), first)
+            self._run_batch(session, Batch(membership, self._clock, self._commit_seconds), first)
         self._patience.polled(member=membership is not None, fed=first is not None)
         if not session.suspects:
             self._isolation.relax()
@@ -92,7 +94,9 @@ class Worker:
             message = None if batch.full or self._health.stopping else session.consumer.next_fetched()
         if batch:
             self._health.progress()
+            started = self._clock.monotonic()
             session.commit(batch)
+            self._commit_seconds = self._clock.monotonic() - started
             self._tally.count(batch)
         if message:
             self._clock.sleep(RETRY_SECONDS)
