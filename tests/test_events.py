@@ -27,6 +27,7 @@ def test_every_field_is_read_and_unknown_ones_are_ignored():
 def test_the_id_is_copied_verbatim_and_a_number_becomes_its_digits():
     assert parse(article_id=" 10.5555/É ", content="x").article_id == " 10.5555/É "
     assert parse(article_id=0, content="x").article_id == "0"
+    assert parse(article_id=12.0, content="x", revision=2.0) == Event("12", "x", revision=2)
 
 
 def test_null_and_an_empty_alternative_stand_for_absent():

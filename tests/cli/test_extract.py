@@ -74,6 +74,10 @@ def test_a_withdrawn_article_gets_a_notice_and_no_record():
     assert result.stderr == "standard input:1 (a\\x1b[2J): withdrawn, so it has no record\n"
 
 
+def test_an_empty_file_of_events_is_remarked_on():
+    assert extract("--events", "-", input="\n").stderr == "No article was found.\n"
+
+
 def test_content_path_is_read_under_the_content_root(tmp_path):
     write(tmp_path, {"a.txt": FUNDED})
     by_path = events({"article_id": "a", "content": None, "content_path": "a.txt"})

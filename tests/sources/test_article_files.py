@@ -3,6 +3,7 @@ import gzip
 import lzma
 import os
 import random
+import tarfile
 import zipfile
 
 import pytest
@@ -112,6 +113,12 @@ def test_a_tar_that_is_cut_short_says_so_after_what_it_had(tmp_path, length):
     whole = tarred({"a.xml": jats(pmid="1"), "b.xml": jats(pmid="2")})
     ids, _ = read(*write(tmp_path, {"cut.tar": whole[:length]}))
     assert (ids[0], set(ids[1:])) == ("1", {Reason.MALFORMED})
+
+
+def test_an_endless_chain_of_tar_headers_is_refused(tmp_path):
+    header = tarfile.TarInfo("a")
+    header.type = tarfile.GNUTYPE_LONGNAME
+    assert read(*write(tmp_path, {"chain.tar": header.tobuf() * 3000}))[0] == [Reason.MALFORMED]
 
 
 def test_a_damaged_zip_member_costs_only_itself(tmp_path):

@@ -77,6 +77,11 @@ def test_an_event_over_the_limit_is_refused_and_the_next_line_is_read(read, monk
     assert read(f"[{large}]".encode()) == [Reason.OVER_LIMIT]
 
 
+@pytest.mark.parametrize("bomb", [b"\n" * 1_000_000, b"[" + b"{" * 300_000], ids=["lines", "braces"])
+def test_endless_blank_lines_or_braces_are_refused(read, bomb):
+    assert read(gzip.compress(bomb)) == [Reason.OVER_LIMIT]
+
+
 def test_rows_keep_their_other_fields(tmp_path):
     (tmp_path / "e").write_text(LAYOUTS["indented array"])
     assert [json.loads(row) for _, row in read_rows(tmp_path / "e")] == ROWS

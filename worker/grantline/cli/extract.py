@@ -59,12 +59,13 @@ def command(
         parcels = article_parcels(paths or [STANDARD_INPUT], publisher)
 
     results = results_in_order(Extractor(pipeline_options, content_root), parcels, jobs)
-    made = refused = 0
+    made = refused = passed_over = 0
     with RecordWriter(to) as writer, IdLedger() as ledger, closing(results):
         # On a terminal, the rows themselves show the progress.
         for origin, outcome, claim in results if sys.stdout.isatty() else progress(results, "Extracting"):
             if isinstance(outcome, Notice):
                 notice(f"{origin}: {outcome.text}")
+                passed_over += 1
             elif isinstance(outcome, Refusal):
                 notice(f"{origin}: refused: {outcome}")
                 refused += 1
@@ -77,5 +78,5 @@ def command(
         if made + refused > 1:
             notice(f"{made:,} read, {refused:,} refused.")
         sys.exit(1)
-    if not made and not events:
+    if not made and not passed_over:
         notice("No article was found.")

@@ -14,6 +14,7 @@ from grantline.events import parse_event
 from grantline.sources.json_values import MAX_VALUE_BYTES, split_objects, too_large
 from grantline.sources.parcels import Item, Parcel, Settled
 from grantline.sources.streams import (
+    MAX_EXPANSION_RATIO,
     READ_ERRORS,
     STANDARD_INPUT,
     Allowance,
@@ -26,6 +27,8 @@ from grantline.sources.streams import (
 
 # Less than the shortest event, so that the first one from a pipe is not kept waiting.
 _SNIFF_BYTES = 24
+# Charged for each line, so that a billion blank ones count as expansion. An unpacked file earns as much a byte.
+_LINE_COST_BYTES = MAX_EXPANSION_RATIO
 _NOT_ONE_A_LINE = re.compile(rb"\s*(?:\[\s*(?:[{\]]|$)|\{[ \t]*[\r\n])")
 _NOT_JSON = re.compile(rb"\s*(?:<|%PDF-|PK\x03\x04)")
 
@@ -70,14 +73,15 @@ def event_parcels(path: str | Path, *, by_reference: bool = False) -> Iterator[P
     origin = origin_of(path)
     try:
         with open_input(path) as file:
-            head, stream, is_verbatim = _as_utf8(file)
+            allowance = Allowance()
+            head, stream, is_verbatim = _as_utf8(file, allowance)
             if _NOT_JSON.match(head):
                 raise Refusal(Reason.INVALID_EVENT, "this is an article or a package, not JSON; leave out --events")
             if _NOT_ONE_A_LINE.match(head):
                 yield from _objects(origin, stream)
             else:
                 is_stored = by_reference and is_verbatim and str(path) != STANDARD_INPUT and Path(path).is_file()
-                yield from _lines(origin, stream, Path(path).resolve() if is_stored else None)
+                yield from _lines(origin, stream, allowance, Path(path).resolve() if is_stored else None)
     except UnicodeError as error:
         yield Settled(origin, Refusal(Reason.BAD_ENCODING, f"the rest of the file is not read: {error}"))
     except (Refusal, *READ_ERRORS) as error:
@@ -93,9 +97,8 @@ def read_rows(path: str | Path) -> Iterator[tuple[str, bytes | Refusal]]:
             yield from ((origin, value) for origin, value, _ in parcel.open() if isinstance(value, Refusal))
 
 
-def _as_utf8(file: IO[bytes]) -> tuple[bytes, IO[bytes], bool]:
+def _as_utf8(file: IO[bytes], allowance: Allowance) -> tuple[bytes, IO[bytes], bool]:
     """The head and the whole of a file's text in UTF-8, and whether those are the file's own bytes."""
-    allowance = Allowance()
     head, stream = look_into(file, allowance.earn, _SNIFF_BYTES)
     if decompress := decompressor(head):
         head, stream = look_into(decompress(stream), allowance.spend, _SNIFF_BYTES)
@@ -125,9 +128,10 @@ def _objects(origin: str, stream: IO[bytes]) -> Iterator[Parcel]:
         yield _Message(f"{origin}, event {number}", value)
 
 
-def _lines(origin: str, stream: IO[bytes], stored_in: Path | None) -> Iterator[Parcel]:
+def _lines(origin: str, stream: IO[bytes], allowance: Allowance, stored_in: Path | None) -> Iterator[Parcel]:
     offset = number = 0
     while line := stream.readline(MAX_VALUE_BYTES + 1):
+        allowance.spend(_LINE_COST_BYTES)
         number += 1
         place, size = f"{origin}:{number}", len(line)
         if size > MAX_VALUE_BYTES:
@@ -136,7 +140,7 @@ def _lines(origin: str, stream: IO[bytes], stored_in: Path | None) -> Iterator[P
                 line = stream.readline(1 << 20)
                 size += len(line)
         elif number == 1 and b"}\r{" in line:  # the line ends of old Macs
-            yield from _lines(origin, io.BytesIO(line.replace(b"\r", b"\n")), None)
+            yield from _lines(origin, io.BytesIO(line.replace(b"\r", b"\n")), allowance, None)
         elif not line.isspace():
             yield _StoredMessage(place, stored_in, offset, size) if stored_in else _Message(place, line)
         offset += size

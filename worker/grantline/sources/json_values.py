@@ -6,13 +6,14 @@ from typing import IO
 
 from grantline.errors import Reason, Refusal
 
-# Six times what Kafka takes, and little enough to decode within 1 GB.
-MAX_VALUE_BYTES = 96 << 20
+# Four times what Kafka takes, and little enough to decode within 1 GB.
+MAX_VALUE_BYTES = 64 << 20
 
+_MAX_BRACES = 200_000
 _CHUNK_BYTES = 1 << 20
 _BETWEEN_OBJECTS = re.compile(rb"[\s,\[\]]*+")
 # Everything up to the next brace that is outside a string. It stops at the quote of a string that has not ended.
-_TO_NEXT_BRACE = re.compile(rb'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
+_TO_NEXT_BRACE = re.compile(rb'(?:[^"{}]++|"[^"]*+")*+')
 
 
 def too_large() -> Refusal:
@@ -21,18 +22,20 @@ def too_large() -> Refusal:
 
 def split_objects(stream: IO[bytes]) -> Iterator[bytes]:
     """Only braces are matched here, so a fault inside an object costs that object alone."""
-    buffer = b""
-    start = position = depth = count = open_arrays = 0
+    buffer = masked = b""
+    start = position = depth = count = open_arrays = braces = 0
     while True:
-        skipped = (_TO_NEXT_BRACE if depth else _BETWEEN_OBJECTS).match(buffer, position)
+        skipped = (_TO_NEXT_BRACE if depth else _BETWEEN_OBJECTS).match(masked, position)
         assert skipped  # both match the empty string
         position = skipped.end()
         if not depth:
-            start = position
+            start, braces = position, 0
             open_arrays += skipped[0].count(b"[") - skipped[0].count(b"]")
         mark = buffer[position : position + 1]
         if mark == b"{" or (mark == b"}" and depth):
-            position += 1
+            position, braces = position + 1, braces + 1
+            if braces > _MAX_BRACES:
+                raise Refusal(Reason.OVER_LIMIT, f"event {count + 1} has over {_MAX_BRACES:,} braces")
             depth += 1 if mark == b"{" else -1
             if not depth:
                 count += 1
@@ -47,6 +50,8 @@ def split_objects(stream: IO[bytes]) -> Iterator[bytes]:
         # Growing by what is held keeps the rescanning of one long string linear.
         elif more := stream.read(min(max(_CHUNK_BYTES, held), MAX_VALUE_BYTES + 1 - held)):
             buffer, position, start = buffer[start:] + more, position - start, 0
+            # Without its escapes, a string ends at the next quote.
+            masked = buffer.replace(b"\\\\", b"__").replace(b'\\"', b"__")
         elif depth or open_arrays > 0:
             raise Refusal(Reason.INVALID_EVENT, f"the file is cut short at event {count + 1}")
         else:

@@ -30,7 +30,16 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"BZh[1-9]1AY&SY": bz2.open,
 }
 # What the operating system and the standard library raise for a file that is damaged or cannot be read.
-READ_ERRORS = (OSError, EOFError, MemoryError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+READ_ERRORS = (
+    OSError,
+    EOFError,
+    MemoryError,
+    RecursionError,
+    zlib.error,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+)
 
 
 class ExpansionExceeded(Refusal):
