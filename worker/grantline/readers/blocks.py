@@ -26,9 +26,9 @@ _Scope = tuple[Zone, _Outline]
 def tidy(text: str) -> str:
     if GAP in text:
         text = _FUSING_GAP.sub(" ", text).replace(GAP, "")
-    if not text.isascii():
-        text = _INVISIBLE.sub("", text)
-    return " ".join(text.split())
+    if text.isprintable() and "  " not in text:  # The usual case: no line break, odd space or invisible character.
+        return text.strip()
+    return " ".join(_INVISIBLE.sub("", text).split())
 
 
 def is_note_mark(text: str) -> bool:
@@ -70,8 +70,8 @@ class BlockWriter:
         return text
 
     def end_block(self) -> None:
-        if self.parts:
-            self.add_block(self.take_text())
+        if self.parts and (text := self.take_text()):
+            self.add_block(text)
 
     def end_if_heading(self) -> bool:
         """At a line break: ends the block if all that it holds is a known heading."""
@@ -84,7 +84,8 @@ class BlockWriter:
         if zone_of_heading(text):  # A paragraph that serves as a heading.
             self.add_heading(text)
         elif text:
-            head = zone_of_run_in_head(text)
+            # In a marked-up reference, "Grant." is an author.
+            head = None if self._outline[0][1] is Zone.REFERENCES else zone_of_run_in_head(text)
             self._append(text, head if head in _STATEMENT_ZONES else self.zone)
 
     def add_row(self, cells: list[str]) -> None:

@@ -93,7 +93,7 @@ _PRECEDENCE = list(_NAMES)
 _NUMBERING = re.compile(r"^(?:\W|\d|[ivx]{1,4}\.|[a-h][.)])+")
 _JOINER = re.compile(r" ?(?:,? and |[&/,|]) ?")
 # "Funding: …", "Funding. …", or with nothing between, "Funding This work …".
-_PUNCTUATED_HEAD = re.compile(r"(.{2,70}?) ?(?:[:：.—]| [–-] )")
+_PUNCTUATED_HEAD = re.compile(r"(.{2}[^:：.—–\n]{1,60}+)[:：.—–]|([^-]{4,30}+)- ")
 _BARE_HEAD = re.compile(r"\W{0,3}(?:Ac?kn|ACKN|Fund|FUND|Financial|Co[mn][pf]|CO[MN][PF]|Disclos|DISCLOS)")
 _LONGEST_BARE_HEAD_WORDS = 4
 
@@ -121,7 +121,7 @@ def zone_of_type(value: str) -> Zone | None:
 
 def zone_of_run_in_head(text: str) -> Zone | None:
     """As `zone_of_heading`, for a heading that starts a paragraph."""
-    if (head := _PUNCTUATED_HEAD.match(text)) and (zone := zone_of_heading(head[1])):
+    if (head := _PUNCTUATED_HEAD.match(text)) and (zone := zone_of_heading(head[1] or head[2])):
         return zone
     if _BARE_HEAD.match(text):
         words = text[:_LONGEST_HEADING].split()

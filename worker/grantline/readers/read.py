@@ -21,6 +21,7 @@ _OTHER_NAMES = {
     "txt": ("text",),
     "plain": ("text",),
 }
+_TEXT_HEAD_BYTES = 4096
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 
 
@@ -42,16 +43,21 @@ def read_article(content: str | bytes, declared_format: str | None = None, scann
 
 
 def read_metadata(content: bytes) -> Metadata:
-    """As `read_article(content).metadata()`, but reads only the front of a JATS article or a PDF."""
+    """What the front of a document says, which is enough for its identifiers and costs little."""
     limits.check(len(content), limits.MAX_DOCUMENT_BYTES, "bytes")
     kind = binary_format(content)
     if kind == "pdf":
         from grantline.readers.pdf import reader
 
         return _with_bare_doi(reader.read_metadata(content))
-    if kind is None and text_format(data := _as_text(content, [])) == "xml":
+    if kind == "docx":
+        return read_article(content).metadata()
+    data = _as_text(content, [])
+    if (text_kind := text_format(data)) == "xml":
         return _with_bare_doi(document.read_metadata(data))
-    return read_article(content).metadata()
+    head_end = data.find(b"</head>") if text_kind == "html" else data.find(b"\n", _TEXT_HEAD_BYTES)
+    head = data[:head_end] + b"</html>" * (text_kind == "html") if head_end > 0 else data
+    return _with_bare_doi(_read_text(head, None).metadata())
 
 
 def _read(content: str | bytes, scanner: Scanner | None) -> Article:

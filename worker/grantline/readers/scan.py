@@ -1,17 +1,34 @@
 """The cheap scan that says which parts of an article might matter."""
 
+import re
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 
 import hyperscan
+
+_IGNORE_CASE = "(?i)"
+_TOKEN = re.compile(r"\[(?:\\.|[^\]])*\]|\\.|.", re.DOTALL)
+
+
+def alternatives(pattern: str) -> Iterator[str]:
+    """Splits at each outermost `|`: Hyperscan compiles and scans the parts far faster apart."""
+    flags = _IGNORE_CASE if pattern.startswith(_IGNORE_CASE) else ""
+    start, depth = len(flags), 0
+    for token in _TOKEN.finditer(pattern, start):
+        depth += (token[0] == "(") - (token[0] == ")")
+        if token[0] == "|" and not depth:
+            yield flags + pattern[start : token.start()]
+            start = token.end()
+    yield flags + pattern[start:]
 
 
 class PatternSet:
     """Many regular expressions, searched in one pass. Safe to share between threads."""
 
-    def __init__(self, patterns: Sequence[str]) -> None:
+    def __init__(self, patterns: Iterable[str]) -> None:
+        parts = [(index, part.encode()) for index, pattern in enumerate(patterns) for part in alternatives(pattern)]
         self._database = hyperscan.Database()
-        self._database.compile(expressions=[pattern.encode() for pattern in patterns], ids=list(range(len(patterns))))
+        self._database.compile(expressions=[part for _, part in parts], ids=[index for index, _ in parts])
         self._local = threading.local()
 
     def find(self, data: bytes) -> list[tuple[int, int]]:
@@ -33,7 +50,7 @@ class PatternSet:
 
 
 class Scanner:
-    """Cues are regular expressions for Hyperscan, matched on UTF-8 bytes; `(?i)` makes one ignore case."""
+    """Cues are regular expressions for Hyperscan, matched on UTF-8 bytes; a leading `(?i)` makes one ignore case."""
 
     def __init__(self, cues: Iterable[str]) -> None:
         self.cues = tuple(cues)

@@ -16,7 +16,7 @@ _PAGE_BREAK = "\f"
 
 
 def read(data: bytes) -> Article:
-    limits.check(data.count(b"\n"), limits.MAX_TAGS, "lines")
+    limits.check(data.count(b"\n"), limits.MAX_LINES, "lines")
     text = data.decode().replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
     blocks = blocks_from_lines(_without_page_breaks(text))
     return Article("text", blocks, lambda: metadata_from_blocks(blocks))

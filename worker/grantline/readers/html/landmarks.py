@@ -7,15 +7,18 @@ from selectolax.lexbor import LexborNode
 
 from grantline.article import Zone
 
-_NEVER_TEXT = frozenset(
-    "script style noscript template nav select textarea svg math iframe object canvas video audio -comment".split()
-)
+
+def tags(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_NEVER_TEXT = tags("script style noscript template nav select textarea svg math iframe object canvas video -comment")
 _NAMING_ATTRIBUTES = ("class", "id", "role")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _FURNITURE = re.compile(
-    r"\b(?:related (?:articles?|content|items?|papers?|research)|related$|recommend\w*|similar articles|cited ?by|citing"
-    r"|most (?:read|cited|viewed)|trendmd|navigation|navbar|menu|breadcrumbs?|cookies?|advert\w*|contentinfo"
-    r"|comments|eletters|disqus|site footer|sr only|visually ?hidden)\b"
+    r"\b(?:related (?:articles?|content|items?|papers?|research)|related$|recommend\w*|similar articles"
+    r"|cited ?by|citing|most (?:read|cited|viewed)|trendmd|navigation|navbar|menu|breadcrumbs?"
+    r"|cookies?|advert\w*|contentinfo|comments|eletters|disqus|site footer|sr only|visually ?hidden)\b"
 )
 # A name has to end so: "ref-list" is a reference list, "references-enabled" is a state of the page.
 _ZONE = re.compile(

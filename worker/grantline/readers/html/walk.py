@@ -7,13 +7,14 @@ from grantline.readers import limits
 from grantline.readers.blocks import GAP, BlockWriter, is_note_mark
 from grantline.readers.html import landmarks
 
-_STYLES = frozenset("b i u s em strong span font small big sub tt code abbr mark nobr wbr ins var".split())
-_PARAGRAPHS = frozenset("p li dd dt pre hr summary caption figcaption legend address".split())
-_CONTAINERS = frozenset(
-    """div section article main aside header footer ul ol dl table thead tbody tfoot td th figure blockquote details
-    form fieldset center""".split()
+_STYLES = landmarks.tags("b i u s em strong span font small big sub tt code abbr mark nobr wbr ins var")
+_PARAGRAPHS = landmarks.tags("p li dd dt pre hr summary caption figcaption legend address")
+_CONTAINERS = landmarks.tags(
+    "div section article main aside header footer ul ol dl table thead tbody tfoot td th figure blockquote details "
+    "form fieldset center"
 )
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = {*_PARAGRAPHS, *_CONTAINERS, *_HEADING_LEVELS, "tr"}
 _LONGEST_CELL = 1_000
 
 
@@ -50,15 +51,14 @@ class _Walker:
                 self.walk(node, depth + 1, in_line)
             elif tag == "br":
                 self._break_line(in_line)
-            elif (
-                is_block := tag in _PARAGRAPHS or tag in _CONTAINERS or tag in _HEADING_LEVELS or tag == "tr"
-            ) and not in_line:
+            elif tag in _BLOCKS and not in_line:
                 self.writer.end_block()
                 self._add_block(node, tag, names, depth + 1)
             else:
-                add(" " if is_block else GAP)
+                border = " " if tag in _BLOCKS else GAP
+                add(border)
                 self.walk(node, depth + 1, in_line)
-                add(" " if is_block else GAP)
+                add(border)
 
     def _break_line(self, in_line: bool) -> None:
         if in_line or not self.writer.end_if_heading():

@@ -28,9 +28,10 @@ def serve(header: struct.Struct, seconds: int) -> None:
     while request := sys.stdin.buffer.read(header.size):
         length, most_pages, wanted_pages = header.unpack(request)
         content = sys.stdin.buffer.read(length)
-        signal.alarm(seconds)  # Ends the process even inside native code, and even if the parent has died.
+        # Ends the process even inside native code. It counts CPU time, so a busy machine refuses no file.
+        signal.setitimer(signal.ITIMER_PROF, seconds)
         answer = orjson.dumps(_extract(content, most_pages, wanted_pages), option=orjson.OPT_APPEND_NEWLINE)
-        signal.alarm(0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
         sys.stdout.buffer.write(answer)
         sys.stdout.buffer.flush()
 
@@ -137,6 +138,7 @@ if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with contextlib.suppress(ValueError):  # A lower limit is in force already, or the system (macOS) has none.
         resource.setrlimit(resource.RLIMIT_AS, (int(memory_bytes), int(memory_bytes)))
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A worker that is told to stop still finishes its batch.
     print("ready", flush=True)
     serve(struct.Struct(header_format), int(time_limit))

@@ -15,6 +15,8 @@ _OPEN_PARAGRAPHS = 3  # Some files draw their columns in turns, a line of each.
 _FURTHEST_CONTINUATION = 60
 _LONGEST_HEADING = 80
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)?|Table|FIG(?:URE|\.)?|TABLE) ?S?\d+")
+# What only looks like a heading, when a sentence leaves it alone on a line.
+_LAST_WORDS = re.compile(r".*[.,)]|Grants?|Funds|Support")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\dA-Z]{2})-\n(?=[^\W\dA-Z]{2})")
 _BROKEN_NUMBER = re.compile(r"(?<=\w[-‐‑–/_])\n(?!(?:and|or)\b)|\n(?=[-‐‑/_]\w)")
 
@@ -83,26 +85,20 @@ def _is_heading(line: Line, body_size: float, mid_sentence: bool) -> bool:
     if len(line.text) > _LONGEST_HEADING or line.text[0].islower():
         return False
     if zone_of_heading(line.text):
-        return (
-            not mid_sentence
-            or line.text[-1] not in ".,)"
-            and line.text.lower() not in ("grant", "grants", "funds", "support")
-        )
+        return not (mid_sentence and _LAST_WORDS.fullmatch(line.text))
     stands_out = line.bold or line.size > body_size + 1
     return stands_out and not mid_sentence and line.text[-1].isalpha() and not zone_of_run_in_head(line.text)
 
 
 def _starts_paragraph(line: Line, above: Line) -> bool:
-    if not _same_size(line.size, above.size) and not line.text[0].islower() and abs(line.size - above.size) > 1:
+    if abs(line.size - above.size) > 1 and not line.text[0].islower():
         return True
-    if (
-        zone_of_run_in_head(line.text)
-        and line.text[0].isupper()
-        and (ends_sentence(above.text) or ":" in line.text[:30] or above.right < line.right - 3 * line.size)
-    ):
-        return True
-    set_apart = line.left > above.left + 0.6 * line.size or above.baseline - line.baseline > 1.6 * line.size
-    return ends_sentence(above.text) and (set_apart or above.right < line.right - 4 * line.size)
+    after_short_line = above.right < line.right - 4 * line.size
+    if line.text[0].isupper() and zone_of_run_in_head(line.text):
+        return ends_sentence(above.text) or after_short_line or ":" in line.text[:30]
+    indented = line.left > above.left + 0.6 * line.size
+    spaced = above.baseline - line.baseline > 1.6 * line.size
+    return ends_sentence(above.text) and (indented or spaced or after_short_line)
 
 
 def _rejoined(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
@@ -162,7 +158,7 @@ def _zoned(paragraphs: list[_Paragraph], body_size: float) -> list[Block]:
         if _same_size(paragraph.size, ruled_size):
             writer.add_block(paragraph.text)
         else:
-            outer = writer.enter(Zone.BODY)
+            outer = writer.enter(Zone.BODY)  # Not FOOTNOTE, which would inherit a funding zone.
             writer.zone = Zone.FOOTNOTE if paragraph.size < body_size - _SIZE_TOLERANCE else Zone.BODY
             writer.add_block(paragraph.text)
             writer.leave(outer)

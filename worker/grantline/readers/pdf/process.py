@@ -23,7 +23,9 @@ _SCRIPT = Path(__file__).with_name("child.py")
 class PdfProcess:
     """One child serves file after file, and is replaced when it dies."""
 
-    def __init__(self, seconds: int = limits.MAX_PDF_SECONDS, memory_bytes: int = limits.MAX_PDF_MEMORY_BYTES) -> None:
+    def __init__(
+        self, seconds: int = limits.MAX_PDF_CPU_SECONDS, memory_bytes: int = limits.MAX_PDF_MEMORY_BYTES
+    ) -> None:
         self._seconds = seconds
         self._memory_bytes = memory_bytes
         self.forget()
@@ -72,8 +74,10 @@ class PdfProcess:
         return answer
 
     def _cause_of_death(self, status: int) -> Exception:
-        if status == -signal.SIGALRM:
-            return Refusal(Reason.OVER_LIMIT, f"the PDF takes over {self._seconds} s to read, which is the limit")
+        if status == -signal.SIGPROF:
+            return Refusal(
+                Reason.OVER_LIMIT, f"the PDF takes over {self._seconds} s of CPU to read, which is the limit"
+            )
         megabytes = self._memory_bytes // limits.MEGABYTE
         return Refusal(Reason.OVER_LIMIT, f"the PDF needs more than the limit of {megabytes} MB, or crashed its parser")
 

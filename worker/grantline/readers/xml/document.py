@@ -9,8 +9,8 @@ from grantline.errors import Reason, Refusal
 from grantline.readers import limits
 from grantline.readers.blocks import NO_BODY
 from grantline.readers.scan import Scanner
-from grantline.readers.xml import elsevier, jats, jats_pruning, pubmed, tei, wiley
-from grantline.readers.xml.parse import Element, find_root, local_name, parse, parse_well_formed
+from grantline.readers.xml import elsevier, jats, jats_pruning, pubmed, repair, tei, wiley
+from grantline.readers.xml.parse import Element, find_root, local_name, parse, parse_well_formed, parse_with_entities
 
 
 class _Format(Protocol):
@@ -32,6 +32,8 @@ _FORMAT_BY_ELEMENT: dict[str, _Format] = {
     "TEI.2": tei,
 }
 ARTICLE_ELEMENTS = tuple(_FORMAT_BY_ELEMENT)
+# A command run on one small file is spared the time to compile the patterns.
+_WORTH_PRUNING_BYTES = 8_000
 
 
 def read(data: bytes, scanner: Scanner | None) -> Article:
@@ -56,14 +58,17 @@ def read_metadata(data: bytes) -> Metadata:
 
 def _read_pruned(data: bytes, scanner: Scanner) -> Article | None:
     """None whenever there is a doubt, so that only the whole document is ever mended or refused."""
-    start, root_name = find_root(data)
-    if root_name != "article" or data.find(b"<!ENTITY", 0, start) >= 0:
+    start, _ = find_root(data)
+    if len(data) < _WORTH_PRUNING_BYTES or data.find(b"<article-meta", start, start + _WORTH_PRUNING_BYTES) < 0:
+        return None
+    if repair.declared_entities(data[:start]):  # One of them could hide a cue.
         return None
     pruned = jats_pruning.prune(data, start, scanner)
-    root = parse_well_formed(pruned) if pruned else None
-    if root is None or _format_of(root) is not jats:
+    warnings: list[str] = []
+    root = parse_with_entities(pruned, b"", warnings) if pruned else None
+    if root is None or warnings:
         return None
-    article = _read_element(root, jats)
+    article = _read_element(*_only_article(root))
     article.metadata = lambda: read_metadata(data)
     return article
 

@@ -23,7 +23,8 @@ _VOCABULARY = Vocabulary(
         # "meta" holds funders that Elsevier mined from the text by machine: guesses, not the publisher's markup.
         skipped="coredata objects meta item-info author keywords math formula alt-text dochead",
         paragraph="para simple-para note-para list-item title textfn",
-        section="head body tail section abstract abstract-sec appendices bibliography figure table list textbox rawtext "
+        section="head body tail section abstract abstract-sec appendices bibliography figure table list "
+        + "textbox rawtext "
         + " ".join(_ZONES),
         heading="section-title label",
         row="row",

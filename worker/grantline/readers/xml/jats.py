@@ -55,7 +55,7 @@ _VOCABULARY = Vocabulary(
         skipped="""journal-meta article-id article-categories pub-date history pub-history volume issue fpage lpage
             elocation-id counts kwd-group permissions self-uri related-article award-group institution-id contrib-id
             object-id meta-name math tex-math disp-formula alt-title alt-text processing-meta article-version
-            issue-id issue-title volume-id conference product degrees address""",
+            principal-award-recipient issue-id issue-title volume-id conference product degrees address""",
         paragraph="p list-item def-item disp-quote preformat corresp meta-value title-group attrib verse-line",
         section="""front front-stub body back sec app app-group abstract trans-abstract boxed-text fig table-wrap list
             def-list supplementary-material glossary ref-list sub-article floats-group custom-meta caption

@@ -7,6 +7,7 @@ so the one walker gives it the same text and zone as in the whole document.
 
 import html
 import re
+from bisect import bisect
 from functools import lru_cache
 
 from grantline.article import Zone
@@ -15,6 +16,7 @@ from grantline.readers.blocks import tidy
 from grantline.readers.headings import CREDIT_STEMS, CREDIT_TYPE_STEMS, zone_of_heading, zone_of_run_in_head
 from grantline.readers.scan import PatternSet, Scanner
 from grantline.readers.xml.jats_awards import AWARD_TAGS
+from grantline.readers.xml.markup_cues import as_in_markup
 
 # Paragraphs and tables aside, each of these bounds the reach of a heading or is skipped by the walker.
 _ELEMENTS = (
@@ -37,19 +39,19 @@ _STRUCTURE = (
     f"(?i){'|'.join(CREDIT_STEMS)}",
     f"<(?:{'|'.join(AWARD_TAGS)})",
 )
-_SPACE_IN_CUE = re.compile(r"(?:\\s|(?<![\\\[]) (?![^\[]*\]))(?![^\[]*\])\+?")
-_SPACE_IN_MARKUP = r"(?:[\s\x80-\xff]|<[^>]*>|&[#\w]+;)+"
 
 _SHORT_BYTES = 160  # A paragraph this short may serve as a heading for those after it.
 _OPENING = re.compile(rb".*<(?:p|title|label|meta-name|td|th|entry|list-item|fn)(?:\s[^<>]*)?>", re.DOTALL)
 _BLOCK_END = re.compile(rb"</(?:p|title|label|meta-name|td|th|entry)>|<(?:list|def-list)[\s>]")
 _TAG = re.compile(rb"<[^>]*>?")
+_HIDES_ROWS = re.compile(rb"<(?:table[\s>]|!|trans)")
+
+_Span = tuple[int, int]
 
 
 @lru_cache(maxsize=8)
 def _patterns(scanner: Scanner) -> PatternSet:
-    cues = [_SPACE_IN_CUE.sub(lambda _: f"(?:{_SPACE_IN_MARKUP})", cue) for cue in scanner.cues]
-    return PatternSet([*_STRUCTURE, *cues])
+    return PatternSet([*_STRUCTURE, *(pattern for cue in scanner.cues for pattern in as_in_markup(cue))])
 
 
 def prune(data: bytes, start: int, scanner: Scanner) -> bytes | None:
@@ -67,15 +69,16 @@ def prune(data: bytes, start: int, scanner: Scanner) -> bytes | None:
     return b"<p/>".join(kept)
 
 
-def _find_cuts(data: bytes, root_start: int, found: list[tuple[int, int]]) -> list[tuple[int, int]] | None:
-    cuts: list[tuple[int, int]] = []
+def _find_cuts(data: bytes, root_start: int, found: list[tuple[int, int]]) -> list[_Span] | None:
+    cuts: list[_Span] = []
+    cues = [0]
     opened: list[tuple[int, int, int]] = []  # Element, its offset, and the number of cuts before it.
-    last_cue = last_start_tag = 0
+    last_start_tag = 0
     hidden_until = root_start
     credit_depth: int | None = None  # While set, nothing is cut but references.
     for end, kind in found:
         if kind > _CREDIT_WORD:
-            last_cue = end
+            cues.append(end)
         elif end <= hidden_until:
             continue
         elif kind < _FIRST_END_TAG:
@@ -85,27 +88,46 @@ def _find_cuts(data: bytes, root_start: int, found: list[tuple[int, int]]) -> li
             element = kind - _FIRST_END_TAG
             while opened and opened[-1][0] != element and _is_empty_element(data, opened[-1][1]):
                 opened.pop()
-            if not opened or opened[-1][0] != element:
+            if not opened:
                 return None
-            _, start, earlier_cuts = opened.pop()
-            if credit_depth is not None and len(opened) < credit_depth:
-                credit_depth, last_cue = None, end
-            elif (element == _REFERENCES and last_start_tag == start) or (
-                last_cue <= start
-                and credit_depth is None
-                and element != _BODY
-                and (element != _PARAGRAPH or end - start > _SHORT_BYTES)
-            ):
-                cuts[earlier_cuts:] = [(start, end)]
-            elif _PARAGRAPH < element <= _LAST_TABLE:  # A row is one block, so its paragraphs stay together.
-                del cuts[earlier_cuts:]
+            innermost, start, earlier_cuts = opened.pop()
+            if innermost != element:
+                return None
+            if element == _REFERENCES and last_start_tag == start:
+                cuts.append((start, end))
+            elif credit_depth is not None:
+                if len(opened) < credit_depth:
+                    credit_depth = None
+                    cues.append(end)
+            elif cues[-1] <= start:
+                if element != _BODY and (element != _PARAGRAPH or end - start > _SHORT_BYTES):
+                    cuts[earlier_cuts:] = [(start, end)]
+            elif _PARAGRAPH < element <= _LAST_TABLE:
+                cuts[earlier_cuts:] = _around_cued_rows(data, start, end, cues[bisect(cues, start) :])
         elif kind <= _CDATA:
             hidden_until = data.find(b"-->" if kind == _COMMENT else b"]]>", end)
         elif credit_depth is None and (kind == _CREDIT_MARKUP or _opens_credit(data, end)):
-            credit_depth = len(opened)
-            while credit_depth and opened[credit_depth - 1][0] <= _LAST_TABLE:
-                credit_depth -= 1
+            cues.append(end)
+            if not any(_PARAGRAPH < element <= _LAST_TABLE for element, _, _ in opened):  # A cell rules only its row.
+                credit_depth = len(opened)
+                while credit_depth and opened[credit_depth - 1][0] == _PARAGRAPH:
+                    credit_depth -= 1
     return None if opened else cuts
+
+
+def _around_cued_rows(data: bytes, start: int, end: int, cues: list[int]) -> list[_Span]:
+    """A row is one block, so it stays whole. So does a table whose rows are not plain to see."""
+    if _HIDES_ROWS.search(data, start + 1, end):
+        return []
+    cuts = []
+    for cue in cues:
+        if cue > start:
+            row_start, row_end = data.rfind(b"<tr", start, cue), data.find(b"</tr>", cue, end)
+            if row_start < 0 or row_end < 0:
+                return []
+            cuts.append((start, row_start))
+            start = row_end + len(b"</tr>")
+    return [*cuts, (start, end)]
 
 
 def _is_empty_element(data: bytes, start: int) -> bool:

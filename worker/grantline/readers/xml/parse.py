@@ -57,25 +57,27 @@ def parse_well_formed(markup: bytes) -> Element | None:
         return None
 
 
+def parse_with_entities(markup: bytes, prolog: bytes, warnings: list[str]) -> Element | None:
+    root = parse_well_formed(markup)
+    return root if root is not None else parse_well_formed(repair.expand_entities(markup, prolog, warnings))
+
+
 def parse(data: bytes, warnings: list[str]) -> Element:
     """Mends slightly broken markup, with a warning, but refuses a document that is cut short."""
     limits.check_tags(data)
     start, root_name = find_root(data)
     if root_name is None:
         raise Refusal(Reason.MALFORMED, "the XML has no root element")
-    markup = data[start:]
-    if (root := parse_well_formed(markup)) is not None:
+    markup, prolog = data[start:], data[:start]
+    if (root := parse_with_entities(markup, prolog, warnings)) is not None:
         return root
-    markup = repair.expand_entities(markup, data[:start], warnings)
-    if (root := parse_well_formed(markup)) is not None:
-        return root
-    markup = repair.mend(markup)
+    markup = repair.mend(repair.expand_entities(markup, prolog, []), root_name)
     warnings.append("the XML is not well-formed and was mended")
     try:
         root = etree.fromstring(markup, _parsers.lenient)
     except etree.XMLSyntaxError as error:
         raise Refusal(Reason.MALFORMED, f"the XML cannot be mended: {error.msg}") from error
-    for entry in _parsers.lenient.error_log:  # type: ignore[attr-defined]
+    for entry in _parsers.lenient.error_log:
         _refuse_if_over_limit(entry.message)
         if entry.level_name == "FATAL":  # The parser went on, but may have dropped text.
             raise Refusal(Reason.MALFORMED, f"the XML cannot be mended: {entry.message}")

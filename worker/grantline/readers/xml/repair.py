@@ -11,20 +11,26 @@ _PREDEFINED = (b"amp", b"lt", b"gt", b"quot", b"apos")
 _REFERENCE = re.compile(rb"&([A-Za-z_][\w.-]{0,63});")
 _INTERNAL_ENTITY = re.compile(rb"""<!ENTITY\s++([\w.-]++)\s++(?:"([^"]*+)"|'([^']*+)')""")
 _DEEPEST_ENTITY = 16
+_BYTES_PER_EXPANSION = 16  # So that empty entities count too.
 
 _CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 _AMPERSAND = re.compile(rb"&(?:#(\d{1,7});|#x([0-9A-Fa-f]{1,6});|(?!(?:amp|lt|gt|quot|apos);))")
 _MARKUP = re.compile(
     rb"""<!--.*?(?:-->|\Z) | <\?[^<>]*+> | <!DOCTYPE[^<>]*+> | <!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)
-    | <(?P<end>/)?(?P<name>[A-Za-z_][\w.-]*+(?::[A-Za-z_][\w.-]*+)?)(?P<attributes>(?:\s[^<>]*+)?/?)> | (?P<stray>[<>])""",
+    | <(?P<end>/)?(?P<name>[A-Za-z_][\w.-]*+(?::[A-Za-z_][\w.-]*+)?)(?P<attributes>(?:\s[^<>]*+)?/?)>
+    | (?P<stray>[<>])""",
     re.DOTALL | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(rb"""(?<![\w.:-])([A-Za-z_][\w.:-]*+)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'/]++))""")
 
 
+def declared_entities(prolog: bytes) -> dict[bytes, bytes]:
+    return {name: double or single for name, double, single in _INTERNAL_ENTITY.findall(prolog)}
+
+
 def expand_entities(markup: bytes, prolog: bytes, warnings: list[str]) -> bytes:
     """Writes out the entities that the document declares itself and those of the standard sets."""
-    declared = {name: double or single for name, double, single in _INTERNAL_ENTITY.findall(prolog)}
+    declared = declared_entities(prolog)
     unknown: set[str] = set()
     expanded_bytes = 0
 
@@ -37,7 +43,7 @@ def expand_entities(markup: bytes, prolog: bytes, warnings: list[str]) -> bytes:
         if name in _PREDEFINED:
             return b"&%b;" % name
         if name in declared:
-            expanded_bytes += len(declared[name])
+            expanded_bytes += len(name) + len(declared[name]) + _BYTES_PER_EXPANSION
             limits.check(expanded_bytes, limits.MAX_ENTITY_BYTES, "bytes of expanded entities")
             return expand(declared[name], depth + 1)
         if (characters := html5.get(f"{name.decode()};")) is None:
@@ -50,13 +56,17 @@ def expand_entities(markup: bytes, prolog: bytes, warnings: list[str]) -> bytes:
     return markup
 
 
-def mend(markup: bytes) -> bytes:
-    """Escapes stray characters, closes elements left open and drops end tags that close nothing."""
+def mend(markup: bytes, root_name: str) -> bytes:
+    """Escapes stray characters, closes elements left open and drops end tags that close nothing.
+
+    The result has a root of its own, which also holds whatever followed the document's.
+    """
     tags = _TagBalancer()
     markup = _MARKUP.sub(tags.rewrite, _AMPERSAND.sub(_mend_ampersand, _CONTROL_CHARACTER.sub(b" ", markup)))
-    if tags.open:
-        raise Refusal(Reason.MALFORMED, f"the XML is cut short: it ends inside <{tags.open[-1].decode()}>")
-    return markup[: markup.rfind(b">") + 1]
+    if not tags.has_closed_root or root_name.encode() in tags.open:
+        inside = tags.open[-1].decode() if tags.open else root_name
+        raise Refusal(Reason.MALFORMED, f"the XML is cut short: it ends inside <{inside[:60]}>")
+    return b"<mended>" + markup + b"".join(b"</%b>" % name for name in reversed(tags.open)) + b"</mended>"
 
 
 def _mend_ampersand(match: re.Match[bytes]) -> bytes:
@@ -73,6 +83,7 @@ def _escape(text: bytes) -> bytes:
 class _TagBalancer:
     def __init__(self) -> None:
         self.open: list[bytes] = []
+        self.has_closed_root = False
         self._open_count: Counter[bytes] = Counter()
 
     def rewrite(self, match: re.Match[bytes]) -> bytes:
@@ -95,4 +106,5 @@ class _TagBalancer:
         while self._open_count[name] and name not in closed[-1:]:
             closed.append(self.open.pop())
             self._open_count[closed[-1]] -= 1
+        self.has_closed_root |= bool(closed) and not self.open
         return b"".join(b"</%b>" % each for each in closed)

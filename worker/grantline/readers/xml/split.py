@@ -4,13 +4,14 @@ import codecs
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import IO
+
+from w3lib.encoding import read_bom
 
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits
 from grantline.readers.detect import text_format
-from grantline.readers.encoding import wide_encoding
 from grantline.readers.xml.document import ARTICLE_ELEMENTS
 from grantline.readers.xml.parse import find_root
 
@@ -25,19 +26,23 @@ def split_articles(stream: IO[bytes]) -> Iterator[bytes]:
     original = _Recording(iter(partial(stream.read, _CHUNK_BYTES), b""))
     head = next(original, b"")
     chunks: Iterator[bytes] = chain([head], original)
-    if encoding := wide_encoding(head):
+    if (encoding := read_bom(head)[0]) and encoding != "utf-8":
         chunks = (text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
         head = next(chunks, b"")
         chunks = chain([head], chunks)
     start, root_name = find_root(head)
-    if root_name and root_name not in ARTICLE_ELEMENTS and text_format(head) == "xml":
-        # Each article keeps the prolog and the root, which declare its encoding, entities and namespaces.
-        opening, closing = head[: head.find(b">", start) + 1], f"</{root_name}>".encode()
+    if root_name and text_format(head) == "xml":
+        # Each article keeps the prolog and the wrapper, which declare its encoding, entities and namespaces.
+        wrapped = root_name not in ARTICLE_ELEMENTS
+        opening = head[: head.find(b">", start) + 1 if wrapped else start]
+        closing = f"</{root_name}>".encode() if wrapped else b""
         articles = _articles(chunks, len(opening), closing)
-        first = next(articles, b"")
-        if (second := next(articles, None)) is not None:
+        first_two = list(islice(articles, 2))
+        if len(first_two) == 2:
             original.stop()
-            for article in chain([first, second], articles):
+            for article in chain(first_two, articles):
+                if article is None:
+                    raise Refusal(Reason.MALFORMED, "the XML is cut short, so its last articles are missing")
                 yield opening + article + closing
             return
     yield original.whole()
@@ -70,32 +75,39 @@ class _Recording(Iterator[bytes]):
         return b"".join(self._kept)
 
 
-def _articles(chunks: Iterator[bytes], position: int, closing: bytes) -> Iterator[bytes]:
+def _articles(chunks: Iterator[bytes], position: int, closing: bytes) -> Iterator[bytes | None]:
+    """Each article's element, and then None if the file is cut short."""
     buffer = bytearray(next(chunks))
-    count = 0
+    tags_between = 0
     while True:
-        opening = _ARTICLE_OR_COMMENT.search(buffer, position)
-        if not opening:
-            if (chunk := next(chunks, None)) is None:
-                break
-            buffer, position = buffer[max(position, len(buffer) - _LONGEST_TAG_NAME) :] + chunk, 0
-            continue
-        name, start = opening[1], opening.start()
-        end_tag = re.compile(b"</" + re.escape(bytes(name)) + rb"\s{0,8}>" if name else b"-->")
-        searched = start
-        while not (end := end_tag.search(buffer, searched)) and (chunk := next(chunks, None)) is not None:
-            limits.check(len(buffer) - start, limits.MAX_TEXT_BYTES, "bytes")
-            searched = max(start, len(buffer) - _LONGEST_TAG_NAME)
-            buffer += chunk
-        if not end:
-            position = start
-            count += bool(name)
-            break
-        position = end.end()
-        if name:
-            count += 1
-            yield bytes(buffer[start:position])
-        if position > _CHUNK_BYTES:
-            buffer, position = buffer[position:], 0
-    if count > 1 and (opening or closing[:-1] not in buffer[position:]):
-        raise Refusal(Reason.MALFORMED, f"the XML is cut short at article {count:,}; any after that are missing")
+        if opening := _ARTICLE_OR_COMMENT.search(buffer, position):
+            name, start = bytes(opening[1] or b""), opening.start()
+            end_mark = re.compile(b"</" + re.escape(name) + rb"\s{0,8}>" if name else b"-->")
+            if (end := _read_until(end_mark, buffer, start, chunks)) is None:
+                yield None
+                return
+            if name:
+                yield bytes(buffer[start:end])
+                tags_between = 0
+            del buffer[:end]
+        elif chunk := next(chunks, b""):
+            tags_between += buffer.count(b"<", position)
+            limits.check(tags_between, limits.MAX_TAGS, "tags")
+            buffer = buffer[max(position, len(buffer) - _LONGEST_TAG_NAME) :] + chunk
+        else:
+            if closing[:-1] not in buffer:
+                yield None
+            return
+        position = 0
+
+
+def _read_until(end_mark: re.Pattern[bytes], buffer: bytearray, start: int, chunks: Iterator[bytes]) -> int | None:
+    """Fills the buffer as far as the mark, and says where that ends."""
+    searched = start
+    while not (end := end_mark.search(buffer, searched)):
+        if not (chunk := next(chunks, b"")):
+            return None
+        limits.check(len(buffer) - start, limits.MAX_TEXT_BYTES, "bytes")
+        searched = max(start, len(buffer) - _LONGEST_TAG_NAME)
+        buffer += chunk
+    return end.end()

@@ -78,8 +78,13 @@ class _Walker:
             role = role_of(name) or role_of(name := local_name(name), _PHRASE)
             if role is _STYLE:
                 self.walk(child, in_line)
+            elif role is _PARAGRAPH and not in_line:
+                writer.end_block()
+                self.walk(child)
+                writer.end_block()
             elif role is _SKIPPED:
-                add(GAP)
+                if writer.parts:
+                    add(GAP)
             elif role is _RAISED or role is _POINTER:
                 self._add_unless_mark(child, role)
             elif role is _PHRASE or in_line:
@@ -91,9 +96,12 @@ class _Walker:
                 outer = writer.enter(self._vocabulary.zone_of(name, child))
                 self.walk(child)
                 writer.leave(outer)
+            elif role is _HEADING:
+                writer.end_block()
+                writer.add_heading(self.line(child))
             else:
                 writer.end_block()
-                self._add_block(child, role)
+                writer.add_row([self.line(cell) for cell in child])
             if text := child.tail:
                 add(text)
 
@@ -103,12 +111,3 @@ class _Walker:
             self.writer.parts.append(GAP)
         else:
             self.writer.parts.append(text if role is _RAISED and not text.isdigit() else GAP + text + GAP)
-
-    def _add_block(self, element: Element, role: Role) -> None:
-        if role is _PARAGRAPH:
-            self.walk(element)
-            self.writer.end_block()
-        elif role is _HEADING:
-            self.writer.add_heading(self.line(element))
-        else:
-            self.writer.add_row([self.line(cell) for cell in element])

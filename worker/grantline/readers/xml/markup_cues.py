@@ -1,0 +1,32 @@
+"""Rewrites cues meant for text so that they also match that text as raw XML spells it."""
+
+import re
+
+from grantline.readers.scan import alternatives
+
+# A character class and an escape are matched only to be left alone.
+_PART = re.compile(r"\[(?:\\.|[^\]])*\]|(?P<space>(?:\\s| )\+?)|(?P<letter>[^\0-\x7f]|(?:\\x[89a-f]\w){2,})|\\.")
+_SPACE = r"(?:(?:[\s\x80-\xff]|<[^>]*>|&[#\w]+;)+)"
+_LETTER = r"(?:[\x80-\xff]+|&[#\w]+;)"
+# "(?:in|to) (?:the )?": words this common would wake the matcher all through an article, and the rest is cue enough.
+_LEADING_SMALL_WORDS = re.compile(r"^\(\?:[a-z]{1,4}(?:\|[a-z]{1,4})*\) (?:\(\?:[^()]*\)\?)*")
+_CHARACTER_REFERENCES = ("&#{:d};", "&#x{:x};", "&#x{:04x};", "&#x{:05x};")
+
+
+def as_in_markup(cue: str) -> list[str]:
+    """A cue is still missed where a tag stands inside one of its words."""
+    patterns = []
+    for part in alternatives(cue):
+        if part.isalpha() and not any(map(str.isascii, part)):
+            patterns += [part, *(_referenced(part, form) for form in _CHARACTER_REFERENCES)]
+        else:
+            patterns.append(_PART.sub(_widen, _LEADING_SMALL_WORDS.sub("", part)))
+    return list(dict.fromkeys(patterns))
+
+
+def _referenced(word: str, form: str) -> str:
+    return "(?i)" + "".join(form.format(ord(letter)) for letter in word)
+
+
+def _widen(part: re.Match[str]) -> str:
+    return _SPACE if part["space"] else _LETTER if part["letter"] else part[0]
