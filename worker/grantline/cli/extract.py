@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from grantline.cli.input_options import input_options
 from grantline.cli.jobs import Extractor, results_in_order
 from grantline.cli.output import RecordWriter, to_option
 from grantline.cli.pipeline_options import PipelineOptions, pipeline_options
@@ -15,17 +16,10 @@ from grantline.sources.article_files import article_parcels
 from grantline.sources.event_files import event_parcels
 from grantline.sources.ids import IdLedger
 from grantline.sources.parcels import Notice
-from grantline.sources.streams import STANDARD_INPUT
 
 
 @click.command("extract")
-@click.argument("paths", nargs=-1, type=click.Path(allow_dash=True, readable=False))
-@click.option(
-    "--events",
-    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
-    help="Read article events from this file of JSON, in place of PATHS.",
-)
-@click.option("--publisher", help="Copied to the records, and part of the id of a file that has no DOI, PMCID or PMID.")
+@input_options
 @click.option(
     "--content-root",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -49,15 +43,7 @@ def command(
     PATHS are articles, folders, or zip and tar packages, compressed or not; "-" is standard input.
     Exits with 1 if any input was refused; the rest is still done.
     """
-    if events and (paths or publisher):
-        raise click.UsageError("--events goes with neither PATHS nor --publisher: events name their own.")
-    if not events and not paths and sys.stdin.isatty():
-        raise click.UsageError("Name the articles to read, or give --events FILE.")
-    if events:
-        parcels = event_parcels(events, by_reference=jobs > 1)
-    else:
-        parcels = article_parcels(paths or [STANDARD_INPUT], publisher)
-
+    parcels = event_parcels(events, by_reference=jobs > 1) if events else article_parcels(paths, publisher)
     results = results_in_order(Extractor(pipeline_options, content_root), parcels, jobs)
     made = refused = passed_over = 0
     with RecordWriter(to) as writer, IdLedger() as ledger, closing(results):

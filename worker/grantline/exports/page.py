@@ -45,13 +45,13 @@ def _render(record: Record) -> str:
 
 def _grant_row(grant: Grant) -> str:
     status = _noted(grant["status"], grant.get("reason") or f"confidence {grant['confidence']}")
-    sentence = _highlighted(grant["evidence"]) if grant["evidence"] else _noted("", "in the publisher's tags only")
+    sentence = highlighted(grant["evidence"]) if grant["evidence"] else _noted("", "in the publisher's tags only")
     return _row(grant["status"], escape(grant["number"]), _funder(grant["funder"]), status, sentence)
 
 
 def _databank_row(databank: Databank) -> str:
     accession, name = escape(databank["accession"]), escape(databank["name"])
-    return _row("databank", accession, name, "databank", _highlighted(databank["evidence"]))
+    return _row("databank", accession, name, "databank", highlighted(databank["evidence"]))
 
 
 def _row(kind: str, *cells: str) -> str:
@@ -66,7 +66,7 @@ def _noted(text: str, note: str | None) -> str:
     return escape(text) + (f"<small>{escape(note)}</small>" if note else "")
 
 
-def _highlighted(evidence: Evidence) -> str:
+def highlighted(evidence: Evidence) -> str:
     sentence, start, end = evidence["sentence"], evidence["start"], evidence["end"]
     before, number, after = sentence[:start], sentence[start:end], sentence[end:]
     return f"{escape(before)}<mark>{escape(number)}</mark>{_noted(after, evidence['zone'])}"

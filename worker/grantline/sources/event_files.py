@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -80,8 +81,9 @@ def event_parcels(path: str | Path, *, by_reference: bool = False) -> Iterator[P
             if _NOT_ONE_A_LINE.match(head):
                 yield from _objects(origin, stream)
             else:
-                is_stored = by_reference and is_verbatim and str(path) != STANDARD_INPUT and Path(path).is_file()
-                yield from _lines(origin, stream, allowance, Path(path).resolve() if is_stored else None)
+                real = Path(os.path.realpath(path))
+                is_stored = by_reference and is_verbatim and str(path) != STANDARD_INPUT and real.is_file()
+                yield from _lines(origin, stream, allowance, real if is_stored else None)
     except UnicodeError as error:
         yield Settled(origin, Refusal(Reason.BAD_ENCODING, f"the rest of the file is not read: {error}"))
     except (Refusal, *READ_ERRORS) as error:
