@@ -22,14 +22,17 @@ class Dictionary:
         """`phrases` maps the key of each name and synonym to its concept's name."""
         self.phrases = phrases
         self._alone = TokenCache(self._concept_of)
-        # For the first two words of a phrase, the most words that any such phrase has.
+        self._first_pairs: set[str] = set()
+        # For the first three words of a phrase, the most words that any such phrase has.
         self._reach: dict[str, int] = {}
         for phrase, name in phrases.items():
             if not isinstance(name, str):
                 raise ValueError(f"the phrase {phrase!r} names no concept")
             words = phrase.split(" ")
-            if len(words) > 1 and len(words) > self._reach.get(pair := f"{words[0]} {words[1]}", 0):
-                self._reach[pair] = len(words)
+            if len(words) > 1:
+                self._first_pairs.add(" ".join(words[:2]))
+            if len(words) > 2 and len(words) > self._reach.get(opening := " ".join(words[:3]), 0):
+                self._reach[opening] = len(words)
 
     @classmethod
     def of(cls, concepts: Iterable[Concept]) -> Self:
@@ -44,14 +47,15 @@ class Dictionary:
 
     def find(self, text: Text) -> list[str]:
         """A concept's name for each assigned heading and for each mention in the text."""
-        phrases, words, pairs = self.phrases, text.words, text.pairs
+        phrases, words = self.phrases, text.words
         # Each word on its own first. The few longer matches then replace what they cover.
         found = list(map(self._alone.__getitem__, text.tokens))
         free = 0
-        for start in compress(count(), map(self._reach.__contains__, pairs)):
+        for start in compress(count(), map(self._first_pairs.__contains__, text.pairs)):
             if start < free:
                 continue
-            for end in range(min(start + self._reach[pairs[start]], len(words)), start + 1, -1):
+            reach = self._reach.get(" ".join(words[start : start + 3]), 2)
+            for end in range(min(start + reach, len(words)), start + 1, -1):
                 if name := phrases.get(" ".join(words[start:end])):
                     found[start:end] = [name] + [None] * (end - start - 1)
                     free = end
