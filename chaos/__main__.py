@@ -1,5 +1,6 @@
 """`python -m chaos`"""
 
+import math
 import random
 import sys
 
@@ -42,10 +43,10 @@ def main(
     module = "chaos.without_transactions" if without_transactions else "grantline"
     with workspace() as folder:
         results = []
-        for index, size in enumerate(sizes):
+        for size in sizes:
             notice(f"Seed {seed}, on a cluster of {size}")
-            plan = faults.plan(faults.kinds(size, only), _share(count, index, len(sizes)), chance)
-            share = _share(events, index, len(sizes))
+            plan = faults.plan(faults.kinds(size, only), _share(count, size, sizes), chance)
+            share = _share(events, size, sizes)
             stage = Stage(f"{seed}/{size}", size, share, plan, folder / f"cluster-of-{size}", short_timeouts, module)
             results.append(run_stage(stage))
         problems = list(report.problems(results))
@@ -54,8 +55,12 @@ def main(
             sys.exit(1)
 
 
-def _share(total: int, index: int, parts: int) -> int:
-    return len(range(index, total, parts))
+def _share(total: int, size: int, sizes: list[int]) -> int:
+    """Of two clusters the larger gets a third, since each of its faults takes much longer."""
+    if len(sizes) == 1:
+        return total
+    third = math.ceil(total / 3)
+    return third if size == max(sizes) else total - third
 
 
 main()

@@ -1,5 +1,6 @@
 """A seeded stream of events, each marked with what must come of it."""
 
+import base64
 import itertools
 import json
 import random
@@ -67,7 +68,7 @@ def _value(article_id: str, revision: int, expected: Outcome, chance: random.Ran
                     event(content=17),
                     event(content_base64="not base64!"),
                     event(content_path="../outside.xml"),
-                    event(content="Words.", format="no-such-format"),
+                    event(content_base64=base64.b64encode(b"\x89PNG\r\n\x1a\n" + bytes(40)).decode()),
                     b"\x00\x80\xff" + chance.randbytes(40),
                 ]
             )

@@ -71,7 +71,7 @@ class Fleet:
             members = self.admin.members()
             return members if members and members.keys() == self.replicas.keys() else None
 
-        return self.wait_for(settled, "the group to settle", pause=0.25)
+        return self.wait_for(settled, "the group to settle", pause=0.5)
 
     def wait_for(self, condition: Callable[[], T | None], what: str, pause: float = 0.1) -> T:
         """No fault here gives a replica cause to exit, so one that does fails the run."""

@@ -51,7 +51,7 @@ def client_settings(bootstrap: str) -> dict[str, Any]:
         "bootstrap.servers": bootstrap,
         "log_level": 0,  # lost connections are the point here
         "reconnect.backoff.max.ms": 500,
-        "topic.metadata.refresh.interval.ms": 1000,
+        "topic.metadata.refresh.interval.ms": 2000,
     }
 
 

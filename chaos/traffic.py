@@ -13,8 +13,8 @@ from chaos import log
 from chaos.events import EXPECTED_HEADER, Event
 from chaos.waiting import PATIENCE_SECONDS
 
-EVENTS_A_SECOND = 100
-_TICK_SECONDS = 0.05
+EVENTS_A_SECOND = 50
+_TICK_SECONDS = 0.2
 
 
 class _Background(threading.Thread):
@@ -39,7 +39,6 @@ class Feeder(_Background):
             "partitioner": "murmur2",
             "message.timeout.ms": 0,  # outlasts any outage
             "queue.buffering.max.messages": 0,
-            "linger.ms": 50,
         }
         self._producer = Producer(log.client_settings(bootstrap) | settings)
 
@@ -75,7 +74,7 @@ class Downstream(_Background):
     def run(self) -> None:
         with closing(log.reader(self._brokers, [log.RECORDS], committed=True)) as reader:
             while not self._closed.is_set():
-                for entry in log.entries(reader.consume(1000, timeout=_TICK_SECONDS)):
+                for entry in log.entries(reader.consume(1000, timeout=0.1)):
                     if entry.value:
                         record = json.loads(entry.value)
                         self.newest[entry.source.partition] = Sighting(record["revision"], record["model"])

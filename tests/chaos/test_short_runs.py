@@ -53,7 +53,7 @@ def test_two_replicas_give_the_records_of_extract_across_model_swaps(run, tmp_pa
         {"article_id": f"10.5555/{number}", "content": f"This work was supported by NIH grant R01GM1234{number}."}
         for number in range(10, 50)
     ]
-    events.append({"article_id": "10.5555/bad", "content": "Words.", "format": "no-such-format"})
+    events.append({"article_id": "10.5555/bad", "content": "%PDF-1.7 and no more"})
     (tmp_path / "events.jsonl").write_text("\n".join(map(json.dumps, events)))
     result = run("chaos.parity", tmp_path / "events.jsonl")
     assert result.returncode == 0

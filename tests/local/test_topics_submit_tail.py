@@ -5,11 +5,11 @@ import sys
 import pytest
 from click.testing import CliRunner
 from confluent_kafka import Producer
-from grantline.grants.model import DEFAULT_MODEL, GrantModel
 from lxml import etree
 
 from grantline.cli.main import main
 from grantline.events import Event, parse_event
+from grantline.grants.model import DEFAULT_MODEL, GrantModel
 from grantline.model.file import read_model_file
 from grantline.pipeline import Pipeline
 from grantline.stream.connection import Connection
@@ -111,7 +111,7 @@ def test_a_followed_export_has_only_new_records_and_is_closed_on_sigterm(cluster
     with running("tail", "--new", "--to=jats", *cluster.options) as tail:
         tail.wait_for_output("Following")
         cluster.publish(record("new", "R01GM222222"))
-        tail.wait_for_output("GM222222")
+        tail.wait_for_output('article-id="new"')
         assert tail.stop() == 0
         document = tail.output[tail.output.index("<") : tail.output.rindex(">") + 1]
-    assert "111111" not in "".join(etree.fromstring(document.encode()).itertext())
+    assert etree.fromstring(document.encode()).xpath("//@article-id") == ["new"]

@@ -7,17 +7,17 @@ import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, replace
+from itertools import islice
 from pathlib import Path
 
 import click
 
 from grantline import local
-from grantline.cli import extract
+from grantline.cli import extract, run, submit
 from grantline.cli.kafka_options import kafka_options
 from grantline.cli.output import RecordWriter
 from grantline.cli.pipeline_options import PipelineOptions, pipeline_options
 from grantline.cli.progress import notice
-from grantline.cli.submit import submit_all
 from grantline.cli.tail import show
 from grantline.errors import Unavailable
 from grantline.local.choice import throwaway_broker
@@ -33,7 +33,6 @@ from grantline.stream.topics import Topics, create_topics
 
 _SAMPLES = Path(local.__file__).with_name("samples")
 _METRICS_PORT = 9464
-_OWN_OPTIONS = ("articles", "once")
 
 
 @click.command("demo")
@@ -66,7 +65,7 @@ def command(
             topics = Topics(**{role: f"demo-{name}" for role, name in asdict(topics).items() if name})
         create_topics(connection, topics)
         notice(f"Kafka is at {connection.bootstrap}. Starting a worker")
-        options = [*_options_for(command), *_place(connection, topics), "--group=grantline-demo"]
+        options = [*_options_for(run.command), *_place(connection, topics), "--group=grantline-demo"]
         worker = Replica(options, scratch / "worker.log", _METRICS_PORT)
         stack.callback(worker.stop)
         worker.wait_until_ready()
@@ -78,16 +77,15 @@ def _send_and_show(
 ) -> None:
     outputs = [topics.output, topics.triage, topics.dead_letters]
     starts = end_offsets(connection, [topics.input, *outputs])
-    waiting, refused = submit_all(read_paths(articles, notify=notice), connection, topics.input)
+    sent, refused = submit.submit_all(read_paths(articles, notify=notice), connection, topics.input)
 
     def worker_stopped() -> bool:
         return worker.process.poll() is not None
 
     results = read_topics(connection, outputs, follow=True, starts=starts, stop=worker_stopped)
     with RecordWriter("table") as writer, closing(results):  # type: ignore[type-var]
-        # An earlier demo on the same broker may have left events behind.
-        ours = (message for message in results if _source_offset_from(starts, message) >= 0)
-        for _, message in zip(range(waiting), ours, strict=False):
+        ours = (message for message in results if _comes_of_a_new_event(message, starts))
+        for message in islice(ours, sent):
             refused += not _show(message, topics, writer)
         worker.require_running()
         if once:
@@ -100,9 +98,10 @@ def _send_and_show(
             worker.require_running()
 
 
-def _source_offset_from(starts: dict[Partition, int], message: Message) -> int:
+def _comes_of_a_new_event(message: Message, starts: dict[Partition, int]) -> bool:
+    """An earlier demo on the same broker may have left events behind."""
     source = Partition(message.header(headers.SOURCE_TOPIC) or "", int(message.header(headers.SOURCE_PARTITION) or 0))
-    return int(message.header(headers.SOURCE_OFFSET) or 0) - starts.get(source, 0)
+    return int(message.header(headers.SOURCE_OFFSET) or 0) >= starts.get(source, 0)
 
 
 def _show(message: Message, topics: Topics, writer: RecordWriter) -> bool:
@@ -116,13 +115,13 @@ def _show(message: Message, topics: Topics, writer: RecordWriter) -> bool:
 def _next_steps(connection: Connection, topics: Topics, worker: Replica) -> Iterator[str]:
     script = Path(sys.executable).with_name("grantline")
     program = "grantline" if shutil.which("grantline") or not script.exists() else str(script)
-    submit = [program, "submit", f"--bootstrap={connection.bootstrap}"]
+    words = [program, "submit", f"--bootstrap={connection.bootstrap}", *_options_for(submit.command)]
     if topics.input != Topics.input:
-        submit.append(f"--input-topic={topics.input}")
+        words.append(f"--input-topic={topics.input}")
     yield ""
     yield f"Metrics:     http://{LOOPBACK}:{worker.port}/metrics"
     yield f"Worker log:  {worker.log}"
-    yield f"Send more:   {shlex.join(submit)} PATH..."
+    yield f"Send more:   {shlex.join(dict.fromkeys(words))} PATH..."
     yield "Their grants will show here. Ctrl-C stops everything."
     yield ""
 
@@ -143,6 +142,6 @@ def _options_for(other: click.Command) -> Iterator[str]:
     context = click.get_current_context()
     for option in other.params:
         name = option.name or ""
-        if name not in _OWN_OPTIONS and context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE:
+        if context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE:
             for value in context.params[name] if option.multiple else [context.params[name]]:
                 yield f"{option.opts[0]}={value}"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import click
 
+from grantline.cli.input_options import input_options
 from grantline.cli.kafka_options import kafka_options
 from grantline.cli.progress import notice, progress
 from grantline.errors import Refusal
@@ -45,13 +46,7 @@ def submit_all(
 
 
 @click.command("submit")
-@click.argument("paths", nargs=-1, type=click.Path(allow_dash=True, readable=False))
-@click.option(
-    "--events",
-    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
-    help="Send the article events in this file of JSON, in place of PATHS.",
-)
-@click.option("--publisher", help="Copied to the records, and part of the id of a file that has no DOI, PMCID or PMID.")
+@input_options
 @kafka_options
 def command(
     paths: tuple[str, ...], events: str | None, publisher: str | None, connection: Connection, topics: Topics
@@ -61,10 +56,6 @@ def command(
     PATHS are articles, folders, or zip and tar packages, compressed or not; "-" is standard input.
     Exits with 1 if any input was refused; the rest is still sent.
     """
-    if events and (paths or publisher):
-        raise click.UsageError("--events goes with neither PATHS nor --publisher: events name their own.")
-    if not events and not paths:
-        raise click.UsageError("Name the articles to send, or give --events FILE.")
     items = read_events(events, notice) if events else read_paths(paths, publisher, notice)
     if submit_all(items, connection, topics.input, from_stdin=events == STANDARD_INPUT).refused:
         sys.exit(1)

@@ -20,7 +20,7 @@ def spawn(command: Sequence[str], log: Path, environment: Mapping[str, str] | No
             stdout=output,
             stderr=output,
             env=environment,
-            process_group=0,  # Ctrl-C reaches the parent alone, which stops a worker before its broker
+            start_new_session=True,  # Ctrl-C reaches the parent alone, which stops a worker before its broker
         )
 
 
