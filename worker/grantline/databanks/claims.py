@@ -45,11 +45,11 @@ _USED = Words(
     r"et al|(?:were|was|we) (?:also )?(?:used|utili[sz]ed)|using|public(?:ly available)? (?:\S+ ){0,2}data ?sets?",
     r"search model|molecular replacement|templates?|aligned|mapped|compared|identity|similarity|blast\w?",
     # Some journals close with the accessions of everything that the article mentions.
-    r"(?:discussed|mentioned) in this|https?:\S+\) accession",
+    r"(?:discussed|mentioned) in this|https?:\S{1,200}\) accession",
 )
 _BANK_AND_CODES = Words(r"^(?:[a-z]+ ){0,4}(?:[a-z]+ ?:|id)(?:[ ,;-]+(?:and |to )?[a-z_]+[\d.]*\d)+(?=\.?$)")
 # Specimens have accession numbers too.
-_SPECIMENS = Words(r"(?:deposited|stored) .{0,120}(?:museum|herbarium|culture collection)(?!.*(?:genbank|ncbi))")
+_SPECIMENS = Words(r"(?:deposited|stored) .{0,120}(?:museum|herbarium|culture collection)(?!.{0,400}(?:genbank|ncbi))")
 _GOES_ON = Words(r"accessions?|bioproject|doi|https?")
 
 _SELF = (
