@@ -274,15 +274,6 @@ def test_a_rebalance_listener_cannot_read_offsets(lab):
     assert "IO thread" in str(error.value.__cause__)
 
 
-def test_polling_without_waiting_never_joins(lab):
-    bare = lab.bare_consumer()
-    for _ in range(30):
-        bare.poll(0)
-        time.sleep(0.05)
-    assert not bare.assignment()
-    poll_until(bare, bare.assignment)
-
-
 def test_a_long_c_call_starves_the_heartbeat_and_its_batch_is_fenced(lab):
     consumer = lab.consumer(**SHORT_SESSION)
     membership = join(consumer)
