@@ -15,14 +15,17 @@ from pathlib import Path
 
 import click
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "readers"))
 
+from documents import docx, of_every_format, pubmed, word_paragraph
+
+from grantline.article import Zone
 from grantline.errors import Refusal
 from grantline.grants.candidates import find_candidates
 from grantline.grants.nih import parse_nih
+from grantline.grants.words import Sentence
 from grantline.pipeline import scanner
 from grantline.readers import read_article, read_metadata, split_articles
-from tests.readers.documents import docx, of_every_format, pubmed, word_paragraph
 
 SLOW_SECONDS = 2.0
 TOKENS = (
@@ -31,7 +34,7 @@ TOKENS = (
     *(b"<!DOCTYPE a [", b"<article>", b' encoding="utf-7"', b"\0", b"\f", b"\r", b"\n", b"\xff\xfe", b"\xed\xa0\x80"),
     *(b"Funding", b"Funding: ", b"R01", b"-", b"/", b" ", b"(", b"0", b"1e99", "–²٣İ".encode(), b"No. ", b"."),
 )
-NUMBERS = b"Funded by NIH grants 5R01AI20451-18S1, R01 GM-123456 and N01-HC-85079 to 85086; NSF (No. DBI-1234567, 203141/Z/16/Z)."
+NUMBERS = b"Funded by NIH grants 5R01AI20451-18S1, N01-HC-85079 to 85086; NSF (No. DBI-1234567, 203141/Z/16/Z)."
 
 
 def mutate(content: bytes, rng: random.Random) -> bytes:
@@ -64,7 +67,7 @@ def parse_numbers(content: bytes) -> None:
     sentence = content.decode(errors="replace")[:2000]
     for number in (sentence, *sentence.split()):
         parse_nih(number)
-    for candidate in find_candidates(sentence):
+    for candidate in find_candidates(Sentence(sentence, Zone.FUNDING)):
         assert 0 <= candidate.start < candidate.end <= len(sentence)
 
 

@@ -8,31 +8,38 @@ import sys
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "readers"))
+
+from documents import OVER_LIMIT, of_every_format
 
 from grantline.errors import Refusal
 from grantline.pipeline import scanner
 from grantline.readers import read_article
-from tests.readers.documents import of_every_format
-from tests.readers.test_limits import OVER_LIMIT
+from grantline.readers.pdf import process
 
 USUAL_PARAGRAPHS = 150
 
 
-def seconds_to_read(content: bytes) -> float:
-    """The best of several runs, by the clock, so that a PDF's child process counts."""
-    times = []
-    for _ in range(7):
-        start = time.perf_counter()
+def cpu_seconds() -> float:
+    process.shared.close()  # A child's time counts once it has ended.
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def seconds_for(content: bytes, times: int) -> float:
+    start = cpu_seconds()
+    for _ in range(times):
         read_article(content, scanner=scanner())
-        times.append(time.perf_counter() - start)
-    return min(times)
+    return cpu_seconds() - start
 
 
 if __name__ == "__main__":
     usual, large = of_every_format(USUAL_PARAGRAPHS), of_every_format(10 * USUAL_PARAGRAPHS)
     for name in usual:
-        once, tenfold = seconds_to_read(usual[name]), seconds_to_read(large[name])
+        # The same amount of text each time, as many usual articles or as a tenth as many large ones.
+        runs = 1 if name == "pdf" else 10
+        once = min(seconds_for(usual[name], 10 * runs) for _ in range(3)) / (10 * runs)
+        tenfold = min(seconds_for(large[name], runs) for _ in range(3)) / runs
         print(f"{name:10}{once * 1000:7.1f} ms; ten times the size takes {tenfold / once:.1f} times as long")
     resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
     for build in OVER_LIMIT.values():

@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from grantline.readers import read_article
+from grantline.readers import limits, read_article
 
 STATEMENT = "This work was supported by NIH grant R01GM123456."
 FILLER = "The cells were washed twice and left to settle overnight before anything else was done to them. " * 3
@@ -106,3 +106,25 @@ def of_every_format(paragraphs=1):
         "docx": docx("".join(map(word_paragraph, [*texts, "Funding", STATEMENT]))),
         "pdf": pdf(*pages, column(["Funding"], bold=True) + column([STATEMENT], y=680)),
     }
+
+
+NESTED_ENTITIES = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(9))
+
+# By a part of the message that each is refused with.
+OVER_LIMIT = {
+    "bytes of text": lambda: "a" * (limits.MAX_TEXT_BYTES + 1),
+    "tags": lambda: jats(body="<p/>" * limits.MAX_TAGS),
+    "lines": lambda: "a\n" * (limits.MAX_LINES + 1),
+    "levels of nesting": lambda: jats(body="<sec>" * 300 + "</sec>" * 300),
+    "256 levels": lambda: html("<div>" * 300),
+    "more than 256": lambda: html("<div>" * 100_000),
+    "unclosed formatting": lambda: html("".join(f"<div><b id={n}></div>" for n in range(2000))),
+    "attributes": lambda: html(f"<p {' '.join(f'a{n}' for n in range(limits.MAX_ATTRIBUTES + 1))}>"),
+    "mending": lambda: jats(body="&" * limits.MAX_MARKS_TO_MEND),
+    "entities": lambda: f'<!DOCTYPE article [<!ENTITY e0 "a">{NESTED_ENTITIES}]>' + jats(body="&e9;"),
+    "entities within": lambda: '<!DOCTYPE article [<!ENTITY a "&a;">]>' + jats(body="&a;"),
+    "unpacked": lambda: zipped({"word/document.xml": b" " * (limits.MAX_TEXT_BYTES + 1)}),
+    "paragraphs": lambda: jats(body="<p>a</p>" * (limits.MAX_BLOCKS + 1)),
+    "table rows": lambda: html("<table>" + "<tr><td>a" * (limits.MAX_BLOCKS + 1)),
+    "10 MB": lambda: jats(body=f"<p>A grant {'a' * 11_000_000}</p>"),
+}

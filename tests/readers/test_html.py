@@ -64,7 +64,8 @@ def test_meta_tags():
     content = html(
         P,
         head="<title>Site</title><meta name='citation_title' content='Cells'><meta name='DC.Identifier' "
-        "content='doi:10.5555/h'><meta name='citation_funding_source' content='citation_funder=NSF; citation_grant_number=1'>",
+        "content='doi:10.5555/h'><meta name='citation_funding_source' "
+        "content='citation_funder=NSF; citation_grant_number=1'>",
     )
     article = read_article(content)
     assert (article.metadata().title, read_metadata(content.encode()).doi) == ("Cells", "10.5555/h")

@@ -122,7 +122,8 @@ def test_wrappers_and_namespaces(wrapper):
 
 def test_metadata():
     content = jats(
-        meta="<article-id pub-id-type='doi'>https://doi.org/10.5555/A</article-id><article-id pub-id-type='pmc'>7</article-id>"
+        meta="<article-id pub-id-type='doi'>https://doi.org/10.5555/A</article-id>"
+        "<article-id pub-id-type='pmc'>7</article-id>"
         "<title-group><article-title>On <italic>cells</italic></article-title></title-group>"
         "<abstract abstract-type='teaser'>No.</abstract><abstract><p>One.</p><p>Two.</p></abstract>"
     )

@@ -1,25 +1,8 @@
 import pytest
 
 from grantline.errors import Reason, Refusal
-from grantline.readers import limits, read_article
-from tests.readers.documents import html, jats, zipped
-
-NESTED_ENTITIES = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(9))
-
-OVER_LIMIT = {
-    "bytes of text": lambda: "a" * (limits.MAX_TEXT_BYTES + 1),
-    "tags": lambda: jats(body="<p/>" * limits.MAX_TAGS),
-    "lines": lambda: "a\n" * (limits.MAX_LINES + 1),
-    "levels of nesting": lambda: jats(body="<sec>" * 300 + "</sec>" * 300),
-    "256 levels": lambda: html("<div>" * 300),
-    "more than 256": lambda: html("<div>" * 100_000),
-    "entities": lambda: f'<!DOCTYPE article [<!ENTITY e0 "a">{NESTED_ENTITIES}]>' + jats(body="&e9;"),
-    "entities within": lambda: '<!DOCTYPE article [<!ENTITY a "&a;">]>' + jats(body="&a;"),
-    "unpacked": lambda: zipped({"word/document.xml": b" " * (limits.MAX_TEXT_BYTES + 1)}),
-    "paragraphs": lambda: jats(body="<p>a</p>" * (limits.MAX_BLOCKS + 1)),
-    "table rows": lambda: html("<table>" + "<tr><td>a" * (limits.MAX_BLOCKS + 1)),
-    "10 MB": lambda: jats(body=f"<p>{'a' * 11_000_000}</p>"),
-}
+from grantline.readers import read_article
+from tests.readers.documents import OVER_LIMIT, html, jats
 
 
 @pytest.mark.parametrize("cause", OVER_LIMIT)

@@ -12,7 +12,7 @@ _CELL_BORDER = " | "
 NO_BODY = "the article has no body text, so grants named only there are missed"
 
 _FUSING_GAP = re.compile(r"\0(?<=[\w).,;:\]]\0)\0*(?=[\w(\[])")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 # "2", "3,4", "[5–7]", "*", "b"; not the "th" of "7th" or the "o" of "No".
 _NOTE_MARK = re.compile(r"(?:\d{1,3}(?!\d)|[a-df-np-z](?![a-z])|[\s,;–*∗†‡§¶#()\[\]-]){0,40}")
 _STATEMENT = re.compile(r"\d{4}|\b(?:supported|funded|financed) (?:in part )?by\b", re.IGNORECASE)

@@ -12,6 +12,9 @@ MAX_TAGS = 2_000_000
 MAX_LINES = 1_000_000
 MAX_NESTING = 256
 MAX_BLOCKS = 100_000
+MAX_ATTRIBUTES = 10_000
+# Tags and ampersands in XML that is not well-formed as it stands, since each is then handled in Python.
+MAX_MARKS_TO_MEND = 1_000_000
 MAX_ENTITY_BYTES = MEGABYTE
 
 MAX_PDF_PAGES = 2_000

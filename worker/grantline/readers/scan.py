@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import hyperscan
 
+_MOST_MATCHES = 200_000
 _IGNORE_CASE = "(?i)"
 _TOKEN = re.compile(r"\[(?:\\.|[^\]])*\]|\\.|.", re.DOTALL)
 
@@ -31,13 +32,18 @@ class PatternSet:
         self._database.compile(expressions=[part for _, part in parts], ids=[index for index, _ in parts])
         self._local = threading.local()
 
-    def find(self, data: bytes) -> list[tuple[int, int]]:
-        """The end offset and the pattern's index of every match, in order."""
+    def find(self, data: bytes) -> list[tuple[int, int]] | None:
+        """The end offset and the pattern's index of every match, in order; None if there are too many to hold."""
         found: list[tuple[int, int]] = []
-        add = found.append
-        self._database.scan(
-            data, lambda index, _start, end, _flags, _context: add((end, index)), scratch=self._scratch()
-        )
+
+        def add(index: int, _start: int, end: int, _flags: int, _context: object) -> bool:
+            found.append((end, index))
+            return len(found) > _MOST_MATCHES
+
+        try:
+            self._database.scan(data, add, scratch=self._scratch())
+        except hyperscan.ScanTerminated:
+            return None
         found.sort()
         return found
 
@@ -57,4 +63,4 @@ class Scanner:
         self._patterns = PatternSet(self.cues)
 
     def matches(self, text: str) -> bool:
-        return bool(self._patterns.find(text.encode()))
+        return self._patterns.find(text.encode(errors="replace")) != []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from grantline.article import Article, Block, Metadata, Zone
 from grantline.readers import limits
-from grantline.readers.blocks import BlockWriter
+from grantline.readers.blocks import BlockWriter, tidy
 from grantline.readers.headings import zone_of_heading, zone_of_run_in_head
 
 _PAGE_NUMBER = r"(?:(?i:page) +\d{1,4}(?: +of +\d{1,4})?|\d{1,4} +of +\d{1,4}|- *\d{1,4} *-)"
@@ -16,7 +16,7 @@ _PAGE_BREAK = "\f"
 
 
 def read(data: bytes) -> Article:
-    limits.check(data.count(b"\n"), limits.MAX_LINES, "lines")
+    limits.check(max(map(data.count, (b"\n", b"\r", b"\f"))), limits.MAX_LINES, "lines")
     text = data.decode().replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
     blocks = blocks_from_lines(_without_page_breaks(text))
     return Article("text", blocks, lambda: metadata_from_blocks(blocks))
@@ -75,7 +75,7 @@ def _without_page_breaks(text: str) -> Iterator[str]:
 def _marked_lines(text: str) -> Iterator[str]:
     pages = text.split(_PAGE_BREAK)
     for page in pages:
-        lines = [" ".join(line.split()) for line in page.strip().split("\n")]
+        lines = [tidy(line) for line in page.strip().split("\n")]
         if len(pages) > 1 and lines[-2:-1] == [""] and _AT_PAGE_EDGE.fullmatch(lines[-1]):
             lines.pop()
         yield from (_PAGE_BREAK if _PAGE_NUMBER_LINE.fullmatch(line) else line for line in lines)

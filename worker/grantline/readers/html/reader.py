@@ -6,22 +6,16 @@ from selectolax.lexbor import LexborHTMLParser
 
 from grantline.article import Article, Metadata, TaggedAward, Zone
 from grantline.errors import Reason, Refusal
-from grantline.readers import limits
 from grantline.readers.blocks import NO_BODY, tidy
+from grantline.readers.html.size import check_size
 from grantline.readers.html.walk import read_blocks
 
 _PAGE_START = re.compile(rb"<(?:html|body)[\s>]", re.IGNORECASE)
 _PAGE_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
-_TAG = re.compile(rb"<(/?)([a-z][\w:-]*+)")
-_NEED_NO_END_TAG = frozenset(
-    b"area base br col dd dt embed hr img input li link meta option p param path source td th tr track use wbr".split()
-)
-_FEW_TAGS = 8_000
-_MOST_OPEN_TAGS = 4 * limits.MAX_NESTING
 
 
 def read(data: bytes) -> Article:
-    _check_size(data)
+    check_size(data)
     page = LexborHTMLParser(data)
     meta: dict[str, list[str]] = {}
     for tag in page.css("meta[name][content]"):
@@ -36,25 +30,6 @@ def read(data: bytes) -> Article:
     if not any(block.zone is Zone.BODY for block in blocks):
         article.warnings.append(NO_BODY)
     return article
-
-
-def _check_size(data: bytes) -> None:
-    """The HTML5 algorithm takes quadratic time in the depth, so a large page's depth is estimated first."""
-    limits.check_tags(data)
-    if data.count(b"<") <= _FEW_TAGS:
-        return
-    opened: list[bytes] = []
-    for tag in _TAG.finditer(data.lower()):
-        closing, name = tag.groups()
-        if name in _NEED_NO_END_TAG:
-            continue
-        if not closing:
-            opened.append(name)
-            if len(opened) > _MOST_OPEN_TAGS:
-                raise limits.over_limit("levels of nesting", limits.MAX_NESTING)
-        elif name in opened:
-            while opened.pop() != name:
-                pass
 
 
 def _read_awards(meta: dict[str, list[str]]) -> list[TaggedAward]:

@@ -55,9 +55,10 @@ def _patterns(scanner: Scanner) -> PatternSet:
 
 
 def prune(data: bytes, start: int, scanner: Scanner) -> bytes | None:
-    """The root element, which begins at `start`, with an empty paragraph for each cut. None if tags do not pair."""
+    """The root element, which begins at `start`, with an empty paragraph for each cut. None when in doubt."""
     limits.check_tags(data)
-    cuts = _find_cuts(data, start, _patterns(scanner).find(data))
+    found = _patterns(scanner).find(data)
+    cuts = None if found is None else _find_cuts(data, start, found)
     if cuts is None:
         return None
     kept = []
@@ -84,6 +85,8 @@ def _find_cuts(data: bytes, root_start: int, found: list[tuple[int, int]]) -> li
         elif kind < _FIRST_END_TAG:
             last_start_tag = end - _TAG_LENGTHS[kind]
             opened.append((kind, last_start_tag, len(cuts)))
+            if len(opened) > limits.MAX_NESTING:
+                return None
         elif kind < _COMMENT:
             element = kind - _FIRST_END_TAG
             while opened and opened[-1][0] != element and _is_empty_element(data, opened[-1][1]):
@@ -106,6 +109,8 @@ def _find_cuts(data: bytes, root_start: int, found: list[tuple[int, int]]) -> li
                 cuts[earlier_cuts:] = _around_cued_rows(data, start, end, cues[bisect(cues, start) :])
         elif kind <= _CDATA:
             hidden_until = data.find(b"-->" if kind == _COMMENT else b"]]>", end)
+            if hidden_until < 0:
+                return None
         elif credit_depth is None and (kind == _CREDIT_MARKUP or _opens_credit(data, end)):
             cues.append(end)
             if not any(_PARAGRAPH < element <= _LAST_TABLE for element, _, _ in opened):  # A cell rules only its row.

@@ -13,7 +13,7 @@ _INTERNAL_ENTITY = re.compile(rb"""<!ENTITY\s++([\w.-]++)\s++(?:"([^"]*+)"|'([^'
 _DEEPEST_ENTITY = 16
 _BYTES_PER_EXPANSION = 16  # So that empty entities count too.
 
-_CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+_CONTROLS_TO_SPACES = bytes.maketrans(bytes(range(32)), b" " * 32)
 _AMPERSAND = re.compile(rb"&(?:#(\d{1,7});|#x([0-9A-Fa-f]{1,6});|(?!(?:amp|lt|gt|quot|apos);))")
 _MARKUP = re.compile(
     rb"""<!--.*?(?:-->|\Z) | <\?[^<>]*+> | <!DOCTYPE[^<>]*+> | <!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)
@@ -30,6 +30,7 @@ def declared_entities(prolog: bytes) -> dict[bytes, bytes]:
 
 def expand_entities(markup: bytes, prolog: bytes, warnings: list[str]) -> bytes:
     """Writes out the entities that the document declares itself and those of the standard sets."""
+    limits.check(sum(map(markup.count, b"<>&")), limits.MAX_MARKS_TO_MEND, "marks (<, >, &) in XML that needs mending")
     declared = declared_entities(prolog)
     unknown: set[str] = set()
     expanded_bytes = 0
@@ -62,7 +63,8 @@ def mend(markup: bytes, root_name: str) -> bytes:
     The result has a root of its own, which also holds whatever followed the document's.
     """
     tags = _TagBalancer()
-    markup = _MARKUP.sub(tags.rewrite, _AMPERSAND.sub(_mend_ampersand, _CONTROL_CHARACTER.sub(b" ", markup)))
+    markup = markup.translate(_CONTROLS_TO_SPACES).replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
+    markup = _MARKUP.sub(tags.rewrite, _AMPERSAND.sub(_mend_ampersand, markup))
     if not tags.has_closed_root or root_name.encode() in tags.open:
         inside = tags.open[-1].decode() if tags.open else root_name
         raise Refusal(Reason.MALFORMED, f"the XML is cut short: it ends inside <{inside[:60]}>")
