@@ -10,7 +10,8 @@ import sys
 
 import pytest
 
-from grantline.stream import batch, headers, sandbox
+from grantline.sources.content_root import load_content
+from grantline.stream import batch, headers, outcome, sandbox
 from grantline.stream.messages import Partition
 from tests.stream.articles import event, keys
 from tests.stream.rig import TOPICS, Rig, before_processing, fake_cluster
@@ -141,6 +142,21 @@ def test_children_that_die_of_anything_pause_the_worker_and_condemn_nothing(monk
     rig, _ = restart_until_done(cluster)
     assert (rig.output, rig.letters) == ([], [])
     assert "no child process" in rig.health.unready()
+
+
+@pytest.mark.parametrize(("hanging", "reasons"), [({"a.txt", "."}, []), ({"a.txt"}, ["crashed_worker"])])
+def test_a_mount_that_hangs_condemns_nothing_but_a_file_that_does_is_refused(monkeypatch, tmp_path, hanging, reasons):
+    def load(event, root):
+        if event.content_path in hanging:
+            if os.getpid() == TEST_PROCESS:
+                raise ReplicaDied
+            kill_self()  # spares the test the wait for the time limit
+        return load_content(event, root)
+
+    (tmp_path / "a.txt").touch()
+    monkeypatch.setattr(outcome, "load_content", load)
+    rig, _ = restart_until_done(running_cluster(event("a", None, content_path="a.txt")), content_root=tmp_path)
+    assert (rig.reasons, rig.metric("paused")) == (reasons, not reasons)
 
 
 def test_an_orderly_rebalance_or_stop_within_a_backlog_isolates_nothing(monkeypatch):

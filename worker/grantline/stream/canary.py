@@ -15,3 +15,5 @@ CANARY = Event(
 </article>""",
 )
 CANARY_MESSAGE = Message(Partition("canary", 0), 0, 0, b"canary", encode_event(CANARY))
+# It is refused, but only after the content root has been listed.
+CONTENT_ROOT_PROBE = CANARY_MESSAGE._replace(value=encode_event(Event("canary", content_path=".")))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from grantline.errors import GrantlineError, Reason, Refusal, Unavailable
-from grantline.stream.canary import CANARY_MESSAGE
+from grantline.stream.canary import CANARY_MESSAGE, CONTENT_ROOT_PROBE
 from grantline.stream.client_settings import MIB
 from grantline.stream.messages import Message
 from grantline.stream.outcome import Outcome, identify
@@ -42,6 +42,8 @@ class Sandbox:
                 return self._ask(message)
             except _ChildLost as lost:
                 detail = f"in {_ATTEMPTS} attempts, the process that read it {lost}"
+        if b'"content_path"' in (message.value or b""):
+            self._require_content_root()
         # Decoding a large one may be the very thing that exhausted the child's memory.
         outcome = identify(message) if len(message.value or b"") < MIB else Outcome()
         return outcome.refused(Refusal(Reason.CRASHED_WORKER, detail))
@@ -54,6 +56,14 @@ class Sandbox:
         pipe.close()
         os.kill(pid, signal.SIGKILL)
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+    def _require_content_root(self) -> None:
+        """A mount that hangs looks just like an event that does, and the known-good article does not touch it."""
+        self._start()
+        try:
+            self._ask(CONTENT_ROOT_PROBE)
+        except _ChildLost as lost:
+            raise Unavailable(f"the content root does not answer: the process that listed it {lost}") from None
 
     def _start(self) -> None:
         try:
