@@ -36,6 +36,8 @@ class Feeder(_Background):
         self._lock = threading.Lock()
         settings = {
             "enable.idempotence": True,
+            # With more, a brand-new partition can bounce the first batch and take the second, which fails the first.
+            "max.in.flight": 1,
             "partitioner": "murmur2",
             "message.timeout.ms": 0,  # outlasts any outage
             "queue.buffering.max.messages": 0,
