@@ -1,4 +1,5 @@
 import gzip
+import unicodedata
 
 import pytest
 
@@ -41,6 +42,10 @@ def test_encodings_and_wrong_declarations(encoding, declared):
         ACCENTED,
     ):
         assert blocks(content.encode(encoding)) == [("body", ACCENTED)]
+
+
+def test_accents_stored_apart_are_composed():
+    assert blocks(unicodedata.normalize("NFD", ACCENTED)) == [("body", ACCENTED)]
 
 
 def test_a_true_declaration_is_followed_and_a_guess_is_told():

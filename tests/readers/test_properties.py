@@ -1,5 +1,6 @@
 """Seeded property tests. Above all: skipping by a scanner changes nothing that the pipeline reads."""
 
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from xml.sax.saxutils import escape
@@ -102,7 +103,7 @@ def test_a_scanner_can_be_shared_between_threads():
 def test_a_style_changes_no_text(word, cut):
     for wrap, tag in ((lambda text: jats(body=text), "italic"), (html, "i")):
         content = wrap(f"<p>See {escape(word[:cut])}<{tag}>{escape(word[cut:])}</{tag}> here</p>")
-        assert blocks(content) == [("body", f"See {word} here")]
+        assert blocks(content) == [("body", unicodedata.normalize("NFC", f"See {word} here"))]
 
 
 @pytest.mark.parametrize("name", list(of_every_format()))

@@ -1,6 +1,7 @@
 """Gathers running text into blocks and keeps track of their zone, for every format."""
 
 import re
+import unicodedata
 
 from grantline.article import Block, Zone
 from grantline.readers import limits
@@ -26,6 +27,7 @@ _Scope = tuple[Zone, _Outline]
 def tidy(text: str) -> str:
     if GAP in text:
         text = _FUSING_GAP.sub(" ", text).replace(GAP, "")
+    text = unicodedata.normalize("NFC", text)  # macOS and some PDFs store an accent apart from its letter.
     if text.isprintable() and "  " not in text:  # The usual case: no line break, odd space or invisible character.
         return text.strip()
     return " ".join(_INVISIBLE.sub("", text).split())

@@ -8,7 +8,7 @@ MAX_DOCUMENT_BYTES = 128 * MEGABYTE
 # XML, HTML and plain text, and the XML inside a DOCX file.
 MAX_TEXT_BYTES = 48 * MEGABYTE
 # A tree costs a few hundred bytes an element, however short the element is in the file.
-MAX_TAGS = 2_000_000
+MAX_TAGS = 1_000_000
 MAX_LINES = 1_000_000
 MAX_NESTING = 256
 MAX_BLOCKS = 100_000

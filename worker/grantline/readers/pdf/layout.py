@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from grantline.article import Block, Zone
-from grantline.readers.blocks import BlockWriter
+from grantline.readers.blocks import BlockWriter, tidy
 from grantline.readers.headings import zone_of_heading, zone_of_run_in_head
 from grantline.readers.pdf.pages import Line
 from grantline.readers.text import ends_sentence
@@ -34,7 +34,7 @@ class _Paragraph:
     @property
     def text(self) -> str:
         text = "\n".join(line.text for line in self.lines)
-        return _BROKEN_NUMBER.sub("", _BROKEN_WORD.sub("", text)).replace("\n", " ")
+        return tidy(_BROKEN_NUMBER.sub("", _BROKEN_WORD.sub("", text)))
 
 
 def read_blocks(pages: list[list[Line]]) -> list[Block]:

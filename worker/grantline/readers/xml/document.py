@@ -49,7 +49,7 @@ def read_metadata(data: bytes) -> Metadata:
     """Parses only the front matter where it can."""
     start, root_name = find_root(data)
     front_end = data.find(b"</front>") if root_name == "article" else -1
-    if 0 < front_end < limits.MAX_TAGS:
+    if 0 < front_end < limits.MEGABYTE:
         front = parse_well_formed(data[start:front_end] + b"</front></article>")
         if front is not None:
             return jats.read_metadata(front)
