@@ -68,8 +68,8 @@ def _same_but_for_a_prefix(one: str, other: str) -> bool:
 
 
 def _award(group: list[Claim], directory: Directory) -> Award:
-    written = max((claim for claim in group if not claim.tagged), key=_merit, default=None)
-    tagged = max((claim for claim in group if claim.tagged), key=_merit, default=None)
+    written = max((claim for claim in group if claim.link), key=_merit, default=None)
+    tagged = max((claim for claim in group if not claim.link), key=_merit, default=None)
     if written is None or tagged is None:
         claim = written or tagged or group[0]
         return Award(claim, claim.funder, written is not None, tagged is not None, None)

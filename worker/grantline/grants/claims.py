@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from grantline.article import TaggedAward, Zone
 from grantline.grants.funders.directory import Directory, Entry, name_hash
-from grantline.grants.funders.link_features import Named
 from grantline.grants.funders.mentions import Mention
+from grantline.grants.funders.named import Named
 from grantline.grants.funders.registries import fundref_id, ror_id
 from grantline.grants.funders.resolve import Resolver
 from grantline.grants.institutes import HHS, INSTITUTES
@@ -27,8 +27,11 @@ class Claim:
     canonical: str
     nih: NihParts | None
     funder: Funder | None
-    link_log_odds: float
-    tagged: bool
+    link: Link | None  # None for a tag, which needs none
+
+    @property
+    def link_log_odds(self) -> float:
+        return self.link.log_odds if self.link else 0.0
 
 
 def funder_record(as_written: str | None, entry: Entry | None) -> Funder | None:
@@ -42,14 +45,17 @@ def funder_record(as_written: str | None, entry: Entry | None) -> Funder | None:
 
 
 def text_claim(link: Link, resolver: Resolver, directory: Directory) -> Claim:
-    named = link.named if link.log_odds > _LINK_BAR else None
-    entry = resolver.resolve(named, link.number) if named else None
-    funder = funder_record(_with_qualifiers(named) if entry else named.text, entry) if named else None
-    return _claim(link.number, funder, link.log_odds, directory, tagged=False)
+    if not (link.named and link.core and link.log_odds > _LINK_BAR):
+        return _claim(link.number, None, link, directory)
+    entry = resolver.resolve(link.named, link.number) or resolver.resolve(link.core, link.number)
+    funder = funder_record(_with_qualifiers(link.named) if entry else link.named.text, entry)
+    if funder and not entry and link.core.strong and len(link.core.words) > 1:
+        funder["name"] = " ".join(link.core.text.split())
+    return _claim(link.number, funder, link, directory)
 
 
 def tag_claim(number: Number, award: TaggedAward, resolver: Resolver, directory: Directory) -> Claim:
-    return _claim(number, tagged_funder(award, number, resolver, directory), 0.0, directory, tagged=True)
+    return _claim(number, tagged_funder(award, number, resolver, directory), None, directory)
 
 
 def tagged_funder(award: TaggedAward, number: Number | None, resolver: Resolver, directory: Directory) -> Funder | None:
@@ -71,29 +77,35 @@ def tagged_funder(award: TaggedAward, number: Number | None, resolver: Resolver,
     return funder_record(name, entry)
 
 
-def _claim(number: Number, funder: Funder | None, link_log_odds: float, directory: Directory, *, tagged: bool) -> Claim:
+def _claim(number: Number, funder: Funder | None, link: Link | None, directory: Directory) -> Claim:
     """Lets the number's format sharpen the funder, or overrule it where the format is unmistakable."""
     fundref = funder["fundref"] if funder else None
     own = next((fit for fit in number.fits if directory.related(fundref, fit.fundref)), None)
     # "NIAID grant GM123456": the code knows best which institute it was.
     is_phs = number.nih is not None and HHS in directory.lineage(fundref)
     # A number can be another funder's by its format: ministries pay through programmes and councils.
-    stands = fundref is not None and link_log_odds > _SURE_LINK and number.nih is None
+    stands = fundref is not None and (link is None or link.log_odds > _SURE_LINK) and number.nih is None
     fit = number.fits[0] if is_phs else own or (None if stands else number.implied)
     if fit is None:
-        return Claim(number, tidy(number.text), None, funder, link_log_odds, tagged)
+        return Claim(number, tidy(number.text), None, funder, link)
     nih = number.nih if fit is number.fits[0] else None
     as_written = funder["as_written"] if funder and (own or is_phs or not fundref) else None
     if nih:
         institute = INSTITUTES[nih["institute"]]
         entry = directory.get(institute.fundref)
         ror = entry.ror if entry else None
-        funder = Funder(as_written=as_written, name=institute.name, fundref=institute.fundref, ror=ror, country="US")
+        funder = Funder(
+            as_written=as_written,
+            name=entry.name if entry else institute.name,
+            fundref=institute.fundref,
+            ror=ror,
+            country="US",
+        )
     elif not own or (
         fit.unmistakable and fundref not in (fit.fundref, None) and fundref in directory.lineage(fit.fundref)
     ):
         funder = funder_record(as_written, directory.get(fit.fundref)) or funder
-    return Claim(number, fit.canonical, nih, funder, link_log_odds, tagged)
+    return Claim(number, fit.canonical, nih, funder, link)
 
 
 def _with_qualifiers(named: Named) -> str:

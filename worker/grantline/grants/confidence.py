@@ -47,6 +47,11 @@ def evidence_of(award: Award) -> list[float]:
         claim.number.sentence.zone in FUNDING_ZONES,
         not award.in_text,
         not award.in_text and " " in claim.number.text,
+        probability(claim.link.rival_log_odds) if claim.link else 0.0,
+        probability(claim.link.nested_log_odds) if claim.link else 0.0,
+        funder is not None and funder["name"] != funder["as_written"] and not has_id,
+        implied and funder is not None and not funder["as_written"],
+        claim.nih is not None,
         award.tags_agree is True,
         award.tags_agree is False,
     ]

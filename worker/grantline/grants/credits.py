@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from grantline.article import Zone
 from grantline.grants.awards import same_funder
 from grantline.grants.funders.directory import Directory
-from grantline.grants.funders.link_features import Named, credit_terms
+from grantline.grants.funders.named import Named, credit_terms
 from grantline.grants.ranker import Linear
 from grantline.grants.reading import Link, Reading
 from grantline.records import Funder
@@ -17,7 +17,7 @@ _MAX_FUNDERS = 200
 def credited_mentions(readings: Sequence[Reading], links: Sequence[Link], model: Linear) -> Iterator[Named]:
     """The likeliest spans that no number has taken."""
     linked: dict[int, list[tuple[int, int]]] = {}
-    for number, named, _ in links:
+    for number, named, *_ in links:
         spans = linked.setdefault(id(number.sentence), [])
         spans.append((number.first_word, number.stop_word))
         if named and named.sentence is number.sentence:

@@ -15,7 +15,14 @@ from grantline.grants.funders.resolve import Resolver
 from grantline.grants.model import Stages
 from grantline.grants.number import number_at
 from grantline.grants.passages import select_passages
-from grantline.grants.reading import Method, Reading, choose_numbers, choose_numbers_by_rule, first_stage, link_funders
+from grantline.grants.reading import (
+    Method,
+    Reading,
+    choose_numbers,
+    choose_numbers_by_rule,
+    first_stage,
+    link_funders,
+)
 from grantline.grants.tags import tagged_numbers
 from grantline.readers.scan import Scanner
 from grantline.records import Evidence, Funder, Grant
@@ -41,7 +48,7 @@ class Finder:
         _check_count(len(article.awards))
         readings = [Reading(passage, directory) for passage in select_passages(article.blocks, self.scanner)]
         relevant = self.find_numbers(readings)
-        links = link_funders(relevant, stages.links, directory)
+        links = link_funders(relevant, stages.links)
         crediting = [reading for reading in readings if reading.numbers or reading.passage.may_credit]
         resolver = Resolver(directory, stages.country_odds, [named for reading in crediting for named in reading.named])
 

@@ -4,7 +4,7 @@ import re
 
 from grantline.grants.lexicon import Role, role_of
 from grantline.grants.spelling import plain
-from grantline.grants.words import Sentence
+from grantline.grants.words import ADDRESS, Sentence
 
 _OTHER_IDENTIFIER = re.compile(
     r"""
@@ -18,7 +18,7 @@ _OTHER_IDENTIFIER = re.compile(
     """,
     re.VERBOSE,
 )
-_ADDRESS = re.compile(r"(?:https?://|www\.|@)[^\s,;()\[\]]*")
+_ADDRESS = re.compile(rf"{ADDRESS}|@[\w.-]+")
 _CURRENCY = frozenset("$£€¥") | {"usd", "eur", "gbp", "rmb"}
 _US_ADDRESS = re.compile(r"[a-z], [A-Z]{2},? \d{5}(?:-\d{4})?,? (?:US|U\.S|United)")
 _ETHICS = frozenset({"ethic", "ethics", "ethical", "irb", "iacuc", "approval", "permit", "permits"})

@@ -3,24 +3,28 @@
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
+from itertools import count
 from math import log
+from operator import itemgetter
 from typing import NamedTuple
 
 from grantline.grants.bayes import NaiveBayes, Variant
 from grantline.grants.candidates import Candidate, find_candidates
 from grantline.grants.funders.directory import Directory
-from grantline.grants.funders.link_features import Named, describe, link_choices, link_options
+from grantline.grants.funders.link_features import link_choices, link_options, sketch_of
 from grantline.grants.funders.mentions import Mention, find_mentions
+from grantline.grants.funders.named import Named, describe
 from grantline.grants.number import Number, number_at
 from grantline.grants.number_features import number_choices
 from grantline.grants.passages import Passage
-from grantline.grants.ranker import Choice, Ranker, probability
+from grantline.grants.ranker import HOPELESS, Choice, Ranker, probability
 from grantline.grants.tags import widest_candidates
 from grantline.grants.words import Sentence
 
 # The first stage only has to spare the trees the plainly irrelevant, so its bar lies far below the paper's zero.
 FIRST_STAGE_BAR = -15.0
 _NUMBER_BAR = 0.45
+_NESTED_BAR = -2.5
 _BASELINE_DIGITS = 4
 _BASELINE_SCALE = 10.0
 
@@ -52,14 +56,22 @@ class Reading:
         previous = Sentence(self.passage.previous, self.passage.zone)
         return describe(previous, find_mentions(previous, self._directory))
 
-    def options(self, number: Number) -> list[Named]:
-        return link_options(number, self.named, lambda: self.named_earlier)
+    def link_contests(self, contests: Iterator[int]) -> Iterator[tuple[Number, list[Named], list[Choice]]]:
+        """For each of its numbers, the mentions that could be the funder, and what the link model sees of each."""
+        sketch = sketch_of(self.sentence, self.named, self.numbers) if self.numbers else ""
+        for number in self.numbers:
+            options = link_options(number, self.named, lambda: self.named_earlier)
+            yield number, options, link_choices(number, options, sketch, self._directory, next(contests))
 
 
 class Link(NamedTuple):
     number: Number
-    named: Named | None  # the likeliest funder, however unlikely
+    # The likeliest funder, however unlikely: all of the credit, and the name within it. Often they are one.
+    named: Named | None
+    core: Named | None
     log_odds: float
+    nested_log_odds: float  # of the likeliest longer or shorter form
+    rival_log_odds: float  # of the likeliest other name
 
 
 def first_stage(readings: Sequence[Reading], bayes: NaiveBayes, method: Method) -> list[tuple[Reading, float]]:
@@ -96,17 +108,26 @@ def choose_numbers_by_rule(relevant: Sequence[tuple[Reading, float]]) -> None:
         reading.numbers = [number_at(reading.sentence, candidate, score / _BASELINE_SCALE) for candidate in chosen]
 
 
-def link_funders(readings: Sequence[Reading], ranker: Ranker, directory: Directory) -> list[Link]:
-    contests = [(reading, number, reading.options(number)) for reading in readings for number in reading.numbers]
-    choices: list[Choice] = []
-    for contest, (reading, number, options) in enumerate(contests):
-        choices += link_choices(number, options, reading.numbers, directory, contest)
-    scores = iter(ranker.scores(choices))
-    links = []
-    for _, number, options in contests:
-        rivals = (Link(number, named, score) for named, score in zip(options, scores, strict=False))
-        links.append(max(rivals, key=lambda link: link.log_odds, default=Link(number, None, float("-inf"))))
-    return links
+def link_funders(readings: Sequence[Reading], ranker: Ranker) -> list[Link]:
+    numbering = count()
+    contests = [contest for reading in readings for contest in reading.link_contests(numbering)]
+    scores = iter(ranker.scores([choice for _, _, choices in contests for choice in choices]))
+    return [_best_link(number, list(zip(options, scores, strict=False))) for number, options, _ in contests]
+
+
+def _best_link(number: Number, scored: list[tuple[Named, float]]) -> Link:
+    if not scored:
+        return Link(number, None, None, HOPELESS, HOPELESS, HOPELESS)
+    scored.sort(key=itemgetter(1), reverse=True)
+    best, log_odds = scored[0]
+    rival = next((score for named, score in scored if not named.overlaps(best)), HOPELESS)
+    likely = [(named, score) for named, score in scored[1:] if score > _NESTED_BAR]
+    inner = [named for named, _ in likely if best.holds(named) and named.strong]
+    core = next((named for named in inner if named.mention.entries), inner[0] if inner else best)
+    # Only a programme is put before its owner: what follows a name is too often no part of it.
+    whole = next((named for named, _ in likely if named.ends_with(best)), best)
+    nested = next((score for named, score in scored[1:] if named.overlaps(best)), HOPELESS)
+    return Link(number, whole, best if best.mention.entries or whole is not best else core, log_odds, nested, rival)
 
 
 def _best_spans(chances: dict[Candidate, float]) -> Iterator[tuple[Candidate, float]]:

@@ -14,7 +14,8 @@ from grantline.grants.spelling import DASHES
 
 # Chinese and Japanese put no space between a word and a number, so their runs are tokens of their own.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_TOKEN = re.compile(rf"((?:[A-Z]\.){{2,}}(?:[A-Z]\b)?|[^\W_{UNSPACED}]+|[{UNSPACED}]+|\S)")
+ADDRESS = r"(?:https?://|www\.)[^\s,;()\[\]]*"
+_TOKEN = re.compile(rf"({ADDRESS}|(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?|[^\W_{UNSPACED}]+|[{UNSPACED}]+|\S)")
 _PUNCTUATION = {"[": "(", "{": "(", "]": ")", "}": ")", "’": "'", "、": ",", "|": ":", **dict.fromkeys(DASHES, "-")}
 # Spellings that authors swap freely in a funder's name.
 _NAME_STEMS = {
@@ -28,6 +29,14 @@ _NAME_STEMS = {
     "municipal": "municipality",
     "defence": "defense",
 }
+# "_" marks what a sketch leaves out.
+_MARKS = {
+    **{mark: mark for mark in "(),;"},
+    **dict.fromkeys((Role.LABEL, Role.COUNTRY, "the", "a", "an", "s"), "_"),
+    **dict.fromkeys(("by", "from"), "b"),
+    **dict.fromkeys(("under", "through", "within", "via", "with", "in"), "u"),
+    **{"and": "a", "&": "a", "to": "t", "of": "o", Role.GRANT: "g", Role.PROJECT: "p", Role.SUPPORT: "s"},
+}
 _NOT_IN_NAME_KEYS = CONNECTIVES | {"people", "republic", "united", "pr", "inc", "ltd"}
 
 
@@ -40,18 +49,25 @@ class Word(NamedTuple):
     stem_hash: int
     capitalized: bool
     country: str | None
+    mark: str  # its letter in a sketch of the sentence
+
+
+_WEB_ADDRESS = Word("url", "url", Role.NONE, "url", "url", 1, False, None, "_")
 
 
 @lru_cache(maxsize=1 << 15)
 def word(text: str) -> Word:
+    if len(text) > 4 and text.startswith(("http:", "https:", "www.")):
+        return _WEB_ADDRESS
     spelt = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).lower()
     spelt = unicodedata.normalize("NFC", spelt.replace(".", "") or spelt)
     spelt = _PUNCTUATION.get(spelt, spelt)
     folded = "0" if any(map(str.isdigit, spelt)) else spelt
     country = COUNTRY_OF_WORD.get(folded) if text[0].isupper() else None
     role = Role.COUNTRY if country else role_of(folded)
+    mark = _MARKS.get(role or folded) or ("X" if text[0].isupper() else "x" if text[0].isalnum() else "_")
     stem = _name_stem(spelt) if text[0].isalnum() else ""
-    return Word(text, folded, role, role.value or folded, stem, stem_hash(stem), text[0].isupper(), country)
+    return Word(text, folded, role, role.value or folded, stem, stem_hash(stem), text[0].isupper(), country, mark)
 
 
 def stem_hash(stem: str) -> int:

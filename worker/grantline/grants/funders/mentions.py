@@ -9,13 +9,14 @@ from grantline.grants.words import Sentence, Word
 
 MAX_NAME_WORDS = 22
 _INSIDE_A_NAME = CONNECTIVES | {",", "-", "'", "/"}
-_CLOSES_A_PART = frozenset({",", "and", "/", "the", "to", "at", "in"})
+_CLOSES_A_PART = frozenset({",", "and", "/", "the", "at", "in"})
 _NEVER_A_NAME = frozenset({Role.LABEL, Role.GRANT, Role.SUPPORT, Role.COUNTRY, Role.PROJECT, Role.AGENCY})
 _NOT_IN_A_NAME = frozenset({"this", "we", "the", "number", "numbers", "no", "nos", "id", "agreement"})
 _HEADS = frozenset({Role.AGENCY, Role.ORGANIZATION})
 _TRAILING = frozenset({Role.GRANT, Role.PROJECT})
 _OPENS_A_PHRASE = frozenset({"by", "from", ";", ":", ")", "(", "through", "under"})
-_BEFORE_A_NAME = frozenset({"the", "a", "an", "and", ",", "."})
+_KINDS_OF_GRANT = frozenset({"research", "postdoctoral", "doctoral", "training", "project", "Grant", "Grants"})
+_VERBS = frozenset({"supported", "funded", "provided", "is", "was", "were", "acknowledges", "thanks"})
 _MAX_PARTS = 4
 
 
@@ -55,7 +56,7 @@ def _is_name_on_its_own(word: Word) -> bool:
 
 
 def _known_names(words: list[Word], directory: Directory) -> Iterator[tuple[int, int]]:
-    """The longest known name that starts at each word, unless it lies within the one before."""
+    """The longest known name that starts at each word, unless it is a mere piece of the one before."""
     names, stems, covered = directory.by_name, directory.stems, 0
     for first, opening in enumerate(words):
         if opening.stem not in stems:
@@ -68,9 +69,16 @@ def _known_names(words: list[Word], directory: Directory) -> Iterator[tuple[int,
                     longest = stop
             elif word.stem or not (word.folded.isalpha() or word.folded in _INSIDE_A_NAME):
                 break
-        if longest > covered:
+        if longest > covered or (longest == covered > 0 and _opens_owner(words, first)):
             covered = longest
             yield first - (words[first - 1].folded == "united" and first > 0), longest
+
+
+def _opens_owner(words: list[Word], index: int) -> bool:
+    """The organization in "Key Program of Fudan University"."""
+    if index < 2 or words[index - 1].folded not in ("of", "de") or not words[index].capitalized:
+        return False
+    return words[index - 2].role not in _HEADS or words[index - 2].folded in ("foundation", "laboratory")
 
 
 def _name_like_phrases(words: list[Word]) -> Iterator[tuple[int, int]]:
@@ -82,6 +90,9 @@ def _name_like_phrases(words: list[Word]) -> Iterator[tuple[int, int]]:
         for head in heads[position]:  # "Smith Foundation" in "Smith Foundation Career Award"
             if first < head < stop - 1 and words[head + 1].capitalized:
                 yield first, head + 1
+        for index in range(first + 2, stop - 1):
+            if _opens_owner(words, index) and any(head >= index for head in heads[position]):
+                yield index, stop
         trimmed = stop
         while trimmed > first and words[trimmed - 1].role in _TRAILING:  # "Pfizer" in "Pfizer Grant"
             trimmed -= 1
@@ -102,13 +113,29 @@ def _phrases_before_numbers(words: list[Word]) -> Iterator[tuple[int, int]]:
     first = 0
     for index, word in enumerate(words):
         if word.folded in _OPENS_A_PHRASE:
-            while first < index and words[first].folded in _BEFORE_A_NAME:
-                first += 1
-            if word.folded == "(" and first and 1 < index - first <= MAX_NAME_WORDS:
-                folded = [word.folded for word in words[first:index]]
-                if folded[0] != "0" and "supported" not in folded and "funded" not in folded:
-                    yield first, index
+            if word.folded == "(" and first and (phrase := _trimmed(words, first, index)):
+                yield phrase
             first = index + 1
+
+
+def _trimmed(words: list[Word], first: int, stop: int) -> tuple[int, int] | None:
+    """Without the small words before it, and without its recipient or the word "grant" after it."""
+    while first < stop and not (words[first].stem and words[first].mark in "Xxp_"):
+        first += 1
+    stop = next((index for index in range(first, stop) if _ends_a_phrase(words[index])), stop)
+    while first < stop and (not words[stop - 1].stem or words[stop - 1].text in _KINDS_OF_GRANT):
+        stop -= 1
+    is_clause = any(word.folded in _VERBS for word in words[first:stop])
+    return (first, stop) if 1 < stop - first <= MAX_NAME_WORDS and not is_clause else None
+
+
+def _ends_a_phrase(word: Word) -> bool:
+    is_number = word.folded == "0" and len(word.text) > 4
+    return (
+        is_number
+        or word.text in ("to", "url")
+        or (word.role is Role.GRANT and word.text.islower() and "fund" not in word.text)
+    )
 
 
 def _capitalized_parts(words: list[Word]) -> list[tuple[int, int, bool]]:
@@ -124,6 +151,8 @@ def _capitalized_parts(words: list[Word]) -> list[tuple[int, int, bool]]:
             joined, closed = True, False
         elif joined and word.role is Role.AGENCY and not closed:  # "the Smith foundation"
             parts[-1] = (parts[-1][0], index + 1, parts[-1][2])
+        elif word.folded == "to":  # what follows is the recipient
+            joined = False
         elif word.folded in _INSIDE_A_NAME or (word.folded == "." and len(words[index - 1].text) <= 2):
             closed = closed or word.folded in _CLOSES_A_PART
         else:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from grantline.grants.funders.directory import Directory, Entry, name_hash
-from grantline.grants.funders.link_features import Named
+from grantline.grants.funders.named import Named, similar_entries
 from grantline.grants.number import Number
 
 # For each number prefix, how much likelier each country is than for numbers at large. "" stands for any other.
@@ -17,7 +17,6 @@ _SAME_COUNTRY_BOOST = 12.0
 _OTHER_COUNTRY_PENALTY = 0.4
 _FORMAT_BOOST = 30.0
 _SPELT_OUT_BOOST = 1000.0
-_ALIKE = 0.5
 _BEFORE_A_COUNTRY = frozenset({"of", "the", ",", "(", "in", "republic", "people", "'", "s", "south", "united"})
 
 
@@ -35,7 +34,7 @@ class Resolver:
         is_acronym = len(named.words) == 1 and not named.words[0].text[1:].islower()
         if not is_acronym and len({entry.country for entry in entries} - {None}) < 2:
             return _best_known(entries)
-        return self._weigh(entries, number) if entries else None
+        return self._weigh(entries, number) if entries and not _is_cut_short(named) else None
 
     def _weigh(self, entries: Sequence[Entry], number: Number | None) -> Entry | None:
         odds = self._country_odds.get(number.prefix, {}) if number else {}
@@ -84,14 +83,18 @@ class Resolver:
 
     def _by_acronym(self, named: Named) -> tuple[Entry, ...]:
         """For a loosely written name with its acronym after it in brackets."""
-        if named.acronym is None:
-            return ()
-        stems = {word.stem for word in named.words if word.stem}
-        return tuple(
-            entry
-            for entry in named.acronym.entries
-            if any(len(stems & key) >= _ALIKE * len(stems | key) for key in (set(key.split()) for key in entry.keys))
-        )
+        return similar_entries(named.acronym.entries, named.words) if named.acronym else ()
+
+
+def _is_cut_short(named: Named) -> bool:
+    """A known name with a place before or after it is another funder's: "Guangxi Department of Science"."""
+    sentence, first, stop = named.sentence, named.mention.first_word, named.mention.stop_word
+    if len(named.words) < 2 or any(word.country for word in named.words):
+        return False
+    neighbours = [first - 1] if first > 1 else []
+    neighbours += [stop + 1] if sentence.term(stop) == "of" and stop + 1 < len(sentence.words) else []
+    words = (sentence.words[index] for index in neighbours)
+    return any(word.text.istitle() and word.mark == "X" and word.stem and not word.role for word in words)
 
 
 def _best_known(entries: Sequence[Entry]) -> Entry | None:

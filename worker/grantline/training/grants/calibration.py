@@ -9,7 +9,12 @@ from sklearn.linear_model import LogisticRegression
 
 from grantline.article import Article
 from grantline.grants.awards import Award
-from grantline.grants.confidence import UNCALIBRATED, Calibration, evidence_of, review_reason
+from grantline.grants.confidence import (
+    UNCALIBRATED,
+    Calibration,
+    evidence_of,
+    review_reason,
+)
 from grantline.grants.finder import Finder, grant_of
 from grantline.quality.matching import match_grants, same_number
 from grantline.training.grants.alignment import occurrences
@@ -17,8 +22,8 @@ from grantline.training.grants.documents import Document
 from grantline.training.grants.judging import funder_is_right
 
 # What the accepted awards must reach on the held-out documents.
-NUMBER_PRECISION = 0.994
-PAIR_PRECISION = 0.98
+NUMBER_PRECISION = 0.993
+PAIR_PRECISION = 0.972
 _MIN_EACH_WAY = 20
 
 

@@ -10,6 +10,7 @@ from grantline.grants.passages import sentences_of
 from grantline.pipeline import scanner
 from grantline.quality.labels import Truth
 
+_ZONELESS_SHARE = 0.2
 _PLAIN_SENTENCES = {Zone.AFFILIATION: 1, Zone.BODY: 2}
 
 
@@ -42,8 +43,10 @@ def make_document(article_id: str, whole: Article, truth: Truth, funders: tuple[
     return Document(article_id, Article(whole.format, kept, awards=whole.awards), truth, tuple(plain), funders)
 
 
-def without_zones(document: Document) -> Document:
-    """As it would arrive in plain text with no headings."""
+def varied(document: Document) -> Document:
+    """A share of documents lose their zones, as they would in plain text with no headings."""
+    if lot(document, "zoneless") >= _ZONELESS_SHARE:
+        return document
     blocks = [
         Block(block.text, Zone.BODY) if block.zone in (*FUNDING_ZONES, Zone.FOOTNOTE) else block
         for block in document.article.blocks

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grantline.grants.bayes import NaiveBayes
 from grantline.grants.claims import funder_record
 from grantline.grants.funders.directory import Directory, name_key
-from grantline.grants.funders.link_features import Named, credit_terms, link_choices
+from grantline.grants.funders.named import Named, credit_terms
 from grantline.grants.number import Number, number_at
 from grantline.grants.number_features import number_choices
 from grantline.grants.passages import select_passages
@@ -19,6 +19,8 @@ from grantline.training.grants.alignment import Aligned, align
 from grantline.training.grants.documents import Document, lot
 from grantline.training.grants.fit_ranker import FOLDS, Example
 from grantline.training.grants.judging import funder_is_right
+
+_AFTER_COSTS = 3  # funders mostly stand before their numbers
 
 
 class Lesson(NamedTuple):
@@ -55,12 +57,14 @@ def link_examples(lessons: Sequence[Lesson], directory: Directory) -> Iterator[E
     for document, sentences, fold in lessons:
         for aligned in sentences:
             labelled = labelled_numbers(aligned)
-            for number, label in labelled:
-                options = aligned.reading.options(number)
-                verdicts = [_link_verdict(document, label, number, named, directory) for named in options]
+            aligned.reading.numbers = [number for number, _ in labelled]
+            for (number, options, choices), (_, label) in zip(
+                aligned.reading.link_contests(contests), labelled, strict=True
+            ):
+                verdicts = [_link_verdict(label, number, named, directory) for named in options]
+                verdicts = _nearest_only(number, options, verdicts)
                 # A tag may name a funder that the text does not, which proves nothing about those it does.
                 if document.links_funders or any(verdicts):
-                    choices = link_choices(number, options, [other for other, _ in labelled], directory, next(contests))
                     yield from (Example(*pair, fold) for pair in zip(choices, verdicts, strict=True))
 
 
@@ -86,15 +90,27 @@ def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
     return [(number_at(aligned.reading.sentence, span, 0.0), label) for span, label in sorted(aligned.right.items())]
 
 
-def _link_verdict(document: Document, label: Label, number: Number, named: Named, directory: Directory) -> bool | None:
+def _link_verdict(label: Label, number: Number, named: Named, directory: Directory) -> bool | None:
     if label.funder is None and label.fundref is None:
         return False if named.sentence is number.sentence else None
-    readings = [
-        funder_record(named.text, entry) for entry in (named.acronym or named.mention).entries or named.mention.entries
+    return any(
+        funder_is_right(label, funder_record(named.text, entry), directory) for entry in named.entries or (None,)
+    )
+
+
+def _nearest_only(number: Number, options: Sequence[Named], verdicts: list[bool | None]) -> list[bool | None]:
+    """A funder that is named again further off is right by luck, and would teach the model to look too far."""
+
+    def distance(named: Named) -> int:
+        if named.sentence is not number.sentence:
+            return len(number.sentence.words)
+        before = number.first_word - named.mention.stop_word
+        return before if before >= 0 else max(0, _AFTER_COSTS * (named.mention.first_word - number.stop_word))
+
+    right = [named for named, verdict in zip(options, verdicts, strict=True) if verdict]
+    outside = [named for named in right if not number.first_word <= named.mention.first_word < number.stop_word]
+    nearest = min(outside or right, key=distance, default=None)
+    return [
+        None if verdict and nearest and not named.overlaps(nearest) else verdict
+        for named, verdict in zip(options, verdicts, strict=True)
     ]
-    readings += [funder_record(named.text, entry) for entry in named.mention.entries or (None,)]
-    if not any(funder_is_right(label, funder, directory) for funder in readings):
-        return False
-    # Close enough to count as right, but not the boundaries to learn.
-    near_miss = not (named.mention.entries or named.acronym) and name_key(named.text) != name_key(label.funder or "")
-    return None if near_miss and document.links_funders else True

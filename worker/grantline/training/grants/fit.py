@@ -14,7 +14,7 @@ from grantline.pipeline import scanner
 from grantline.quality.matching import match_grants
 from grantline.training.grants import examples
 from grantline.training.grants.calibration import fit_calibration
-from grantline.training.grants.documents import Document, lot, without_zones
+from grantline.training.grants.documents import Document, lot, varied
 from grantline.training.grants.figures import figures_of
 from grantline.training.grants.fit_bayes import fit_bayes
 from grantline.training.grants.fit_funders import fit_country_odds, fit_directory
@@ -22,7 +22,6 @@ from grantline.training.grants.fit_ranker import fit_linear, fit_ranker
 from grantline.version import __version__
 
 HELD_OUT_SHARE = 0.2
-_ZONELESS_SHARE = 0.2
 
 T = TypeVar("T")
 
@@ -38,7 +37,9 @@ def train_model(
     fitted_to = [document for document in documents if not is_held_out(document)]
     stages = fit_stages(fitted_to, registry, t, progress)
     finders = {method: Finder(stages, stages.directory, scanner(), method) for method in Method}
-    calibrations = {method: fit_calibration(held_out, finders[method]) for method in progress(Method, "Calibrating")}
+    calibrations = {
+        method: fit_calibration([*map(varied, held_out)], finders[method]) for method in progress(Method, "Calibrating")
+    }
     training = {
         "grantline": __version__,
         "sources": list(sources),
@@ -63,8 +64,7 @@ def is_held_out(document: Document) -> bool:
 
 def fit_stages(documents: Sequence[Document], registry: Directory, t: float, progress: Progress) -> Stages:
     directory = fit_directory(progress(documents, "Meeting funders"), registry)
-    varied = [without_zones(each) if lot(each, "zoneless") < _ZONELESS_SHARE else each for each in documents]
-    lessons = [examples.lesson_of(document, directory) for document in progress(varied, "Aligning labels")]
+    lessons = [examples.lesson_of(varied(document), directory) for document in progress(documents, "Aligning labels")]
     bayes = fit_bayes(examples.bayes_examples(lessons), t)
     credited = list(examples.credit_examples(lessons))
     steps: list[Callable[[], Any]] = [

@@ -6,7 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from grantline.errors import UsageError
-from grantline.grants.bayes import NaiveBayes, log_odds_ratio, sentence_features, variant_of
+from grantline.grants.bayes import (
+    NaiveBayes,
+    log_odds_ratio,
+    sentence_features,
+    variant_of,
+)
 from grantline.grants.words import Sentence
 
 # The paper chooses among its 6,870 most frequent words. A floor on the count does that at any size of corpus.
