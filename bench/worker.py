@@ -1,0 +1,64 @@
+"""The worker through Kafka, exactly once and on its default settings: under a backlog, and at a steady rate."""
+
+import random
+import time
+from bisect import bisect
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from bench.deployment import Deployment
+from bench.figures import Cost
+from bench.rivals import cpu_seconds, yardstick
+from bench.sample import Message, chunks
+
+_ROUND_ARTICLES = 500
+_DELIVERY_ARTICLES = 50
+
+
+class Backlog(NamedTuple):
+    cost: Cost
+    articles_a_second: float
+    peak_megabytes: float
+
+
+class Steady(NamedTuple):
+    cost: Cost
+    median_ms: float
+    p99_ms: float
+    worst_ms: float
+
+
+def under_backlog(deployment: Deployment, messages: list[Message]) -> Backlog:
+    """Events are sent faster than they can be read, in rounds between which the yardstick takes its turn."""
+    cost, wall, replicas = Cost(), 0.0, len(deployment.replicas)
+    for chunk in chunks(messages, _ROUND_ARTICLES):
+        cpu, started = deployment.cpu_seconds(), time.monotonic()
+        for delivery in chunks(chunk, _DELIVERY_ARTICLES):
+            deployment.send(delivery)
+        deployment.receive(len(chunk))
+        wall += time.monotonic() - started
+        spent = deployment.cpu_seconds() - cpu
+        cost.add(len(chunk) * replicas, spent, cpu_seconds(yardstick, (each.value for each in chunk)) * replicas)
+    return Backlog(cost, cost.articles / wall, deployment.peak_megabytes())
+
+
+def at_rate(deployment: Deployment, messages: list[Message], articles_a_second: float) -> Steady:
+    """Poisson arrivals. Latency counts from when an event was due, so a sender that falls behind hides nothing."""
+    chance, cpu = random.Random(0), deployment.cpu_seconds()
+    due = list(accumulate((chance.expovariate(articles_a_second) for _ in messages[1:]), initial=time.monotonic()))
+    with ThreadPoolExecutor(1) as pool:
+        receiving = pool.submit(deployment.receive, len(messages))
+        sent = 0
+        while sent < len(messages):
+            time.sleep(max(due[sent] - time.monotonic(), 0))
+            ripe = bisect(due, time.monotonic())
+            deployment.send(messages[sent:ripe])
+            sent = ripe
+        arrivals = receiving.result()
+    spent = deployment.cpu_seconds() - cpu
+    cost = Cost(len(messages), spent, cpu_seconds(yardstick, (message.value for message in messages)))
+    latencies = [1000 * (arrivals[message.key] - time_due) for message, time_due in zip(messages, due, strict=True)]
+    return Steady(cost, *np.percentile(latencies, [50, 99, 100]))
