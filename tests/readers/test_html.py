@@ -17,6 +17,7 @@ P = f"<p>{STATEMENT}</p>"
         (f"<p><b>Acknowledgments</b><br>{STATEMENT}</p>", "acknowledgments"),
         (f"<div class='section ack'>{P}</div>", "acknowledgments"),
         (f"<ol class='ref-list'><li>{STATEMENT}</ol>", "references"),
+        (f"<div class='contrib-group'>{P}</div>", "affiliation"),
         (f"<div class='has-references'>{P}</div>", "body"),
         (f"<h2>Related articles</h2>{P}", "references"),
         (f"<footer><ol class='footnotes'><li>{STATEMENT}</ol></footer>", "footnote"),

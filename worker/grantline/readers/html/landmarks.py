@@ -27,7 +27,7 @@ _ZONE = re.compile(
     r"|(?P<disclosure>coi(?: statement)?|conflicts? of interests?|competing interests?)"
     r"|(?P<references>references|ref ?list|bibliography|cit list)"
     r"|(?P<footnote>(?:foot|end|author )notes?|fn(?: group)?)"
-    r"|(?P<affiliation>aff|affiliations?(?: (?:list|item|name|text|info))?))$"
+    r"|(?P<affiliation>aff|contrib group|affiliations?(?: (?:list|item|name|text|info))?))$"
 )
 _STATE_PREFIXES = ("has ", "with ", "no ", "is ", "show ")
 
