@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import hyperscan
 
@@ -60,7 +61,11 @@ class Scanner:
 
     def __init__(self, cues: Iterable[str]) -> None:
         self.cues = tuple(cues)
-        self._patterns = PatternSet(self.cues)
+
+    @cached_property
+    def _patterns(self) -> PatternSet:
+        """Compiling takes a tenth of a second, and a scanner that only steers the pruning never needs it."""
+        return PatternSet(self.cues)
 
     def matches(self, text: str) -> bool:
         return self._patterns.find(text.encode(errors="replace")) != []

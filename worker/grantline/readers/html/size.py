@@ -9,7 +9,7 @@ _TAG = re.compile(r"<(/?)([a-z][\w:-]*+)")
 _NEED_NO_END_TAG = tags("area base br col dd dt embed hr img input li link meta option p param source td th tr wbr")
 # The parser opens these anew in every later paragraph, for as long as they are not closed.
 _FORMATTING = tags("b big code em font i s small strike strong tt u")
-_ATTRIBUTE = rb"""[\s/]*+[^\s<>=/]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+"""
+_ATTRIBUTE = rb"""[\s/]*+[^\s<>=/]++(?>\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+"""
 _CROWDED_TAG = re.compile(rb"<[A-Za-z][^\s<>/]*+(?:%b){%d}" % (_ATTRIBUTE, limits.MAX_ATTRIBUTES + 1))
 _FEW_TAGS = 1_000
 _FEW_UNCLOSED = 64

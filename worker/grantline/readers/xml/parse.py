@@ -14,9 +14,10 @@ Element: TypeAlias = etree._Element
 
 _QUOTED = rb""""[^"]*+"|'[^']*+'"""
 _COMMENT = rb"<!--.*?-->"
-_INTERNAL_SUBSET = rb"\[(?:[^\]\"'<]++|" + _COMMENT + b"|" + _QUOTED + rb"|<(?!!--))*+\]"
-_DOCTYPE = rb"<!(?i:DOCTYPE)(?:[^>\[\"']++|" + _QUOTED + b"|" + _INTERNAL_SUBSET + b")*+>"
-_PROLOG = re.compile(rb"(?:\s++|\xef\xbb\xbf|<\?[^>]*+>|" + _COMMENT + b"|" + _DOCTYPE + b")*+", re.DOTALL)
+# Repeated groups are atomic, because before CPython 3.11.5 `(?:…)*+` keeps what its last, failed try has read.
+_INTERNAL_SUBSET = rb"\[(?>[^\]\"'<]++|" + _COMMENT + b"|" + _QUOTED + rb"|<(?!!--))*+\]"
+_DOCTYPE = rb"<!(?i:DOCTYPE)(?>[^>\[\"']++|" + _QUOTED + b"|" + _INTERNAL_SUBSET + b")*+>"
+_PROLOG = re.compile(rb"(?>\s++|\xef\xbb\xbf|<\?[^>]*+>|" + _COMMENT + b"|" + _DOCTYPE + b")*+", re.DOTALL)
 _START_TAG = re.compile(rb"<([A-Za-z_][\w.:-]*+)[\s/>]")
 
 
