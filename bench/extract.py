@@ -5,8 +5,9 @@ import statistics
 import subprocess
 import sys
 import time
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,12 +16,9 @@ import click
 import orjson
 
 from bench.figures import Cost, quotient
-from bench.rivals import Work, cpu_seconds, yardstick
-from bench.sample import Sample, chunks, write_events
+from bench.sample import Sample, write_events
+from bench.turns import Turn
 
-EXTRACT = "`extract`"
-YARDSTICK = "the yardstick: orjson and one lxml parse"
-_CHUNK_ARTICLES = 50
 _REPEATS = 5
 _SOME_REFUSED = 1
 
@@ -33,36 +31,39 @@ class Timing(NamedTuple):
 class SpeedUp(NamedTuple):
     whole_command: float
     start_up_apart: float
+    separate_commands: float  # side by side, sharing nothing: the most that this machine's cores give
 
 
-def costs(sample: Sample, rivals: Mapping[str, Work], folder: Path) -> dict[str, Cost]:
-    """`extract` stands still on its full pipe while the others take their turn, so all meet the same machine."""
-    start_up = _median_timing("--events", write_events(folder / "warm-up.jsonl", sample.warm_up)).cpu
-    events = write_events(folder / "events.jsonl", sample.whole)
-    seconds: dict[str, float] = defaultdict(float)
+@contextmanager
+def in_turns(sample: Sample, folder: Path, cost: Cost) -> Iterator[Turn]:
+    """Between its turns `extract` stands still on its full pipe. Its CPU time is known, and added, when it ends."""
+    start_up = _start_up(sample, folder).cpu
+    command = _command("--events", write_events(folder / "events.jsonl", sample.whole))
+    records: list[bytes] = []
     before = _children_cpu()
-    with subprocess.Popen(_command("--events", events), stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        records = 0
-        for chunk in chunks([message.value for message in sample.measured], _CHUNK_ARTICLES):
-            records += len(list(islice(process.stdout, len(chunk))))
-            for name, work in {**rivals, YARDSTICK: yardstick}.items():
-                seconds[name] += cpu_seconds(work, chunk)
-        records += len(list(process.stdout))
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        output = process.stdout
+        assert output
+        yield lambda chunk: records.extend(islice(output, len(chunk)))
+        records += output
     # A refusal is cheap, so many of them would flatter the figure.
-    if records < 0.99 * len(sample.whole):
-        raise click.ClickException(f"`extract` made only {records:,} records of {len(sample.whole):,} articles")
-    seconds[EXTRACT] = _children_cpu() - before - start_up
-    return {name: Cost(len(sample.measured), spent, seconds[YARDSTICK]) for name, spent in seconds.items()}
+    if len(records) < 0.99 * len(sample.whole):
+        raise click.ClickException(f"`extract` made only {len(records):,} records of {len(sample.whole):,} articles")
+    cost.seconds += _children_cpu() - before - start_up
 
 
 def speed_up(sample: Sample, jobs: int, folder: Path) -> SpeedUp:
     """In wall time, against one job. The runs take turns."""
-    start_up = _median_timing("--events", write_events(folder / "warm-up.jsonl", sample.warm_up)).wall
-    events = write_events(folder / "events.jsonl", sample.whole)
-    runs = [[_timing("--events", events, f"--jobs={count}").wall for count in (1, jobs)] for _ in range(_REPEATS)]
-    one, several = map(statistics.median, zip(*runs, strict=True))
-    return SpeedUp(one / several, quotient(one - start_up, several - start_up))
+    start_up = _start_up(sample, folder).wall
+    events = ("--events", write_events(folder / "events.jsonl", sample.whole))
+
+    def side_by_side() -> float:
+        with ThreadPoolExecutor(jobs) as pool:
+            return max(pool.map(lambda _: _timing(*events).wall, range(jobs)))
+
+    runs = [(_timing(*events).wall, _timing(*events, f"--jobs={jobs}").wall, side_by_side()) for _ in range(_REPEATS)]
+    one, several, separate = map(statistics.median, zip(*runs, strict=True))
+    return SpeedUp(one / several, quotient(one - start_up, several - start_up), jobs * one / separate)
 
 
 def cold_start(sample: Sample, folder: Path) -> tuple[int, Timing]:
@@ -71,6 +72,10 @@ def cold_start(sample: Sample, folder: Path) -> tuple[int, Timing]:
     article = folder / "article.xml"
     size = article.write_bytes(orjson.loads(middle)["content"].encode())
     return size, _median_timing(article)
+
+
+def _start_up(sample: Sample, folder: Path) -> Timing:
+    return _median_timing("--events", write_events(folder / "warm-up.jsonl", sample.warm_up))
 
 
 def _command(*arguments: str | Path) -> Sequence[str | Path]:

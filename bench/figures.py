@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
-@dataclass
+@dataclass(eq=False)
 class Cost:
     """CPU seconds for some articles, and those of the yardstick for the same articles at the same time."""
 

@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from bench import extract, worker
+from bench import extract
 from bench.deployment import Deployment, deployed
 from bench.figures import COST_HEADINGS, Cost, Target, quotient, table
 from bench.rivals import rivals
 from bench.sample import Sample, only_xml
 from bench.sizes import costs_by_size
+from bench.turns import in_this_process, take_turns
+from bench.worker import Backlog, at_rate
 
 Findings = Iterator[str | Target]
 
+_SHORT_TURN = 50
+_LONG_TURN = 500  # enough for a backlog, and for several full batches
 _BACKLOG_HEADINGS = ("under a backlog", *COST_HEADINGS, "articles a second", "peak MB a replica")
 
 
@@ -29,26 +33,27 @@ class Run:
         return only_xml(self.sample)
 
     @cached_property
-    def costs(self) -> dict[str, Cost]:
-        return extract.costs(self.xml, rivals(message.value for message in self.xml.warm_up), self.folder)
-
-    @cached_property
-    def one_replica(self) -> worker.Backlog:
-        return self.backlog(1)
-
-    def backlog(self, replicas: int) -> worker.Backlog:
-        with self.deployed(replicas) as deployment:
-            return worker.under_backlog(deployment, self.xml.measured)
+    def worker_and_extract(self) -> tuple[Backlog, Cost]:
+        alone = Cost()
+        with self.deployed(1) as deployment, extract.in_turns(self.xml, self.folder, alone) as turn:
+            backlog = Backlog(deployment)
+            take_turns({backlog.cost: backlog.turn, alone: turn}, self.xml.measured, _LONG_TURN)
+        return backlog, alone
 
     def deployed(self, replicas: int) -> AbstractContextManager[Deployment]:
         return deployed(self.bootstrap(), replicas, self.xml.warm_up, self.folder)
 
 
 def _extract(run: Run) -> Findings:
-    cheapest_first = sorted(run.costs.items(), key=lambda item: item[1].seconds)
-    headings = (f"{len(run.xml.measured):,} XML articles", *COST_HEADINGS)
-    yield table(headings, [(name, *cost.cells()) for name, cost in cheapest_first])
-    yield Target("`extract`, CPU an article", run.costs[extract.EXTRACT].ratio, "× yardstick", at_most=1.5)
+    others = rivals(message.value for message in run.xml.warm_up)
+    ours, costs = Cost(), {name: Cost() for name in others}
+    turns = {costs[name]: in_this_process(work, costs[name]) for name, work in others.items()}
+    with extract.in_turns(run.xml, run.folder, ours) as turn:
+        least = take_turns({ours: turn, **turns}, run.xml.measured, _SHORT_TURN)
+    costs = {"the yardstick: orjson and one lxml parse": least, "`extract`": ours, **costs}
+    headings = (f"{ours.articles:,} XML articles", *COST_HEADINGS)
+    yield table(headings, [(name, *cost.cells()) for name, cost in costs.items()])
+    yield Target("`extract`, CPU an article", ours.ratio, "× yardstick", at_most=1.5)
 
 
 def _sizes(run: Run) -> Findings:
@@ -63,37 +68,43 @@ def _start(run: Run) -> Findings:
 
 
 def _jobs(run: Run) -> Findings:
-    whole, apart = extract.speed_up(run.xml, 2, run.folder)
-    yield f"Two jobs against one: {whole:.2f} × for the whole command, {apart:.2f} × with start-up apart.\n"
+    whole, apart, separate = extract.speed_up(run.xml, 2, run.folder)
+    yield (
+        f"Two jobs against one: {whole:.2f} × for the whole command, {apart:.2f} × with start-up apart. "
+        f"Two separate commands side by side: {separate:.2f} ×.\n"
+    )
     yield Target("`extract --jobs 2`, start-up apart", apart, "× one job", at_least=1.7)
 
 
 def _worker(run: Run) -> Findings:
-    one = run.one_replica
-    yield table(_BACKLOG_HEADINGS, [_backlog_row("1 replica", one)])
-    against_extract = quotient(one.cost.milliseconds, run.costs[extract.EXTRACT].milliseconds)
+    one, alone = run.worker_and_extract
+    yield table(_BACKLOG_HEADINGS, [("`extract`", *alone.cells(), "-", "-"), _backlog_row("the worker", one)])
+    against_extract = quotient(one.cost.seconds, alone.seconds)
     yield Target("the worker through Kafka, CPU an article", against_extract, "× `extract`", at_most=1.5)
     yield Target("a worker's peak memory", one.peak_megabytes, "MB", at_most=250)
 
 
 def _latency(run: Run) -> Findings:
+    one, _ = run.worker_and_extract
     # Full load is what a replica could read with a core to itself, which is more than it reads beside the broker.
-    full_load = max(run.one_replica.articles_a_second, quotient(1000, run.one_replica.cost.milliseconds))
+    full_load = max(one.articles_a_second, quotient(one.cost.articles, one.cost.seconds))
     with run.deployed(1) as deployment:
-        steady = worker.at_rate(deployment, run.xml.measured, full_load / 2)
+        steady = at_rate(deployment, run.xml.measured, full_load / 2)
     row = (f"{full_load / 2:,.0f} articles a second", *steady.cost.cells(), *(f"{ms:.0f}" for ms in steady[1:]))
     yield table(("at half of full load", *COST_HEADINGS, "median ms", "p99 ms", "worst ms"), [row])
     yield Target("event to committed record at half load, p99", steady.p99_ms, "ms", at_most=500)
 
 
 def _replicas(run: Run) -> Findings:
-    four = run.backlog(4)
-    yield table(_BACKLOG_HEADINGS, [_backlog_row("4 replicas", four)])
-    against_one = quotient(four.cost.milliseconds, run.one_replica.cost.milliseconds)
+    with run.deployed(1) as lone, run.deployed(4) as group:
+        one, four = Backlog(lone), Backlog(group)
+        take_turns({one.cost: one.turn, four.cost: four.turn}, run.xml.measured, _LONG_TURN)
+    yield table(_BACKLOG_HEADINGS, [_backlog_row("1 replica", one), _backlog_row("4 replicas", four)])
+    against_one = quotient(four.cost.seconds, one.cost.seconds)
     yield Target("CPU an article at 4 replicas", against_one, "× 1 replica", at_least=0.8, at_most=1.2)
 
 
-def _backlog_row(name: str, backlog: worker.Backlog) -> tuple[str, ...]:
+def _backlog_row(name: str, backlog: Backlog) -> tuple[str, ...]:
     return name, *backlog.cost.cells(), f"{backlog.articles_a_second:,.0f}", f"{backlog.peak_megabytes:.0f}"
 
 

@@ -3,7 +3,9 @@
 import random
 import time
 from bisect import bisect
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -14,14 +16,31 @@ from bench.figures import Cost
 from bench.rivals import cpu_seconds, yardstick
 from bench.sample import Message, chunks
 
-_ROUND_ARTICLES = 500
 _DELIVERY_ARTICLES = 50
 
 
-class Backlog(NamedTuple):
-    cost: Cost
-    articles_a_second: float
-    peak_megabytes: float
+@dataclass
+class Backlog:
+    """Events are sent faster than they can be read. Each replica reads them all, and the cost is the mean replica's."""
+
+    deployment: Deployment
+    cost: Cost = field(default_factory=Cost)
+    wall_seconds: float = 0.0
+    peak_megabytes: float = 0.0
+
+    def turn(self, messages: Sequence[Message]) -> None:
+        deployment = self.deployment
+        cpu, started = deployment.cpu_seconds(), time.monotonic()
+        for delivery in chunks(messages, _DELIVERY_ARTICLES):
+            deployment.send(delivery)
+        deployment.receive(len(messages))
+        self.wall_seconds += time.monotonic() - started
+        self.cost.seconds += (deployment.cpu_seconds() - cpu) / len(deployment.replicas)
+        self.peak_megabytes = deployment.peak_megabytes()
+
+    @property
+    def articles_a_second(self) -> float:
+        return self.cost.articles * len(self.deployment.replicas) / self.wall_seconds
 
 
 class Steady(NamedTuple):
@@ -29,20 +48,6 @@ class Steady(NamedTuple):
     median_ms: float
     p99_ms: float
     worst_ms: float
-
-
-def under_backlog(deployment: Deployment, messages: list[Message]) -> Backlog:
-    """Events are sent faster than they can be read, in rounds between which the yardstick takes its turn."""
-    cost, wall, replicas = Cost(), 0.0, len(deployment.replicas)
-    for chunk in chunks(messages, _ROUND_ARTICLES):
-        cpu, started = deployment.cpu_seconds(), time.monotonic()
-        for delivery in chunks(chunk, _DELIVERY_ARTICLES):
-            deployment.send(delivery)
-        deployment.receive(len(chunk))
-        wall += time.monotonic() - started
-        spent = deployment.cpu_seconds() - cpu
-        cost.add(len(chunk) * replicas, spent, cpu_seconds(yardstick, (each.value for each in chunk)) * replicas)
-    return Backlog(cost, cost.articles / wall, deployment.peak_megabytes())
 
 
 def at_rate(deployment: Deployment, messages: list[Message], articles_a_second: float) -> Steady:
