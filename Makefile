@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SEED ?= 1
 
-.PHONY: run test lint chaos bench model pins
+.PHONY: run test lint chaos bench fuzz model pins
 
 ## A broker, a worker and some articles. ARTICLES=dir, ONCE=1 and BOOTSTRAP=host:port are optional.
 run: $(VENV)/.has-run
@@ -28,6 +28,9 @@ chaos: $(VENV)/.has-dev
 bench: $(VENV)/.has-bench
 	$(if $(ARTICLES),,$(error name the articles: make bench ARTICLES=folder-or-events-file))
 	$(BIN)/python -m bench "$(ARTICLES)" $(ARGS)
+
+fuzz: $(VENV)/.has-dev
+	$(BIN)/python fuzz/mutate.py --seconds 300 --seed $(SEED)
 
 ## Rebuilds the model that ships (docs/training.md).
 model: $(VENV)/.has-train

@@ -70,7 +70,10 @@ class Pipeline:
         """The record is the same whether the article was read whole or with the scanner."""
         record = self._empty_record(event)
         if self.triage_model:
-            record["triage"] = self.triage_model.decide(*fields_of(event, article, self.triage_model.reads_full_text))
+            fields = fields_of(event, article, self.triage_model.reads_full_text)
+            record["triage"] = self.triage_model.decide(*fields)
+            if not any(fields):
+                record["warnings"].append("triage found no title, abstract or MeSH term to go by")
         if article is None:
             return Analysis(record, 0)
         findings = self.finder.find(article)
@@ -80,14 +83,14 @@ class Pipeline:
         record["databanks"] = databanks.find_databanks(
             block for block in article.blocks if block.zone is not Zone.REFERENCES and _accessions().matches(block.text)
         )
-        record["warnings"] = article.warnings
+        record["warnings"] += article.warnings
         return Analysis(record, findings.sentences_scored)
 
     @cached_property
     def finder(self) -> Finder:
         stages, own = self.model.stages, self.settings.funders
         directory = stages.directory.extended(own.entries) if own else stages.directory
-        return Finder(stages, directory, scanner(), self.settings.method)
+        return Finder(stages, directory, self.settings.method)
 
     @cached_property
     def accept_threshold(self) -> float:

@@ -21,7 +21,7 @@ class Variant(IntEnum):
 
 
 _SPECIAL = (Role.SUPPORT, Role.GRANT, Role.ORGANIZATION)
-_LONG_NUMBER = re.compile(r"(?<![\w./-])(?=[\w./-]{5})(?:[A-Za-z_./-]*+\d){3}[\w/-]*")
+_LONG_NUMBER = re.compile(r"(?<![\w./-])(?=[\w./-]{5})(?:[A-Za-z_./-]*\d){3}[\w/-]*")
 _PHS_NUMBER = re.compile(r"[A-Z]{2}[ -]?\d{5,6}(?!\d)")
 _REPEATS = re.compile(r"(.)\1+")
 

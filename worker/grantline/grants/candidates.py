@@ -24,13 +24,13 @@ _DASH = f"[{re.escape(DASHES)}]"
 _ATOM = rf"[^\W_{UNSPACED}]++"
 _THOUSANDS = r"(?<=\d),(?=\d{3}(?!\w))"  # typesetters take some numbers for amounts
 # A piece is what stands between spaces; a line break after a dash or a slash does not end it.
-_PIECE = re.compile(rf"{_ATOM}(?:(?:(?:{_DASH}|[/_])++\n?|[.:&+]/?|{_THOUSANDS}){_ATOM})*+")
+_PIECE = re.compile(rf"{_ATOM}(?>(?:(?:[{re.escape(DASHES)}/_]++\n?|[.:&+]/?|{_THOUSANDS}){_ATOM})*)")
 _INNER_GAP = re.compile(
     rf"\s{{1,2}}|\s?(?:{_DASH}|[/_#])\s?|\.\s|\s?[(\[〔]|[)\]〕](?:{_DASH}|/)?\s?|\(\w{{1,4}}\)(?:\s|/)?"
 )
 _JOINER = re.compile(rf"(?:{_DASH}|[/_.:&+,])+\n?")
 _FUSED_LABEL = re.compile(r"(?:[Nn]o|NO|[Nn]º|[Gg]rant|ID)(?=[A-Z\d]\w*\d)")
-_BRACKETS = ("()", "[]", "〔〕")
+_BRACKETS = (("(", ")"), ("[", "]"), ("〔", "〕"))
 _LIST_SEPARATOR = re.compile(r"[\s/&+]+")
 _DIGIT = re.compile(r"\d")
 _NEVER_IN_A_NUMBER = frozenset({Role.GRANT, Role.SUPPORT, Role.AGENCY, Role.PROJECT})
@@ -142,4 +142,6 @@ def _is_list(text: str) -> bool:
     pieces = [piece for piece in _LIST_SEPARATOR.split(text) if count_digits(piece) >= 5]
     if len(pieces) < 2 or formats_of(text):
         return False
-    return len({shape(piece) for piece in pieces}) == 1 or all(map(parse_nih, pieces))
+    return len({shape(piece) for piece in pieces}) == 1 or all(
+        parse_nih(piece) or piece.startswith("HHSN") for piece in pieces
+    )

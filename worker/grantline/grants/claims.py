@@ -3,22 +3,23 @@
 from dataclasses import dataclass
 
 from grantline.article import TaggedAward, Zone
+from grantline.grants.formats import Fit
 from grantline.grants.funders.directory import Directory, Entry, name_hash
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.named import Named
 from grantline.grants.funders.registries import fundref_id, ror_id
 from grantline.grants.funders.resolve import Resolver
-from grantline.grants.institutes import HHS, INSTITUTES
-from grantline.grants.lexicon import Role
+from grantline.grants.funders.wording import as_written, organization_in
+from grantline.grants.institutes import HHS, INSTITUTES, Institute
+from grantline.grants.linking import Link
 from grantline.grants.number import Number
-from grantline.grants.reading import Link
 from grantline.grants.spelling import tidy
 from grantline.grants.words import Sentence
 from grantline.records import Funder, NihParts
 
 # Below about one chance in twelve, naming no funder is more useful than naming this one.
 _LINK_BAR = -2.5
-_SURE_LINK = 1.0
+_CREDIT_BAR = -1.0
 
 
 @dataclass(slots=True)
@@ -28,30 +29,34 @@ class Claim:
     nih: NihParts | None
     funder: Funder | None
     link: Link | None  # None for a tag, which needs none
+    format_agrees: bool  # the number has a format of the funder that is named
 
     @property
     def link_log_odds(self) -> float:
         return self.link.log_odds if self.link else 0.0
 
 
-def funder_record(as_written: str | None, entry: Entry | None) -> Funder | None:
+def funder_record(written: str | None, entry: Entry | None) -> Funder | None:
     if entry:
-        return Funder(
-            as_written=as_written, name=entry.name, fundref=entry.fundref, ror=entry.ror, country=entry.country
-        )
-    if as_written:
-        return Funder(as_written=as_written, name=" ".join(as_written.split()), fundref=None, ror=None, country=None)
+        return Funder(as_written=written, name=entry.name, fundref=entry.fundref, ror=entry.ror, country=entry.country)
+    if written:
+        return Funder(as_written=written, name=" ".join(written.split()), fundref=None, ror=None, country=None)
     return None
 
 
+def written_funder(named: Named, entry: Entry | None) -> Funder | None:
+    funder = funder_record(as_written(named), entry)
+    if funder and not entry and (organization := organization_in(named)) is not named:
+        funder["name"] = " ".join(organization.text.split())
+    return funder
+
+
 def text_claim(link: Link, resolver: Resolver, directory: Directory) -> Claim:
-    if not (link.named and link.core and link.log_odds > _LINK_BAR):
-        return _claim(link.number, None, link, directory)
-    entry = resolver.resolve(link.named, link.number) or resolver.resolve(link.core, link.number)
-    funder = funder_record(_with_qualifiers(link.named) if entry else link.named.text, entry)
-    if funder and not entry and link.core.strong and len(link.core.words) > 1:
-        funder["name"] = " ".join(link.core.text.split())
-    return _claim(link.number, funder, link, directory)
+    named, number = link.named, link.number
+    if named is None or link.log_odds < _LINK_BAR:
+        return _claim(number, None, link, directory)
+    entry = resolver.resolve(named, number) or resolver.resolve(organization_in(named), number)
+    return _claim(number, written_funder(named, entry), link, directory)
 
 
 def tag_claim(number: Number, award: TaggedAward, resolver: Resolver, directory: Directory) -> Claim:
@@ -73,64 +78,31 @@ def tagged_funder(award: TaggedAward, number: Number | None, resolver: Resolver,
         sentence = Sentence(name.partition(" (")[0] or name, Zone.FUNDING)
         entries = directory.by_name.get(name_hash(sentence.words))
         mention = Mention(0, len(sentence.words), entries is not None, entries or ())
-        entry = resolver.resolve(Named(sentence, mention, sentence.words, [], [], None, True), number)
+        entry = resolver.resolve(Named(sentence, mention, sentence.words), number)
     return funder_record(name, entry)
 
 
 def _claim(number: Number, funder: Funder | None, link: Link | None, directory: Directory) -> Claim:
     """Lets the number's format sharpen the funder, or overrule it where the format is unmistakable."""
     fundref = funder["fundref"] if funder else None
-    own = next((fit for fit in number.fits if directory.related(fundref, fit.fundref)), None)
-    # "NIAID grant GM123456": the code knows best which institute it was.
-    is_phs = number.nih is not None and HHS in directory.lineage(fundref)
-    # A number can be another funder's by its format: ministries pay through programmes and councils.
-    stands = fundref is not None and (link is None or link.log_odds > _SURE_LINK) and number.nih is None
-    fit = number.fits[0] if is_phs else own or (None if stands else number.implied)
+    if number.nih and HHS in directory.lineage(fundref):
+        own: Fit | None = number.fits[0]  # "NIAID grant GM123456": the code knows best which institute it was
+    else:
+        own = next((fit for fit in number.fits if directory.related(fundref, fit.fundref)), None)
+    fit = own or number.implied
     if fit is None:
-        return Claim(number, tidy(number.text), None, funder, link)
+        return Claim(number, tidy(number.text), None, funder, link, False)
+    # A centre is often credited with the grant that it holds. A doubtful name is left out.
+    credited = funder["as_written"] if funder and (own or link is None or link.log_odds > _CREDIT_BAR) else None
     nih = number.nih if fit is number.fits[0] else None
-    as_written = funder["as_written"] if funder and (own or is_phs or not fundref) else None
     if nih:
-        institute = INSTITUTES[nih["institute"]]
-        entry = directory.get(institute.fundref)
-        ror = entry.ror if entry else None
-        funder = Funder(
-            as_written=as_written,
-            name=entry.name if entry else institute.name,
-            fundref=institute.fundref,
-            ror=ror,
-            country="US",
-        )
-    elif not own or (
-        fit.unmistakable and fundref not in (fit.fundref, None) and fundref in directory.lineage(fit.fundref)
-    ):
-        funder = funder_record(as_written, directory.get(fit.fundref)) or funder
-    return Claim(number, fit.canonical, nih, funder, link)
+        funder = _institute_record(credited, INSTITUTES[nih["institute"]], directory)
+    elif not own or (fit.unmistakable and fundref in directory.lineage(fit.fundref)):
+        funder = funder_record(credited, directory.get(fit.fundref)) or funder
+    return Claim(number, fit.canonical, nih, funder, link, own is not None)
 
 
-def _with_qualifiers(named: Named) -> str:
-    """A known name with what the authors attached to it: "UK EPSRC", "NSF-DMS", "USDA Forest Service"."""
-    sentence, first, stop = named.sentence, named.mention.first_word, named.mention.stop_word
-    words = sentence.words
-
-    def is_attached_acronym(joiner: int, other: int) -> bool:
-        return (
-            sentence.term(joiner) in ("-", "/")
-            and 0 <= other < len(words)
-            and words[other].text.isalpha()
-            and words[other].text.isupper()
-            and not any(word.folded == "0" for word in words[other : other + 3 : 2])
-        )
-
-    while len(named.words) == 1 and is_attached_acronym(first - 1, first - 2):
-        first -= 2
-    while len(named.words) == 1 and is_attached_acronym(stop, stop + 1):
-        stop += 2
-    if first and words[first - 1].country and not any(word.country for word in named.words):
-        first -= 1
-    for index, word in enumerate(words[stop : stop + 3], stop):
-        if not word.capitalized or word.folded == "0" or word.role in (Role.GRANT, Role.PROJECT, Role.LABEL):
-            break
-        if word.role is Role.AGENCY:
-            return sentence.span_text(first, index + 1)
-    return sentence.span_text(first, stop)
+def _institute_record(credited: str | None, institute: Institute, directory: Directory) -> Funder:
+    entry = directory.get(institute.fundref)
+    name, ror = (entry.name, entry.ror) if entry else (institute.name, None)
+    return Funder(as_written=credited, name=name, fundref=institute.fundref, ror=ror, country="US")

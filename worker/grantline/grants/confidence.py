@@ -11,7 +11,8 @@ from grantline.grants.cues import FUNDING_ZONES
 from grantline.grants.ranker import probability
 
 _SURE = 8.0
-_LIKELY_LOG_ODDS = 2.0
+_CONFIRMED = 4.0  # a name and an unmistakable format that agree leave little doubt, wherever the name stands
+_LONG_NUMBER = 22
 
 
 class Calibration(NamedTuple):
@@ -33,25 +34,28 @@ def evidence_of(award: Award) -> list[float]:
     claim, funder = award.claim, award.funder
     number, link = (max(-_SURE, min(_SURE, log_odds)) for log_odds in (claim.number.log_odds, claim.link_log_odds))
     implied, has_id = claim.number.implied is not None, funder is not None and funder["fundref"] is not None
-    if implied:
-        link = max(link, _LIKELY_LOG_ODDS)
+    if implied and claim.format_agrees:
+        link = max(link, _CONFIRMED)
     both = probability(number) * probability(link)
+    text, name = claim.number.text, funder["name"] if funder else ""
     return [
         award.in_text * log(both / (1 - both)),
         award.in_text * number,
         award.in_text * link,
         implied,
+        implied and claim.format_agrees,
+        implied and funder is not None and not funder["as_written"],
+        claim.format_agrees,
         has_id,
-        bool(claim.number.fits) and has_id,
         funder is None,
+        not has_id and (" and " in name or "," in name),
+        not has_id and " " not in name,
+        probability(claim.link.rival_log_odds) if claim.link else 0.0,
+        " " in text and not claim.number.fits,
+        len(text) > _LONG_NUMBER,
         claim.number.sentence.zone in FUNDING_ZONES,
         not award.in_text,
-        not award.in_text and " " in claim.number.text,
-        probability(claim.link.rival_log_odds) if claim.link else 0.0,
-        probability(claim.link.nested_log_odds) if claim.link else 0.0,
-        funder is not None and funder["name"] != funder["as_written"] and not has_id,
-        implied and funder is not None and not funder["as_written"],
-        claim.nih is not None,
+        not award.in_text and " " in text,
         award.tags_agree is True,
         award.tags_agree is False,
     ]

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from grantline.article import Zone
 from grantline.grants.awards import same_funder
 from grantline.grants.funders.directory import Directory
-from grantline.grants.funders.named import Named, credit_terms
+from grantline.grants.funders.mention_features import credit_terms
+from grantline.grants.funders.named import Named
+from grantline.grants.linking import Link
 from grantline.grants.ranker import Linear
-from grantline.grants.reading import Link, Reading
+from grantline.grants.reading import Reading
 from grantline.records import Funder
 
 _CREDIT_BAR = 0.5

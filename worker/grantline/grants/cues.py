@@ -1,6 +1,9 @@
 """Which text can credit a grant. Outside the funding zones, a sentence or the one before it must hold a cue."""
 
+from functools import cache
+
 from grantline.article import Zone
+from grantline.readers.scan import Scanner
 
 FUNDING_ZONES = frozenset({Zone.FUNDING, Zone.ACKNOWLEDGMENTS})
 
@@ -27,3 +30,12 @@ CUES = (
     "基金|资助|助成|科研費|지원",
     "грант|Грант|РФФИ|РНФ|поддержк",
 )
+
+
+def has_cue(text: str) -> bool:
+    return _scanner().matches(text)
+
+
+@cache
+def _scanner() -> Scanner:
+    return Scanner(CUES)

@@ -12,6 +12,7 @@ from grantline.grants.confidence import Calibration, review_reason
 from grantline.grants.credits import credited_mentions, new_funders
 from grantline.grants.funders.directory import Directory
 from grantline.grants.funders.resolve import Resolver
+from grantline.grants.linking import link_funders
 from grantline.grants.model import Stages
 from grantline.grants.number import number_at
 from grantline.grants.passages import select_passages
@@ -21,10 +22,8 @@ from grantline.grants.reading import (
     choose_numbers,
     choose_numbers_by_rule,
     first_stage,
-    link_funders,
 )
 from grantline.grants.tags import tagged_numbers
-from grantline.readers.scan import Scanner
 from grantline.records import Evidence, Funder, Grant
 
 MAX_GRANTS = 2_000
@@ -40,13 +39,12 @@ class Findings(NamedTuple):
 class Finder:
     stages: Stages
     directory: Directory
-    scanner: Scanner
     method: Method
 
     def find(self, article: Article) -> Findings:
         stages, directory = self.stages, self.directory
         _check_count(len(article.awards))
-        readings = [Reading(passage, directory) for passage in select_passages(article.blocks, self.scanner)]
+        readings = [Reading(passage, directory) for passage in select_passages(article.blocks)]
         relevant = self.find_numbers(readings)
         links = link_funders(relevant, stages.links)
         crediting = [reading for reading in readings if reading.numbers or reading.passage.may_credit]

@@ -64,7 +64,7 @@ FORMATS = (
     _format("100000865", r"OPP~(1\d{6})", "OPP{0}"),  # Gates Foundation
     _format(_EU, r"(?:[A-Z][A-Z\d]*[- ])*(?:20\d\d[- ])?(?:[A-Z]+[- ])*(101\d{6}|\d{6})", "{0}"),
     _format("501100001809", r"(?:NSFC)?~([1-8]\d{7}|U\d{7}|U\d\dA\d{4,5}|[1-8]\d{10})", "{0}"),  # NSFC
-    _format("501100012166", r"(20\d\d)~(YF[A-Z])~(\d{7})", "{0}{1}{2}", unmistakable=True),  # China's key R&D programme
+    _format("501100012166", r"(20\d\d)~(YF[A-Z])~(\d{7})", "{0}{1}{2}"),  # China's key R&D programme
     _format(_JSPS, r"JP~(\d\d)~([HKJF]\d{5}|K[KF]\d{4})", "JP{0}{1}", unmistakable=True),
     _format(_JSPS, r"(?:JP)?~(\d\d)~([HKJF]\d{5}|K[KF]\d{4}|\d{6})", "JP{0}{1}"),
     _format("501100002241", r"JPMJ~([A-Z]{2}\w{4})", "JPMJ{0}", unmistakable=True),  # JST

@@ -61,7 +61,7 @@ _ROLES = re.compile("|".join(f"(?P<{role.name}>{pattern})" for role, pattern in 
 # Small words that may stand inside a name, and that two spellings of a name need not share.
 CONNECTIVES = frozenset(
     "of for and the on in at to & de del della di da do dos das des du la le les el los las l d e y i et a para per "  # noqa: SIM905
-    "pour por en em voor van fur der zur und och og sur sulla s".split()
+    "pour por en em voor van fur der zur und och og sur sulla s bin bint".split()
 )
 
 

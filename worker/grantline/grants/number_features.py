@@ -14,6 +14,7 @@ from grantline.grants.spelling import shape
 from grantline.grants.words import Sentence
 
 FAR = 30  # words; anything farther off is as good as absent
+_TWIN_DIGITS = 5
 _ZONE_RANKS = {Zone.FUNDING: 0, Zone.ACKNOWLEDGMENTS: 1, Zone.FOOTNOTE: 2, Zone.DISCLOSURE: 3, Zone.BODY: 4}
 _NEAR_ROLES = (Role.GRANT, Role.SUPPORT, Role.LABEL, Role.PROJECT, Role.AGENCY, Role.PERMISSION)
 _REPEATS = re.compile(r"(.)\1+")
@@ -53,6 +54,9 @@ def _shape_features(sentence: Sentence, candidate: Candidate) -> tuple[list[str]
     head, tail = sentence.words[first], sentence.words[stop - 1]
     before, after = shape(sentence.text[max(0, start - 2) : start]), shape(sentence.text[end : end + 2])
     digits = full.count("9")
+    if digits >= _TWIN_DIGITS:  # a slash between two of a kind is a comma
+        before = ", " if shape(sentence.text[max(0, start - len(full) - 1) : start]) == f"{full}/" else before
+        after = ", " if shape(sentence.text[end : end + len(full) + 1]) == f"/{full}" else after
     parts = parse_nih(number) if digits > 2 and "A" in full else None
     fits = formats_of(number) if digits > 2 else []
     certain = any(fit.unmistakable for fit in fits) or (parts is not None and is_unmistakable(parts))

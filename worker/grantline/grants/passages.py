@@ -6,16 +6,23 @@ from typing import NamedTuple
 
 from grantline.article import Block, Zone
 from grantline.errors import Reason, Refusal
-from grantline.grants.cues import FUNDING_ZONES
+from grantline.grants.cues import FUNDING_ZONES, has_cue
 from grantline.grants.sentences import split_sentences
-from grantline.readers.scan import Scanner
 
 MAX_FUNDING_CHARACTERS = 1_000_000
 # Linking weighs each number against the names around it, so an endless sentence is cut to keep the cost linear.
 MAX_SENTENCE_CHARACTERS = 2_000
 
 _DIGIT = re.compile(r"\d")
-_NUMBER_LIKE = re.compile(r"\d{5}|[A-Z][-/_ ]?\d{3}|\d{3}[-/_][\dA-Z]|\d[-/_]\d+[-/_]|(?<![\d.])(?!19|20)\d{4}")
+# It starts at a digit, which lets the search skip all other characters.
+_NUMBER_LIKE = re.compile(
+    r"""\d(?:
+        \d{4} | \d\d[-/_][\dA-Z] | [-/_]\d+[-/_]
+        | \d\d(?<=[A-Z]\d{3}) | \d\d(?<=[A-Z][-/_ ]\d{3})  # three digits after a capital
+        | \d{3}(?<![\d.]\d{4})(?<!19\d\d|20\d\d)           # four that are no decimals and no year
+    )""",
+    re.VERBOSE,
+)
 _CREDITS = re.compile(
     r"(?:[Ff]unded|[Ff]inanced|[Ss]upported|[Ss]ponsored)(?: \w+){0,2} by\s+(?:the |an? |[A-Z]|grant)"
 )
@@ -32,8 +39,12 @@ class Passage(NamedTuple):
     may_credit: bool  # a funder, with or without a number
 
 
-def select_passages(blocks: Iterable[Block], scanner: Scanner) -> list[Passage]:
-    passages = list(_passages(blocks, scanner))
+def select_passages(blocks: Iterable[Block]) -> list[Passage]:
+    # Publishers often print one statement twice, in the metadata and in the notes.
+    once: dict[tuple[str, Zone], Passage] = {}
+    for passage in _passages(dict.fromkeys(blocks)):
+        once.setdefault((passage.text, Zone.FUNDING if passage.zone in FUNDING_ZONES else passage.zone), passage)
+    passages = list(once.values())
     if sum(len(passage.text) for passage in passages) > MAX_FUNDING_CHARACTERS:
         raise Refusal(
             Reason.OVER_LIMIT, f"more than {MAX_FUNDING_CHARACTERS:,} characters of the text speak of funding"
@@ -53,28 +64,28 @@ def sentences_of(block: Block) -> Iterator[str]:
         yield sentence[start:]
 
 
-def _passages(blocks: Iterable[Block], scanner: Scanner) -> Iterator[Passage]:
+def _passages(blocks: Iterable[Block]) -> Iterator[Passage]:
     previous, previous_zone = "", None
-    # Publishers often print one statement twice, in the metadata and in the notes.
-    for block in dict.fromkeys(blocks):
+    for block in blocks:
         if block.zone in FUNDING_ZONES:
             previous = previous if block.zone is previous_zone else ""
             for text in sentences_of(block):
                 has_digit = _DIGIT.search(text) is not None
-                credits = (block.zone is Zone.FUNDING or scanner.matches(text)) and not _NO_ROLE.search(text)
+                credits = (block.zone is Zone.FUNDING or has_cue(text)) and not _NO_ROLE.search(text)
                 if has_digit or credits:
                     yield Passage(text, block.zone, previous, has_digit, credits)
                 previous = text
             previous_zone = block.zone
-        elif block.zone is not Zone.REFERENCES and scanner.matches(block.text):
-            yield from _cued_passages(block, scanner)
+        elif block.zone is not Zone.REFERENCES and has_cue(block.text):
+            yield from _cued_passages(block)
 
 
-def _cued_passages(block: Block, scanner: Scanner) -> Iterator[Passage]:
-    previous = ""
+def _cued_passages(block: Block) -> Iterator[Passage]:
+    previous, previous_cued = "", False
     for text in sentences_of(block):
-        numbered = _NUMBER_LIKE.search(text) is not None and scanner.matches(f"{previous} {text}")
-        credits = block.zone is not Zone.DISCLOSURE and _CREDITS.search(text) is not None
+        cued = has_cue(text)
+        numbered = (cued or previous_cued) and _NUMBER_LIKE.search(text) is not None
+        credits = cued and block.zone is not Zone.DISCLOSURE and " by " in text and _CREDITS.search(text) is not None
         if numbered or credits:
             yield Passage(text, block.zone, previous, numbered, credits)
-        previous = text
+        previous, previous_cued = text, cued

@@ -1,12 +1,9 @@
-"""The stages that read sentences: which are relevant, which spans are numbers, and whose each number is."""
+"""The stages that read sentences: which are relevant, and which of their spans are numbers."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
-from itertools import count
 from math import log
-from operator import itemgetter
-from typing import NamedTuple
 
 from grantline.grants.bayes import NaiveBayes, Variant
 from grantline.grants.candidates import Candidate, find_candidates
@@ -17,14 +14,13 @@ from grantline.grants.funders.named import Named, describe
 from grantline.grants.number import Number, number_at
 from grantline.grants.number_features import number_choices
 from grantline.grants.passages import Passage
-from grantline.grants.ranker import HOPELESS, Choice, Ranker, probability
+from grantline.grants.ranker import Choice, Ranker, probability
 from grantline.grants.tags import widest_candidates
 from grantline.grants.words import Sentence
 
 # The first stage only has to spare the trees the plainly irrelevant, so its bar lies far below the paper's zero.
 FIRST_STAGE_BAR = -15.0
 _NUMBER_BAR = 0.45
-_NESTED_BAR = -2.5
 _BASELINE_DIGITS = 4
 _BASELINE_SCALE = 10.0
 
@@ -64,16 +60,6 @@ class Reading:
             yield number, options, link_choices(number, options, sketch, self._directory, next(contests))
 
 
-class Link(NamedTuple):
-    number: Number
-    # The likeliest funder, however unlikely: all of the credit, and the name within it. Often they are one.
-    named: Named | None
-    core: Named | None
-    log_odds: float
-    nested_log_odds: float  # of the likeliest longer or shorter form
-    rival_log_odds: float  # of the likeliest other name
-
-
 def first_stage(readings: Sequence[Reading], bayes: NaiveBayes, method: Method) -> list[tuple[Reading, float]]:
     """The sentences with a candidate that Naive Bayes lets through, each with its score."""
     with_candidates = [reading for reading in readings if reading.candidates]
@@ -106,28 +92,6 @@ def choose_numbers_by_rule(relevant: Sequence[tuple[Reading, float]]) -> None:
     for reading, score in relevant:
         chosen = widest_candidates(reading.sentence, reading.candidates, _BASELINE_DIGITS)
         reading.numbers = [number_at(reading.sentence, candidate, score / _BASELINE_SCALE) for candidate in chosen]
-
-
-def link_funders(readings: Sequence[Reading], ranker: Ranker) -> list[Link]:
-    numbering = count()
-    contests = [contest for reading in readings for contest in reading.link_contests(numbering)]
-    scores = iter(ranker.scores([choice for _, _, choices in contests for choice in choices]))
-    return [_best_link(number, list(zip(options, scores, strict=False))) for number, options, _ in contests]
-
-
-def _best_link(number: Number, scored: list[tuple[Named, float]]) -> Link:
-    if not scored:
-        return Link(number, None, None, HOPELESS, HOPELESS, HOPELESS)
-    scored.sort(key=itemgetter(1), reverse=True)
-    best, log_odds = scored[0]
-    rival = next((score for named, score in scored if not named.overlaps(best)), HOPELESS)
-    likely = [(named, score) for named, score in scored[1:] if score > _NESTED_BAR]
-    inner = [named for named, _ in likely if best.holds(named) and named.strong]
-    core = next((named for named in inner if named.mention.entries), inner[0] if inner else best)
-    # Only a programme is put before its owner: what follows a name is too often no part of it.
-    whole = next((named for named, _ in likely if named.ends_with(best)), best)
-    nested = next((score for named, score in scored[1:] if named.overlaps(best)), HOPELESS)
-    return Link(number, whole, best if best.mention.entries or whole is not best else core, log_odds, nested, rival)
 
 
 def _best_spans(chances: dict[Candidate, float]) -> Iterator[tuple[Candidate, float]]:

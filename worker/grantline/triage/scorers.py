@@ -69,7 +69,7 @@ class Rbf:
         distances = point @ point + self.squares - 2 * np.bincount(vectors, products, len(self.duals))
         pulls = self.duals * np.exp(-self.gamma * distances)
         pushes = np.bincount(owners, products * pulls[vectors], len(columns))
-        return float(pulls.sum()) + self.bias, pushes
+        return float(pulls.sum()) + self.bias, np.asarray(pushes, np.float64)
 
 
 Scorer = Linear | Rbf

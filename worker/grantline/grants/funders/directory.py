@@ -1,7 +1,7 @@
 """The funders that are known, found by any of their names."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -55,14 +55,14 @@ class Directory:
     def named(self, key: str) -> tuple[Entry, ...]:
         return self.by_name.get(_key_hash(key), ())
 
-    def lineage(self, fundref: str | None) -> Iterator[str]:
+    def lineage(self, fundref: str | None) -> Sequence[str | None]:
         """The funder's id, then those of the bodies that it is part of."""
-        seen = set()
-        while fundref and fundref not in seen:
-            yield fundref
-            seen.add(fundref)
-            entry = self.get(fundref)
+        chain: list[str | None] = []
+        while fundref and fundref not in chain:
+            chain.append(fundref)
+            entry = self._by_id.get(fundref)
             fundref = entry.parent if entry else None
+        return chain
 
     def related(self, one: str | None, other: str | None) -> bool:
         return one in self.lineage(other) or other in self.lineage(one)

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from grantline.grants.funders.directory import Directory
+from grantline.grants.funders.mention_features import mention_features
 from grantline.grants.funders.named import Named
 from grantline.grants.number import Number
 from grantline.grants.ranker import Choice
 from grantline.grants.words import Sentence
 
-MAX_BEFORE = 9
+MAX_BEFORE = 8
 MAX_AFTER = 4
 _SIDES = ("earlier", "before", "inside", "after")
 
@@ -32,7 +33,13 @@ _SIMPLIFICATIONS = [
 
 def link_options(number: Number, here: Sequence[Named], earlier: Callable[[], Sequence[Named]]) -> list[Named]:
     """The mentions that could be a number's funder: its nearest, and those of the sentence before if it has few."""
-    before = [named for named in here if named.mention.first_word < number.stop_word]
+    # The "ANR" of an ANR number says no more than the format does.
+    before = [
+        named
+        for named in here
+        if named.mention.first_word < number.first_word
+        or (named.mention.first_word < number.stop_word and named.mention.known and not number.implied)
+    ]
     after = [named for named in here if named.mention.first_word >= number.stop_word]
     options = before[-MAX_BEFORE:] + after[:MAX_AFTER]
     options += [named for named in before[:-MAX_BEFORE] if named.strong][-2:]
@@ -65,6 +72,7 @@ def link_choices(
     for named in options:
         side, path, near, far = _path(number, named, sketch)
         agreement = _agreement(number, named, directory)
+        own_terms, own_measures = mention_features(named)
         echo = _echo(number, named)
         terms = [
             f"{side}:{path[:9]}",
@@ -79,9 +87,9 @@ def link_choices(
             f"{side}-lead-out:{lead_out}",
             f"agreement:{agreement}|{number.text.isdigit() and len(number.text)}",
             f"echo:{echo}|{side}",
-            f"pair:{number.prefix}|{named.terms[0]}",
+            f"pair:{number.prefix}|{own_terms[0]}",
             *[f"{side}-via:{path[index : index + 2]}" for index in range(min(len(path), 12))],
-            *named.terms,
+            *own_terms,
         ]
         measures: list[float] = [
             _SIDES.index(side),
@@ -90,12 +98,15 @@ def link_choices(
             path.count("(") - path.count(")"),
             agreement,
             echo,
+            far.startswith(("bN", "bB")) or path.startswith("B"),  # it has a number of its own
+            far.startswith(("b", "s")),
+            path.startswith(","),
             number.text.isdigit(),
             number.implied is not None,
             credited_before,
             "b" in lead_out,
             len(options),
-            *named.measures,
+            *own_measures,
         ]
         choices.append(Choice(contest, terms, measures))
     return choices
@@ -106,7 +117,7 @@ def _path(number: Number, named: Named, sketch: str) -> tuple[str, str, str, str
     first, stop = named.mention.first_word, named.mention.stop_word
     if named.sentence is not number.sentence:
         return "earlier", _simplified(sketch[: number.stop_word])[:-1], "", ""
-    leftward = _simplified(sketch[max(0, first - 6) : first])[:-3:-1]
+    leftward = _simplified(sketch[max(0, first - 12) : first])[:-3:-1]
     if stop <= number.first_word:
         path = _simplified(sketch[stop : number.stop_word])[:-1]
         return "before", path, path[:1], leftward

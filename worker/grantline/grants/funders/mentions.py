@@ -12,7 +12,7 @@ _INSIDE_A_NAME = CONNECTIVES | {",", "-", "'", "/"}
 _CLOSES_A_PART = frozenset({",", "and", "/", "the", "at", "in"})
 _NEVER_A_NAME = frozenset({Role.LABEL, Role.GRANT, Role.SUPPORT, Role.COUNTRY, Role.PROJECT, Role.AGENCY})
 _NOT_IN_A_NAME = frozenset({"this", "we", "the", "number", "numbers", "no", "nos", "id", "agreement"})
-_HEADS = frozenset({Role.AGENCY, Role.ORGANIZATION})
+HEADS = frozenset({Role.AGENCY, Role.ORGANIZATION})
 _TRAILING = frozenset({Role.GRANT, Role.PROJECT})
 _OPENS_A_PHRASE = frozenset({"by", "from", ";", ":", ")", "(", "through", "under"})
 _KINDS_OF_GRANT = frozenset({"research", "postdoctoral", "doctoral", "training", "project", "Grant", "Grants"})
@@ -26,9 +26,6 @@ class Mention(NamedTuple):
     known: bool
     entries: tuple[Entry, ...]  # every registered funder of this name
 
-    def __hash__(self) -> int:
-        return hash((self.first_word, self.stop_word))
-
 
 def find_mentions(sentence: Sentence, directory: Directory) -> list[Mention]:
     """In order of position. They may overlap: the link model chooses among them."""
@@ -38,15 +35,22 @@ def find_mentions(sentence: Sentence, directory: Directory) -> list[Mention]:
     for first, stop in sorted(spans):
         if stop - first > 1 or _is_name_on_its_own(words[first]):
             entries = directory.by_name.get(name_hash(words[first:stop]))
-            mentions.append(Mention(first, stop, entries is not None, entries or ()))
+            if entries is not None or _stands_like_a_funder(words, first, stop):
+                mentions.append(Mention(first, stop, entries is not None, entries or ()))
     return mentions
 
 
-def abbreviates(acronym: Word, name: list[Word]) -> bool:
-    """Most of its capitals open words of the name, in any order, since a translated name keeps its acronym."""
-    capitals = [letter for letter in acronym.text if letter.isupper()]
-    initials = {word.text[0].upper() for word in name}
-    return len(capitals) > 1 and sum(letter in initials for letter in capitals) >= 0.7 * len(capitals)
+def _stands_like_a_funder(words: list[Word], first: int, stop: int) -> bool:
+    """A short unknown name is mostly a person's, unless it has a word such as "Trust", follows "by" or has a number."""
+    if stop - first > 3 or any(word.role in HEADS for word in words[first:stop]):
+        return True
+    if words[first].text.endswith(".") or (stop - first == 1 and len(words[first].text) < 3):
+        return False
+    if any(word.mark == "b" for word in words[max(0, first - 2) : first]):
+        return True
+    return any(word.folded in ("0", "(") or word.mark in "gp" for word in words[stop - 1 : stop + 2]) or (
+        first > 0 and words[first - 1].mark == "(" and words[first].text.isupper()
+    )
 
 
 def _is_name_on_its_own(word: Word) -> bool:
@@ -61,30 +65,34 @@ def _known_names(words: list[Word], directory: Directory) -> Iterator[tuple[int,
     for first, opening in enumerate(words):
         if opening.stem not in stems:
             continue
-        total, longest = 0, 0
+        total, longest, registered = 0, 0, 0
         for stop, word in enumerate(words[first : first + MAX_NAME_WORDS], first + 1):
             if word.stem in stems:
                 total += word.stem_hash
                 if total in names:
                     longest = stop
+                    registered = stop if names[total] else registered
             elif word.stem or not (word.folded.isalpha() or word.folded in _INSIDE_A_NAME):
                 break
         if longest > covered or (longest == covered > 0 and _opens_owner(words, first)):
             covered = longest
-            yield first - (words[first - 1].folded == "united" and first > 0), longest
+            start = first - (first > 0 and words[first - 1].folded == "united")
+            yield start, longest
+            if registered:  # "JSPS" has an id and "JSPS KAKENHI" has none
+                yield start, registered
 
 
 def _opens_owner(words: list[Word], index: int) -> bool:
     """The organization in "Key Program of Fudan University"."""
-    if index < 2 or words[index - 1].folded not in ("of", "de") or not words[index].capitalized:
+    if index < 2 or words[index - 1].folded not in ("of", "de", "for", "at") or not words[index].capitalized:
         return False
-    return words[index - 2].role not in _HEADS or words[index - 2].folded in ("foundation", "laboratory")
+    return words[index - 2].role not in HEADS or words[index - 2].folded in ("foundation", "laboratory")
 
 
 def _name_like_phrases(words: list[Word]) -> Iterator[tuple[int, int]]:
     """A comma or an "and" may end a name or lie within it, so neighbouring parts are offered joined as well."""
     parts = _capitalized_parts(words)
-    heads = [[index for index in range(first, stop) if words[index].role in _HEADS] for first, stop, _ in parts]
+    heads = [[index for index in range(first, stop) if words[index].role in HEADS] for first, stop, _ in parts]
     for position, (first, stop, _) in enumerate(parts):
         yield first, stop
         for head in heads[position]:  # "Smith Foundation" in "Smith Foundation Career Award"
@@ -98,7 +106,7 @@ def _name_like_phrases(words: list[Word]) -> Iterator[tuple[int, int]]:
             trimmed -= 1
         if first < trimmed < stop and words[trimmed - 1].capitalized:
             yield first, trimmed
-        headed_parts = bool(heads[position])
+        headed_parts = int(bool(heads[position]))
         for later in range(position + 1, min(position + _MAX_PARTS, len(parts))):
             _, later_stop, continues = parts[later]
             headed_parts += bool(heads[later])

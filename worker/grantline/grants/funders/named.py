@@ -1,48 +1,33 @@
-"""What the models see of a mention by itself. A change needs a new FEATURE_VERSION."""
+"""A mention among its neighbours: its acronym, and the longer and shorter mentions that share its words."""
 
-from collections.abc import Iterator, Sequence
-from math import log1p
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from grantline.grants.funders.directory import Entry
-from grantline.grants.funders.mentions import Mention, abbreviates
-from grantline.grants.lexicon import Role
+from grantline.grants.funders.mentions import HEADS, Mention
 from grantline.grants.words import Sentence, Word
 
-_CREDIT_REACH = 30
 
-
-class Named(NamedTuple):
-    """A mention with what can be said of it before any number is looked at."""
-
+@dataclass(slots=True, eq=False)
+class Named:
     sentence: Sentence
     mention: Mention
     words: list[Word]
-    terms: list[str]
-    measures: list[float]
-    acronym: Mention | None  # in brackets after it
-    strong: bool  # known, or with a word such as "Foundation"
+    acronym: Mention | None = None  # in brackets after it
+    strong: bool = True  # known, or with a word such as "Foundation"
+    # Spans, not Named objects: links in both directions would leave every article to the cycle collector.
+    outer: list[Mention] = field(default_factory=list)
+    inner: list[Mention] = field(default_factory=list)
+    features: tuple[list[str], list[float]] | None = None
 
     @property
     def entries(self) -> tuple[Entry, ...]:
         """The funders that it could be, by its name or else by its acronym."""
         return self.mention.entries or (self.acronym.entries if self.acronym else ())
 
-    def holds(self, other: "Named") -> bool:
-        ours, theirs = self.mention, other.mention
-        return (
-            self.sentence is other.sentence
-            and ours.first_word <= theirs.first_word
-            and theirs.stop_word <= ours.stop_word
-        )
-
-    def ends_with(self, other: "Named") -> bool:
-        """As "Key Program of Fudan University" does with the university. A list of names does not count."""
-        before = self.words[: len(self.words) - len(other.words)]
-        is_one_name = not any(word.folded == "," for word in before) and not (
-            before and before[-1].folded in ("and", "the") and before[-2:][0].folded != "of"
-        )
-        return self.holds(other) and self.mention.stop_word == other.mention.stop_word and is_one_name
+    @property
+    def text(self) -> str:
+        return self.sentence.span_text(self.mention.first_word, self.mention.stop_word)
 
     def overlaps(self, other: "Named") -> bool:
         ours, theirs = self.mention, other.mention
@@ -52,9 +37,9 @@ class Named(NamedTuple):
             and theirs.first_word < ours.stop_word
         )
 
-    @property
-    def text(self) -> str:
-        return self.sentence.span_text(self.mention.first_word, self.mention.stop_word)
+    def part(self, mention: Mention) -> "Named":
+        acronym = self.acronym if mention.stop_word == self.mention.stop_word else None
+        return Named(self.sentence, mention, self.sentence.words[mention.first_word : mention.stop_word], acronym)
 
 
 def describe(sentence: Sentence, mentions: Sequence[Mention]) -> list[Named]:
@@ -66,101 +51,61 @@ def describe(sentence: Sentence, mentions: Sequence[Mention]) -> list[Named]:
         and sentence.term(mention.first_word - 1) == "("
         and sentence.term(mention.stop_word) not in ("-", "/")
     }
-    aliases = {
-        mention: acronym
-        for mention in mentions
-        if (acronym := acronyms.get(mention.stop_word)) and _stands_for(acronym, mention, sentence)
-    }
-    absorbed = set(aliases.values())
-    kept = [mention for mention in mentions if mention not in absorbed]
-    return [_describe(sentence, mention, aliases.get(mention), kept) for mention in kept]
+    described: list[Named] = []
+    reaching: list[Named] = []  # those that end after the present one starts
+    absorbed = set()
+    for mention in mentions:
+        first, stop, known, _ = mention
+        if (first, stop) in absorbed:
+            continue
+        words, acronym = sentence.words[first:stop], acronyms.get(stop)
+        if acronym and _stands_for(acronym, sentence.words[acronym.first_word], mention, words):
+            absorbed.add((acronym.first_word, acronym.stop_word))
+        else:
+            acronym = None
+        named = Named(
+            sentence,
+            mention,
+            words,
+            acronym,
+            known or bool(acronym) or not HEADS.isdisjoint(sentence.roles[first:stop]),
+        )
+        reaching = [other for other in reaching if other.mention.stop_word > first]
+        for other in reaching:
+            if stop <= other.mention.stop_word:
+                named.outer.append(other.mention)
+                other.inner.append(mention)
+            elif first == other.mention.first_word:
+                other.outer.append(mention)
+                named.inner.append(other.mention)
+        reaching.append(named)
+        described.append(named)
+    return described
 
 
-def credit_terms(sentence: Sentence, options: Sequence[Named]) -> Iterator[list[str]]:
-    """For the model that says whether a mention is credited as a funder at all."""
-    for named in options:
-        before = sentence.words[max(0, named.mention.first_word - _CREDIT_REACH) : named.mention.first_word]
-        nearest = next((word.role for word in reversed(before) if word.role in (Role.SUPPORT, Role.GRANT)), "")
-        after = sentence.words[named.mention.stop_word : named.mention.stop_word + 5]
-        yield [
-            *named.terms,
-            f"credit:{nearest}|{named.strong}",
-            *dict.fromkeys(f"earlier:{word.folded}" for word in before if not word.capitalized),
-            *dict.fromkeys(f"later:{word.folded}" for word in after if not word.capitalized),
-        ]
+def similar_entries(entries: Sequence[Entry], words: Sequence[Word]) -> tuple[Entry, ...]:
+    """Those with a name that shares a good part of its words with this one, as a loose translation does."""
+    stems = {word.stem for word in words if word.stem}
+    return tuple(
+        entry
+        for entry in entries
+        if any(len(stems & key) >= max(2, 0.35 * len(stems | key)) for key in map(set, map(str.split, entry.keys)))
+    )
 
 
-def _stands_for(acronym: Mention, name: Mention, sentence: Sentence) -> bool:
-    words = sentence.words[name.first_word : name.stop_word]
+def _stands_for(acronym: Mention, letters: Word, name: Mention, words: list[Word]) -> bool:
     if len(words) < 2:
         return False
     registered = any(entry is other for entry in acronym.entries for other in name.entries)
     return (
         registered
-        or abbreviates(sentence.words[acronym.first_word], words)
+        or _abbreviates(letters, words)
         or (not name.entries and bool(similar_entries(acronym.entries, words)))
     )
 
 
-def similar_entries(entries: Sequence[Entry], words: Sequence[Word]) -> tuple[Entry, ...]:
-    """Those with a name that shares half its words with this one, as a loose translation does."""
-    stems = {word.stem for word in words if word.stem}
-    return tuple(
-        entry
-        for entry in entries
-        if any(2 * len(stems & key) >= len(stems | key) for key in map(set, map(str.split, entry.keys)))
-    )
-
-
-def _describe(sentence: Sentence, mention: Mention, alias: Mention | None, mentions: Sequence[Mention]) -> Named:
-    first, stop, known, entries = mention
-    words, roles = sentence.words[first:stop], sentence.roles[first:stop]
-    heads = roles.count(Role.AGENCY) + roles.count(Role.ORGANIZATION)
-    acronym = len(words) == 1 and not words[0].text[1:].islower()
-    within = [o for o in mentions if o is not mention and o.first_word <= first and stop <= o.stop_word]
-    holds_known = any(o.known and o is not mention and first <= o.first_word and o.stop_word <= stop for o in mentions)
-    within_known = any(other.known for other in within)
-    left, right = _neighbour(sentence, first - 1), _neighbour(sentence, stop)
-    kind = f"{known}|{bool(entries)}|{min(heads, 2)}|{acronym}"
-    lower_case = sum(word.text.islower() for word in words if word.stem)
-    programme = Role.PROJECT in roles or Role.GRANT in roles
-    terms = [
-        "name:" + (entries[0].name if len(entries) == 1 else " ".join([word.folded for word in words])),
-        f"kind:{kind}|{programme}|{words[0].text.endswith('.')}",
-        f"nesting:{known}|{bool(within)}|{within_known}|{holds_known}",
-        f"first:{words[0].folded}",
-        f"last:{words[-1].folded}",
-        f"left:{left}",
-        f"left-2:{_neighbour(sentence, first - 2)}|{left}",
-        f"right:{right}",
-        f"right-2:{right}|{_neighbour(sentence, stop + 1)}",
-        f"around:{left}|{right}|{acronym}",
-        f"alias:{alias and alias.known}|{known}",
-        f"lower-case:{min(lower_case, 3)}|{known}",
-        f"commas:{sum(word.folded in (',', 'and') for word in words)}|{known}|{heads}",
-        f"length:{min(len(words), 12)}|{known}",
-        *[f"word:{word.folded}" for word in words],
-    ]
-    measures: list[float] = [
-        known,
-        log1p(max((entry.weight for entry in entries), default=0)),
-        heads,
-        programme,
-        acronym,
-        len(words),
-        len(within),
-        within_known,
-        holds_known,
-        left == "X",
-        right == "X",
-        left == "(",
-        alias is not None,
-        lower_case,
-    ]
-    return Named(sentence, mention, words, terms, measures, alias, known or heads > 0 or alias is not None)
-
-
-def _neighbour(sentence: Sentence, index: int) -> str:
-    if 0 <= index < len(sentence.words) and sentence.words[index].capitalized and not sentence.roles[index]:
-        return "X" if sentence.words[index].folded != "0" else "0"
-    return sentence.term(index)
+def _abbreviates(acronym: Word, name: list[Word]) -> bool:
+    """Most of its capitals open words of the name, in any order, since a translated name keeps its acronym."""
+    capitals = [letter for letter in acronym.text if letter.isupper()]
+    initials = {word.text[0].upper() for word in name}
+    return len(capitals) > 1 and sum(letter in initials for letter in capitals) >= 0.7 * len(capitals)

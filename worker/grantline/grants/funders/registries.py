@@ -73,7 +73,7 @@ def _from_row(row: dict[str, Any]) -> Entry:
 
 def _from_ror(row: dict[str, Any]) -> Entry:
     names = sorted(row["names"], key=lambda name: "ror_display" not in name["types"])
-    ids = next((ids for ids in row.get("external_ids", ()) if ids["type"] == "fundref"), {})
+    ids = {listed["type"]: listed for listed in row.get("external_ids", ())}.get("fundref", {})
     # ROR folds a funder's programmes into one record, so several ids with no preferred one leave it open.
     fundref = ids.get("preferred") or (ids["all"][0] if len(ids.get("all", ())) == 1 else None)
     country = next((place["geonames_details"]["country_code"] for place in row.get("locations", ())), None)

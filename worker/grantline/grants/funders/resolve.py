@@ -5,6 +5,7 @@ from functools import cached_property
 
 from grantline.grants.funders.directory import Directory, Entry, name_hash
 from grantline.grants.funders.named import Named, similar_entries
+from grantline.grants.funders.wording import is_place, is_shared
 from grantline.grants.number import Number
 
 # For each number prefix, how much likelier each country is than for numbers at large. "" stands for any other.
@@ -32,7 +33,7 @@ class Resolver:
         if country and not (named.mention.entries and any(word.country for word in named.words)):
             return _best_known([entry for entry in entries if entry.country in (country, None)])
         is_acronym = len(named.words) == 1 and not named.words[0].text[1:].islower()
-        if not is_acronym and len({entry.country for entry in entries} - {None}) < 2:
+        if not is_acronym and not is_shared(entries):
             return _best_known(entries)
         return self._weigh(entries, number) if entries and not _is_cut_short(named) else None
 
@@ -93,8 +94,7 @@ def _is_cut_short(named: Named) -> bool:
         return False
     neighbours = [first - 1] if first > 1 else []
     neighbours += [stop + 1] if sentence.term(stop) == "of" and stop + 1 < len(sentence.words) else []
-    words = (sentence.words[index] for index in neighbours)
-    return any(word.text.istitle() and word.mark == "X" and word.stem and not word.role for word in words)
+    return any(is_place(sentence.words[index]) for index in neighbours)
 
 
 def _best_known(entries: Sequence[Entry]) -> Entry | None:

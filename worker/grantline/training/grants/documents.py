@@ -5,9 +5,8 @@ import random
 from dataclasses import dataclass, replace
 
 from grantline.article import Article, Block, Zone
-from grantline.grants.cues import FUNDING_ZONES
+from grantline.grants.cues import FUNDING_ZONES, has_cue
 from grantline.grants.passages import sentences_of
-from grantline.pipeline import scanner
 from grantline.quality.labels import Truth
 
 _ZONELESS_SHARE = 0.2
@@ -30,9 +29,10 @@ class Document:
 
 
 def make_document(article_id: str, whole: Article, truth: Truth, funders: tuple[str, ...] | None = None) -> Document:
-    kept, others = [], []
+    kept: list[Block] = []
+    others: list[Block] = []
     for block in whole.blocks:
-        matters = block.zone in FUNDING_ZONES or (block.zone is not Zone.REFERENCES and scanner().matches(block.text))
+        matters = block.zone in FUNDING_ZONES or (block.zone is not Zone.REFERENCES and has_cue(block.text))
         (kept if matters else others).append(block)
     chance = random.Random(article_id)
     plain = []

@@ -9,7 +9,7 @@ from grantline.grants.bayes import Variant
 from grantline.grants.passages import select_passages, sentences_of
 from grantline.grants.reading import Reading
 from grantline.grants.words import Sentence
-from grantline.pipeline import Pipeline, scanner
+from grantline.pipeline import Pipeline
 from grantline.quality.labelled_set import LabelledArticle
 from grantline.quality.labels import Truth
 from grantline.quality.matching import Matching, match_grants
@@ -47,7 +47,7 @@ def _judge_sentences(pipeline: Pipeline, article: Article, truth: Truth) -> list
     blocks = [block for block in dict.fromkeys(article.blocks) if block.zone is not Zone.REFERENCES]
     sentences = [Sentence(text, block.zone) for block in blocks for text in sentences_of(block)]
     scores = zip(*(pipeline.model.stages.bayes.scores(sentences, variant) for variant in Variant), strict=True)
-    readings = [Reading(passage, pipeline.finder.directory) for passage in select_passages(blocks, scanner())]
+    readings = [Reading(passage, pipeline.finder.directory) for passage in select_passages(blocks)]
     with_numbers = {reading.passage.text for reading in pipeline.finder.find_numbers(readings) if reading.numbers}
     numbers = tuple(number for label in truth.grants for number in (label.number, *label.also))
     judged = []

@@ -5,15 +5,16 @@ from itertools import count
 from typing import NamedTuple
 
 from grantline.grants.bayes import NaiveBayes
-from grantline.grants.claims import funder_record
+from grantline.grants.claims import written_funder
 from grantline.grants.funders.directory import Directory, name_key
-from grantline.grants.funders.named import Named, credit_terms
+from grantline.grants.funders.mention_features import credit_terms
+from grantline.grants.funders.named import Named
+from grantline.grants.funders.wording import organization_in
 from grantline.grants.number import Number, number_at
 from grantline.grants.number_features import number_choices
 from grantline.grants.passages import select_passages
 from grantline.grants.reading import Method, Reading, first_stage
 from grantline.grants.words import Sentence
-from grantline.pipeline import scanner
 from grantline.quality.labels import Label
 from grantline.training.grants.alignment import Aligned, align
 from grantline.training.grants.documents import Document, lot
@@ -30,7 +31,7 @@ class Lesson(NamedTuple):
 
 
 def lesson_of(document: Document, directory: Directory) -> Lesson:
-    passages = select_passages(document.article.blocks, scanner())
+    passages = select_passages(document.article.blocks)
     sentences = [align(Reading(passage, directory), document.truth) for passage in passages]
     return Lesson(document, sentences, int(lot(document, "fold") * FOLDS))
 
@@ -62,9 +63,10 @@ def link_examples(lessons: Sequence[Lesson], directory: Directory) -> Iterator[E
                 aligned.reading.link_contests(contests), labelled, strict=True
             ):
                 verdicts = [_link_verdict(label, number, named, directory) for named in options]
-                verdicts = _nearest_only(number, options, verdicts)
+                verdicts = _nearest_only(number, options, _best_spelt_only(label, options, verdicts))
                 # A tag may name a funder that the text does not, which proves nothing about those it does.
-                if document.links_funders or any(verdicts):
+                # Nor does a label that takes the funder from the number itself.
+                if any(verdicts) or (document.links_funders and not number.implied):
                     yield from (Example(*pair, fold) for pair in zip(choices, verdicts, strict=True))
 
 
@@ -93,9 +95,8 @@ def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
 def _link_verdict(label: Label, number: Number, named: Named, directory: Directory) -> bool | None:
     if label.funder is None and label.fundref is None:
         return False if named.sentence is number.sentence else None
-    return any(
-        funder_is_right(label, funder_record(named.text, entry), directory) for entry in named.entries or (None,)
-    )
+    entries = named.entries or organization_in(named).entries
+    return any(funder_is_right(label, written_funder(named, entry), directory) for entry in entries or (None,))
 
 
 def _nearest_only(number: Number, options: Sequence[Named], verdicts: list[bool | None]) -> list[bool | None]:
@@ -112,5 +113,14 @@ def _nearest_only(number: Number, options: Sequence[Named], verdicts: list[bool 
     nearest = min(outside or right, key=distance, default=None)
     return [
         None if verdict and nearest and not named.overlaps(nearest) else verdict
+        for named, verdict in zip(options, verdicts, strict=True)
+    ]
+
+
+def _best_spelt_only(label: Label, options: Sequence[Named], verdicts: list[bool | None]) -> list[bool | None]:
+    """Where one mention has the label's own words, a longer or shorter one is right but not the one to learn."""
+    exact = [named for named in options if name_key(named.text) == name_key(label.funder or "")]
+    return [
+        None if verdict and named not in exact and any(map(named.overlaps, exact)) else verdict
         for named, verdict in zip(options, verdicts, strict=True)
     ]

@@ -10,7 +10,6 @@ from grantline.grants.funders.directory import Directory
 from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts
 from grantline.grants.reading import Method
 from grantline.model.file import pack
-from grantline.pipeline import scanner
 from grantline.quality.matching import match_grants
 from grantline.training.grants import examples
 from grantline.training.grants.calibration import fit_calibration
@@ -36,7 +35,7 @@ def train_model(
     held_out = [document for document in documents if is_held_out(document)]
     fitted_to = [document for document in documents if not is_held_out(document)]
     stages = fit_stages(fitted_to, registry, t, progress)
-    finders = {method: Finder(stages, stages.directory, scanner(), method) for method in Method}
+    finders = {method: Finder(stages, stages.directory, method) for method in Method}
     calibrations = {
         method: fit_calibration([*map(varied, held_out)], finders[method]) for method in progress(Method, "Calibrating")
     }

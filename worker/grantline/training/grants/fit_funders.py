@@ -11,7 +11,6 @@ from grantline.grants.institutes import INSTITUTES
 from grantline.grants.number import Number
 from grantline.grants.passages import select_passages
 from grantline.grants.words import Sentence, words_of
-from grantline.pipeline import scanner
 from grantline.training.grants.documents import Document
 
 # A name from one article only would be known in training and never again, which teaches the models to lean on it.
@@ -22,7 +21,8 @@ _SMOOTHING = 2.0
 
 def fit_directory(documents: Iterable[Document], registry: Directory) -> Directory:
     """The funders that the documents name or tag, with their namesakes and the bodies that they are part of."""
-    met: list[Entry | None] = [registry.get(known.fundref) for known in (*FORMATS, *INSTITUTES.values())]
+    met = [registry.get(known.fundref) for known in FORMATS]
+    met += [registry.get(institute.fundref) for institute in INSTITUTES.values()]
     bare_names: Counter[str] = Counter()
     for document in documents:
         met += [registry.get(fundref_id(award.funder_id)) for award in document.article.awards]
@@ -30,7 +30,7 @@ def fit_directory(documents: Iterable[Document], registry: Directory) -> Directo
         for name in labelled + [award.funder_name for award in document.article.awards if award.funder_name]:
             met += registry.by_name.get(name_hash(words_of(name)), ())
         bare_names.update({name_key(name) for name in labelled})
-        for passage in select_passages(document.article.blocks, scanner()):
+        for passage in select_passages(document.article.blocks):
             if passage.may_credit:
                 for mention in find_mentions(Sentence(passage.text, passage.zone), registry):
                     met += mention.entries

@@ -19,8 +19,8 @@ _MIN_TERM_COUNT = 3
 _SMALLEST_WEIGHT = 0.02
 _REGULARIZATION = 0.4
 _SOFTMAX_REGULARIZATION = 0.2
-_TREES = 100
-_DEPTH = 5
+_TREES = 120
+_DEPTH = 6
 
 Weights = tuple[NDArray[np.float64], float]
 

@@ -1,0 +1,204 @@
+"""The model that ships, on sentences written for these tests."""
+
+import pytest
+
+import grantline
+from grantline.grants.finder import MAX_GRANTS
+
+
+def jats(back="", front="", body="<p>We counted 40 nests.</p>"):
+    return (
+        f"<article><front><article-meta>{front}</article-meta></front><body>{body}</body><back>{back}</back></article>"
+    )
+
+
+def tags(*awards):
+    groups = "".join(
+        f"<award-group><funding-source>{funder}</funding-source><award-id>{number}</award-id></award-group>"
+        for funder, number in awards
+    )
+    return f"<funding-group>{groups}</funding-group>"
+
+
+def acknowledged(text, **others):
+    return grantline.extract(jats(f"<ack><p>{text}</p></ack>", **others))
+
+
+def numbers(record):
+    return [grant["number"] for grant in record["grants"]]
+
+
+def test_a_grant_has_every_field_of_the_contract():
+    [grant] = acknowledged("Funded by NIH grant 5R01AI20451-18.")["grants"]
+    assert grant.pop("confidence") > 0.9
+    assert grant == {
+        "number": "5R01AI20451-18",
+        "canonical": "R01 AI020451",
+        "nih": {
+            "application_type": "5",
+            "activity": "R01",
+            "institute": "AI",
+            "serial": "20451",
+            "year": "18",
+            "suffix": None,
+        },
+        "funder": {
+            "as_written": "NIH",
+            "name": "National Institute of Allergy and Infectious Diseases",
+            "fundref": "10.13039/100000060",
+            "ror": "https://ror.org/043z4tv69",
+            "country": "US",
+        },
+        "found_in": "text",
+        "status": "accepted",
+        "evidence": {
+            "sentence": "Funded by NIH grant 5R01AI20451-18.",
+            "start": 20,
+            "end": 34,
+            "zone": "acknowledgments",
+        },
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "We were supported by NSF grants OCE-1744712, OCE-1744713 and EAR 1844714.",
+            ["OCE-1744712", "OCE-1744713", "EAR 1844714"],
+        ),
+        ("This study was funded by NIH R01HL144712/K23HL144713.", ["R01HL144712", "K23HL144713"]),
+        ("It was funded by Cancer Research UK (C4471/A14712).", ["C4471/A14712"]),
+        ("It was funded by the Wellcome Trust (074471/074472).", ["074471", "074472"]),
+        ("Supported by the National Natural Science Foundation of China (No.81,744,712).", ["81,744,712"]),
+        ("Supported by the Deutsche Forschungsgemeinschaft (KL 4471/2–1).", ["KL 4471/2–1"]),
+        ("R01GM144712 from the NIH supported this work.", ["R01GM144712"]),
+        ("Este trabalho foi financiado pela FAPESP (processo nº 2019/14471-2).", ["2019/14471-2"]),
+        ("Gefördert vom Bundesministerium für Bildung und Forschung (Förderkennzeichen 01KX4471).", ["01KX4471"]),
+        ("本研究由国家自然科学基金(81744712)资助。", ["81744712"]),
+        ("Funded by the European Union’s Horizon 2020 programme (2014–2020) under grant agreement 744712.", ["744712"]),
+    ],
+)
+def test_finds_numbers_as_printed(text, expected):
+    record = acknowledged(text)
+    assert numbers(record) == expected
+    for grant in record["grants"]:
+        evidence = grant["evidence"]
+        assert evidence["sentence"][evidence["start"] : evidence["end"]] == grant["number"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The ethics committee granted its approval (no. 2019-EC-4471).",
+        "The funded trial is registered as NCT04471234 and ISRCTN44712345.",
+        "We thank the imaging core (RRID:SCR_044712) for its support.",
+        "The foundation funded the filing of patent 10,447,123.",
+        "The work was sponsored by Halden Inc., Rockville, MD 20850, USA.",
+        "A grant of $144,712 from the Marrow Foundation supported us from 2016 to 2019.",
+        "Funded by the Marrow Foundation (https://example.org/awards/447123).",
+    ],
+)
+def test_other_identifiers_are_not_grants(text):
+    assert numbers(acknowledged(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "canonical"),
+    [
+        ("Funded by the National Science Foundation (DEB 17-44712).", "1744712"),
+        ("Funded by the EPSRC (EP/R 044712/1).", "EP/R044712/1"),
+        ("Funded by the Wellcome Trust (WT204471/Z/16/Z).", "204471/Z/16/Z"),
+        ("Funded by JSPS KAKENHI grant 19K04471.", "JP19K04471"),
+        ("Funded by the Deutsche Forschungsgemeinschaft (SFB1447).", "SFB 1447"),
+        ("Funded by the Agence Nationale de la Recherche (ANR-19-CE14-0047-01).", "ANR-19-CE14-0047"),
+        ("Funded by the European Commission (HEALTH-F2-2009-244712).", "244712"),
+        ("Funded by the Centers for Disease Control and Prevention under contract 45 447 123.", "45-447-123"),
+    ],
+)
+def test_large_funders_numbers_get_their_usual_spelling(text, canonical):
+    assert [grant["canonical"] for grant in acknowledged(text)["grants"]] == [canonical]
+
+
+@pytest.mark.parametrize(
+    ("text", "fundrefs"),
+    [
+        ("Supported by grant 244712 from the Research Council of Norway.", ["501100005416"]),
+        (
+            "Supported by the Australian Research Council (DP190144712) and the Academy of Finland (314471).",
+            ["501100000923", "501100002341"],
+        ),
+        ("We thank the Research Council of Norway for funding. The grant number is 244712.", ["501100005416"]),
+        ("This work was supported by grant BB/R044712/1.", ["501100000268"]),
+        ("Supported by the NSF (DMS-1744712).", ["100000001"]),
+        ("Supported by the Swiss National Science Foundation (31003A_174471).", ["501100001711"]),
+        ("Supported by the National Science Foundation of China (31744712).", ["501100001809"]),
+    ],
+)
+def test_each_number_gets_its_own_funder(text, fundrefs):
+    found = [grant["funder"]["fundref"] for grant in acknowledged(text)["grants"]]
+    assert found == [f"10.13039/{fundref}" for fundref in fundrefs]
+
+
+@pytest.mark.parametrize(
+    "name", ["Ministry of Health", "Ruritanian Department of Science and Technology", "Marrow Foundation"]
+)
+def test_an_id_that_is_not_certain_is_not_given(name):
+    [grant] = acknowledged(f"This study was supported by the {name} (grant no. QZ-44712).")["grants"]
+    assert (grant["funder"]["as_written"], grant["funder"]["fundref"]) == (name, None)
+
+
+def test_spellings_of_one_award_are_one_grant_but_a_k99_and_its_r00_are_two():
+    record = acknowledged(
+        "Funded by NIH grants K99GM144712 and R00GM144712. A.B. is supported by NIH 5 R00 GM144712-03."
+    )
+    assert sorted(grant["canonical"] for grant in record["grants"]) == ["K99 GM144712", "R00 GM144712"]
+
+
+def test_tags_are_split_cleaned_and_compared_with_the_text():
+    front = tags(("NIH", "R01GM144712; Grant No. R21AI144713, R03HD144714"), ("Howard Hughes Medical Institute", "N/A"))
+    record = acknowledged("Supported by NIH grants R01 GM144712 and T32GM144715.", front=front)
+    assert {grant["canonical"]: (grant["found_in"], grant["evidence"] is None) for grant in record["grants"]} == {
+        "R01 GM144712": ("both", False),
+        "T32 GM144715": ("text", False),
+        "R21 AI144713": ("tags", True),
+        "R03 HD144714": ("tags", True),
+    }
+    assert [funder["name"] for funder in record["funders"]] == ["Howard Hughes Medical Institute"]
+
+
+def test_funders_without_a_number_are_listed_once():
+    record = acknowledged(
+        "This work was supported by the Leverhulme Trust and by the Swedish Research Council (2017-04471). "
+        "We thank Ida Marrow of Uppsala University for comments."
+    )
+    assert [funder["as_written"] for funder in record["funders"]] == ["Leverhulme Trust"]
+
+
+def test_a_number_in_a_disclosure_is_never_accepted():
+    back = '<fn-group><fn fn-type="conflict"><p>A.B. is supported by NIH grant R01GM144712.</p></fn></fn-group>'
+    [grant] = grantline.Extractor(accept_threshold=0).extract(jats(back))["grants"]
+    assert (grant["status"], grant["reason"]) == ("review", "in_disclosure")
+
+
+def test_the_threshold_is_a_setting_but_a_grant_with_no_funder_always_needs_review():
+    text = "This work was supported by the Academy of Finland (314471)."
+    statuses = [grantline.Extractor(accept_threshold=bar).extract(text)["grants"][0]["status"] for bar in (0, 1)]
+    assert statuses == ["accepted", "review"]
+    [grant] = grantline.Extractor(accept_threshold=0).extract("This work was supported by grant QZ-44712.")["grants"]
+    assert (grant["funder"], grant["reason"]) == (None, "no_funder")
+
+
+def test_the_papers_classifier_serves_as_a_baseline():
+    baseline = grantline.Extractor(method="bayes")
+    assert numbers(baseline.extract("This work was supported by NIH grant R01 GM144712.")) == ["R01 GM144712"]
+    assert numbers(baseline.extract("Mice carrying allele GM144712 lived 4471 days.")) == []
+
+
+def test_a_consortium_passes_and_an_absurd_list_is_refused():
+    def listing(count):
+        return " ".join(f"Site {index} was funded by NIH grant U01HL{100000 + index}." for index in range(count))
+
+    assert len(acknowledged(listing(300))["grants"]) == 300
+    with pytest.raises(grantline.Refusal, match=r"over_limit.*more than 2,000 grant numbers"):
+        acknowledged(listing(MAX_GRANTS + 1))

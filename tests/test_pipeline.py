@@ -1,0 +1,67 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from grantline import local
+from grantline.events import Event
+from grantline.loading import load_pipeline
+from grantline.pipeline import Settings
+from grantline.readers import read_article
+from grantline.sources import read_paths
+
+SAMPLES = Path(local.__file__).with_name("samples")
+EVENT = Event("a", "This work was supported by NIH grant R01GM144712.")
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    return load_pipeline(None, None, Settings())
+
+
+def test_two_processes_write_the_same_bytes():
+    def extract(hash_seed):
+        command = [sys.executable, "-m", "grantline", "extract", str(SAMPLES)]
+        return subprocess.run(
+            command, env=os.environ | {"PYTHONHASHSEED": hash_seed}, capture_output=True, check=True
+        ).stdout
+
+    assert extract("1") == extract("2") != b""
+
+
+def test_skipping_changes_no_record(pipeline):
+    events = [event for _, event in read_paths([SAMPLES])]
+    skipped = [pipeline.process(event) for event in events]
+    assert skipped == [pipeline.analyze_article(event, read_article(event.content)).record for event in events]
+    assert any(record["grants"] for record in skipped)
+
+
+def test_the_record_id_follows_all_that_shapes_the_record(pipeline):
+    events = [EVENT, replace(EVENT, article_id="b"), replace(EVENT, content="Nothing."), replace(EVENT, revision=2)]
+    records = [
+        *map(pipeline.process, events),
+        replace(pipeline, settings=Settings(accept_threshold=0.5)).process(EVENT),
+    ]
+    assert len({record["record_id"] for record in records}) == len(records)
+
+
+def test_an_event_without_content_is_marked_so(pipeline):
+    record = pipeline.process(Event("a", title="Supported by NIH grant R01GM144712", publisher="P", revision="r1"))
+    assert (record["coverage"], record["content_sha256"], record["grants"]) == ("metadata", None, [])
+    assert (record["publisher"], record["revision"]) == ("P", "r1")
+
+
+@pytest.mark.parametrize(("share", "least", "most"), [(0, 0, 0), (0.1, 70, 130), (1, 1000, 1000)])
+def test_the_audit_share_is_kept(pipeline, share, least, most):
+    audited = replace(pipeline, settings=Settings(audit_share=share))
+    assert least <= sum(audited.process(Event(str(index), title="t"))["audit"] for index in range(1000)) <= most
+
+
+def test_serving_imports_no_training_code():
+    code = "import sys, grantline.cli.run; grantline.extract('Funded by grant 44712.'); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, text=True).stdout.split()
+    assert "grantline.pipeline" in modules
+    assert not {"sklearn", "scipy", "grantline.training"} & set(modules)

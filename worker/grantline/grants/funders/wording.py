@@ -1,0 +1,83 @@
+"""How a mention becomes the record's two names: the credit as it was written, and the organization within it."""
+
+from collections.abc import Sequence
+
+from grantline.grants.funders.directory import Entry
+from grantline.grants.funders.mentions import HEADS, Mention
+from grantline.grants.funders.named import Named
+from grantline.grants.lexicon import Role
+from grantline.grants.words import Word
+
+_ENDS_A_NAME = frozenset({Role.PROJECT, Role.GRANT, Role.LABEL})
+_QUALIFIER_WORDS = 3
+
+
+def organization_in(named: Named) -> Named:
+    """The university in "Key Program of Fudan University", and the NKF in "NKF Research Fund"."""
+    if named.mention.entries:
+        return named
+    sentence, whole = named.sentence, named.mention
+
+    def is_owner(part: Mention) -> bool:
+        before = [sentence.term(part.first_word - back) for back in (1, 2)]
+        return part.stop_word == whole.stop_word and (
+            before[0] in ("of", "de", "for", "at", ",") or before == ["the", "of"]
+        )
+
+    def is_opening(part: Mention) -> bool:
+        following = sentence.words[min(part.stop_word, whole.stop_word - 1)]
+        return part.first_word == whole.first_word and (following.capitalized or following.folded in "/-'")
+
+    def has_head(part: Mention) -> bool:
+        return part.stop_word - part.first_word > 1 and not HEADS.isdisjoint(
+            sentence.roles[part.first_word : part.stop_word]
+        )
+
+    parts = [part for part in named.inner if part.first_word > whole.first_word and is_owner(part)]
+    parts += [part for part in reversed(named.inner) if part.stop_word < whole.stop_word and is_opening(part)]
+    chosen = next((part for part in parts if part.entries), None) or next(filter(has_head, parts), None)
+    return named.part(chosen) if chosen else named
+
+
+def as_written(named: Named) -> str:
+    """With what authors attach to a known name: "UK EPSRC", "NSF-DMS", "USDA Forest Service"."""
+    sentence, mention = named.sentence, named.mention
+    if not mention.entries:
+        return named.text
+    first, stop = mention.first_word, mention.stop_word
+    while len(named.words) > 1 and is_shared(mention.entries) and first > 1 and is_place(sentence.words[first - 1]):
+        first -= 1
+    while len(named.words) == 1 and _is_attached_acronym(named, first - 1, first - 2):
+        first -= 2
+    while len(named.words) == 1 and _is_attached_acronym(named, stop, stop + 1):
+        stop += 2
+    before = sentence.term(first - 1)
+    if before == Role.ORGANIZATION or (before == Role.COUNTRY and not any(word.country for word in named.words)):
+        first -= 1
+    for index, word in enumerate(sentence.words[stop : stop + _QUALIFIER_WORDS], stop):
+        if not word.capitalized or word.folded == "0" or word.role in _ENDS_A_NAME:
+            break
+        if word.role in HEADS:
+            return sentence.span_text(first, index + 1)
+    return sentence.span_text(first, stop)
+
+
+def _is_attached_acronym(named: Named, joiner: int, other: int) -> bool:
+    words = named.sentence.words
+    if named.sentence.term(joiner) not in ("-", "/") or not 0 <= other < len(words):
+        return False
+    opens_a_number = words[other].folded == "0" or [named.sentence.term(other + step) for step in (1, 2)] in (
+        ["-", "0"],
+        ["/", "0"],
+    )
+    return words[other].text.isupper() and not opens_a_number
+
+
+def is_shared(entries: Sequence[Entry]) -> bool:
+    """Whether funders of several countries go by the name."""
+    return len({entry.country for entry in entries} - {None}) > 1
+
+
+def is_place(word: Word) -> bool:
+    """A capitalized word of no known kind, which beside a common name mostly says whose it is."""
+    return word.text.istitle() and word.mark == "X" and bool(word.stem) and not word.role
