@@ -2,6 +2,7 @@
 
 import os
 import platform
+import sys
 import tempfile
 from contextlib import ExitStack
 from functools import cache
@@ -24,6 +25,8 @@ from grantline.local.processes import interrupt_on_termination
 @click.option("--bootstrap", help="A broker to use in place of a local one. Topics named bench-* are left on it.")
 def main(articles: Path, parts: tuple[str, ...], limit: int, bootstrap: str | None) -> None:
     """Measure Grantline on ARTICLES: a folder of articles, or a file of events."""
+    if sys.platform != "linux":
+        raise click.UsageError("the benchmark reads CPU time and memory from Linux's /proc")
     interrupt_on_termination()
     for name in [name for name in os.environ if name.startswith("GRANTLINE_")]:
         del os.environ[name]  # the figures are those of the default settings

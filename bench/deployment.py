@@ -103,5 +103,5 @@ def deployed(bootstrap: str, replicas: int, warm_up: Sequence[Message], logs: Pa
 def _number_after(name: str, page: str) -> float:
     found = re.search(rf"^{name}\s+(\S+)", page, re.MULTILINE)
     if not found:
-        raise click.ClickException(f"a replica does not report {name}; the Kafka parts need Linux")
+        raise click.ClickException(f"a replica does not report {name}")
     return float(found[1])

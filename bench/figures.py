@@ -29,7 +29,7 @@ class Cost:
     def cells(self) -> tuple[str, str, str]:
         """Under COST_HEADINGS."""
         rate = quotient(self.articles, self.seconds)
-        return f"{self.milliseconds:.2f}", f"{rate:,.0f}", f"{self.ratio:.2f}" if self.yardstick_seconds else "-"
+        return f"{self.milliseconds:.2f}", f"{rate:,.0f}", f"{self.ratio:.2f}" if self.yardstick_seconds > 0 else "-"
 
 
 COST_HEADINGS = ("CPU ms an article", "articles a CPU second", "× yardstick")

@@ -1,8 +1,10 @@
 """Cost against an article's format and size. It times each article, so it runs the pipeline in this process."""
 
+import math
 from bisect import bisect
 from collections import defaultdict
 from contextlib import suppress
+from pathlib import Path
 
 import orjson
 
@@ -34,11 +36,18 @@ def costs_by_size(sample: Sample) -> dict[tuple[str, str], Cost]:
         seconds = {}
         for message in chunk:
             with suppress(Refusal):
-                seconds[message] = cpu_seconds(extract, [message.value])
+                before = _helpers_cpu()
+                seconds[message] = cpu_seconds(extract, [message.value]) + _helpers_cpu() - before
         for message, spent in seconds.items():
-            against = cpu_seconds(yardstick, [message.value]) if is_xml(message) else 0.0
+            against = cpu_seconds(yardstick, [message.value]) if is_xml(message) else math.nan
             costs[_format(message.value), bisect(_BOUNDS_KB, len(message.value) / 1000)].add(1, spent, against)
     return {(kind, _band_name(band)): costs[kind, band] for kind, band in sorted(costs)}
+
+
+def _helpers_cpu() -> float:
+    """PDFium runs in a child process that lives on, which `getrusage` leaves out."""
+    children = Path("/proc/thread-self/children").read_text().split()
+    return sum(int(Path(f"/proc/{child}/schedstat").read_text().split()[0]) for child in children) / 1e9
 
 
 def _format(event: bytes) -> str:
