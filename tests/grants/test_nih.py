@@ -29,6 +29,8 @@ def test_splits_a_number_into_the_six_parts_of_table_1():
         ("5K23HL14471204", "K23 HL144712"),
         ("P2C HD044712", "P2C HD044712"),
         ("ZIA AI004471", "ZIA AI004471"),
+        ("ROO EY024471", "R00 EY024471"),
+        ("1-D-P2-OD-04471-02", "DP2 OD004471"),
         ("K4AM-74471", "K04 AM074471"),
         ("R01\u00a0NS\u2011144712", "R01 NS144712"),
     ],

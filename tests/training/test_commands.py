@@ -9,7 +9,7 @@ from grantline.cli.main import main
 from grantline.model.file import read_model_file
 from tests.training.corpus import article, statements, write_labelled
 
-UNSEEN = "This work was supported by the Halden Trust (grant HT-44712). We thank the Quill Institute for sending strain K4471."
+UNSEEN = "This work was supported by the Halden Trust (grant HT-44712). We thank the Quill Institute for strain K4471."
 
 
 def run(*arguments):

@@ -12,7 +12,7 @@ _NUMBER = re.compile(
     (?:(?:NIH|PHS|USPHS)\ ?)?
     (?:(?P<type>[1-9I])\ ?)??
     (?:(?P<activity>
-        [A-Z]\ ?[0-9O]\ ?[0-9IL] | [A-Z]{2}\ ?[0-9] | [A-Z][0-9][A-Z] | ZI[A-Z] | [DKTU][A-Z]I | [A-Z][1-9I]
+        [A-Z]\ ?(?:[0-9O]\ ?[0-9OIL] | [A-Z]\ ?[0-9] | [0-9][A-Z]) | Z\ ?I[A-Z] | [DKTU][A-Z]I | [A-Z][1-9I]
     )\ ?)?
     (?P<institute>[A-Z]{2})\ ?
     (?P<serial>
