@@ -1,9 +1,12 @@
 """What is asked of Docker, against a stand-in for its client."""
 
+from unittest.mock import MagicMock
+
 import pytest
 
 from grantline.errors import Unavailable
 from grantline.local.choice import throwaway_broker
+from tests.support.container import kafka_container
 
 
 @pytest.fixture
@@ -52,3 +55,15 @@ def test_a_client_without_an_engine_is_passed_over(docker, tmp_path):
     with pytest.raises(Unavailable, match="needs Java"), throwaway_broker(tmp_path, print):
         pass
     assert list(calls()) == ["version"]
+
+
+def test_the_tests_own_container_is_published_on_loopback(monkeypatch):
+    client = MagicMock()
+    client.create.return_value.configure_mock(status="running", **{"logs.return_value": b"Kafka Server started"})
+    monkeypatch.setattr("testcontainers.core.container.DockerClient", lambda: client)
+    monkeypatch.setattr("testcontainers.core.container.Reaper", MagicMock())
+    with kafka_container() as address:
+        host, port = address.split(":")
+    assert client.create.call_args.kwargs["ports"] == {"9092": (host, int(port))}
+    assert host == "127.0.0.1"
+    client.create.return_value.remove.assert_called_once()

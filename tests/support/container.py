@@ -13,6 +13,6 @@ def kafka_container():
 
     port = free_port()
     container = DockerContainer(IMAGE).with_envs(**container_environment(port))
-    container.with_bind_ports(CLIENT_PORT, (LOOPBACK, port))
+    container.ports[str(CLIENT_PORT)] = (LOOPBACK, port)  # with_bind_ports() would publish on every interface
     with container.waiting_for(LogMessageWaitStrategy(STARTED).with_startup_timeout(180)):
         yield f"{LOOPBACK}:{port}"
