@@ -44,7 +44,7 @@ _NEEDS_GUARD = re.compile(_CELL_START + r"""(?=[ "]{0,20}[=+\-@＝＋－＠]|')|
 _GUARD = re.compile(_CELL_START + "'")
 _MONTH = r"(?:jan|feb|m[aäe]r|a[pbv]r|ma[yi]|ju[nl]|au?go?|sep|o[ck]t|nov|de[cz])[a-z]{0,6}"
 # Numbers, dates, times and truth values, which a spreadsheet would rewrite: 00123, 12E4, 2019/03, MAR-12.
-_LOOKS_LIKE_A_VALUE = re.compile(rf"(?=.*\d)(?:[\W\d]|{_MONTH}|[ap]m?\b|(?<=\d)[et])*+|true|false|#.*", re.IGNORECASE)
+_LOOKS_LIKE_A_VALUE = re.compile(rf"(?=.*\d)(?>[\W\d]|{_MONTH}|[ap]m?\b|(?<=\d)[et])*+|true|false|#.*", re.IGNORECASE)
 
 
 def guard(text: str) -> str:

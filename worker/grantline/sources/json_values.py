@@ -13,7 +13,7 @@ _MAX_BRACES = 200_000
 _CHUNK_BYTES = 1 << 20
 _BETWEEN_OBJECTS = re.compile(rb"[\s,\[\]]*+")
 # Everything up to the next brace that is outside a string. It stops at the quote of a string that has not ended.
-_TO_NEXT_BRACE = re.compile(rb'(?:[^"{}]++|"[^"]*+")*+')
+_TO_NEXT_BRACE = re.compile(rb'(?>[^"{}]++|"[^"]*+")*+')
 
 
 def too_large() -> Refusal:
