@@ -16,10 +16,10 @@ CUES = (
     r"deposited (?:in|at|to|with|under|on)|[Aa]ccession (?:[Nn][ou]|[Cc]ode|ID|#)|[A-Z]00000000",
     r"(?:in|to|at|into|from) (?:the )?(?:NCBI |RCSB )?(?:Gen[Bb]ank|Protein Data Bank)",
     r"(?:Gene?[Bb]ank|PDB) (?:accession|reference|number|entry)|Gen[Bb]ank:|PDB (?:code|ID)s? ?[<|]",
-    r"following (?:previously published )?data ?sets? w",
+    r"following (?:previously published|data ?sets? w)",
 )
 
-_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
+_DASH = re.compile("[‐‑‒–—−]")
 # What may stand between a registry's prefix and its digits: "ISRCTN: ", "NTR registration number ", "UMIN (No. ".
 _NUMBER = r"(?:[ (),]{1,3}(?i:registry|registration|trial|number|no\.?|ID)){0,3}[ :#,)-]{0,3}"
 _NUCLEOTIDE_BANKS = (
@@ -120,7 +120,7 @@ class Mention(NamedTuple):
 
 def plain_dashes(text: str) -> str:
     """Of the same length, so that offsets hold."""
-    return text if text.isascii() else text.translate(_DASHES)
+    return _DASH.sub("-", text)
 
 
 def shapes_in(text: str) -> list[Shape]:

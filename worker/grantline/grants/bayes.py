@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grantline.grants.lexicon import Role
-from grantline.grants.spelling import shape
+from grantline.grants.spelling import outline
 from grantline.grants.words import Sentence
 
 
@@ -23,7 +23,6 @@ class Variant(IntEnum):
 _SPECIAL = (Role.SUPPORT, Role.GRANT, Role.ORGANIZATION)
 _LONG_NUMBER = re.compile(r"(?<![\w./-])(?=[\w./-]{5})(?:[A-Za-z_./-]*\d){3}[\w/-]*")
 _PHS_NUMBER = re.compile(r"[A-Z]{2}[ -]?\d{5,6}(?!\d)")
-_REPEATS = re.compile(r"(.)\1+")
 
 
 def sentence_features(sentence: Sentence) -> list[str]:
@@ -32,7 +31,7 @@ def sentence_features(sentence: Sentence) -> list[str]:
     features.append(f"zone:{sentence.zone}")
     if numbers := _LONG_NUMBER.findall(sentence.text):
         features.append("format:any")
-        features += ["format:" + _REPEATS.sub(r"\1", shape(number)) for number in numbers]
+        features += ["format:" + outline(number) for number in numbers]
         if _PHS_NUMBER.search(sentence.text):
             features.append("format:phs")
     return list(dict.fromkeys(features))

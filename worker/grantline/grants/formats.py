@@ -1,6 +1,7 @@
 """The number formats of the large funders: how each spells an award, and which formats name their funder."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from grantline.grants.institutes import HHS, NIH
@@ -93,9 +94,13 @@ FORMATS = (
 
 def formats_of(number: str) -> list[Fit]:
     """Every format that the number fits. Which one applies depends on the funder."""
-    text = plain(number)
-    return [
-        Fit(fundref, spelling.format(*found.groups()), unmistakable)
-        for fundref, pattern, spelling, unmistakable in FORMATS
-        if (found := pattern.fullmatch(text))
-    ]
+    return list(_fits(plain(number)))
+
+
+@lru_cache(maxsize=256)  # Several stages ask about each number of an article.
+def _fits(text: str) -> tuple[Fit, ...]:
+    return tuple(
+        Fit(each.fundref, each.spelling.format(*found.groups()), each.unmistakable)
+        for each in FORMATS
+        if (found := each.pattern.fullmatch(text))
+    )

@@ -10,14 +10,13 @@ from grantline.grants.funders.mentions import Mention
 from grantline.grants.lexicon import Role
 from grantline.grants.nih import is_unmistakable, parse_nih
 from grantline.grants.ranker import Choice
-from grantline.grants.spelling import shape
+from grantline.grants.spelling import outline, shape
 from grantline.grants.words import Sentence
 
 FAR = 30  # words; anything farther off is as good as absent
 _TWIN_DIGITS = 5
 _ZONE_RANKS = {Zone.FUNDING: 0, Zone.ACKNOWLEDGMENTS: 1, Zone.FOOTNOTE: 2, Zone.DISCLOSURE: 3, Zone.BODY: 4}
 _NEAR_ROLES = (Role.GRANT, Role.SUPPORT, Role.LABEL, Role.PROJECT, Role.AGENCY, Role.PERMISSION)
-_REPEATS = re.compile(r"(.)\1+")
 _YEARS = re.compile(r"(?:^| )(?:19|20)\d\d(?:\W\d\d?)?$")
 _LONGEST_DIGITS = re.compile("9+")
 _SKIPPED_IN_CONTEXT = frozenset({"0", "(", ")", ",", ";", ":", ".", "-", "/", "_", "and"})
@@ -39,11 +38,6 @@ def number_choices(
         terms = shape_terms + context_terms + sentence_terms
         choices.append(Choice(contest + candidate.run, terms, shape_measures + context_measures + sentence_measures))
     return choices
-
-
-def outline(number: str) -> str:
-    """The shape with its runs cut to one character: 'R01-GM12' is 'A9-A9'."""
-    return _REPEATS.sub(r"\1", shape(number))
 
 
 def _shape_features(sentence: Sentence, candidate: Candidate) -> tuple[list[str], list[float]]:

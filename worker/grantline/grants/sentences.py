@@ -8,7 +8,8 @@ _ABBREVIATIONS = frozenset(
     "jr sr co ltd inc corp pty pvt bros univ dept inst natl nat sci res fdn assoc gov govt tech med cat vol fig figs "
     "eq approx ca cf vs al viz acc ph e.g i.e ph.d m.sc b.sc d.phil fkz az dnr sec ing rer nih est int ext".split()
 )
-_POSSIBLE_END = re.compile(r"""[.!?][)\]"”’]*\s+(?=\S)|[。！？]\s*(?=\S)""")
+# It opens with one class of characters, which `re` finds much faster than either of two branches.
+_POSSIBLE_END = re.compile(r"""[.!?。！？](?:(?<=[.!?])[)\]"”’]*\s+|(?<=[。！？])\s*)(?=\S)""")
 _WORD_BEFORE = re.compile(r"[\w.°-]*$")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}[.-]{1,2})*[^\W\d_]")
 # Initials and "Ltd." do end a sentence when a word follows that can only open one.

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
 
 from grantline.article import Zone
 from grantline.grants.funders.countries import COUNTRY_OF_WORD
@@ -40,7 +40,8 @@ _MARKS = {
 _NOT_IN_NAME_KEYS = CONNECTIVES | {"people", "republic", "united", "pr", "inc", "ltd"}
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)  # Its fields are read thousands of times an article, and slots faster than a tuple's.
+class Word:
     text: str
     folded: str  # lower case, no accents; every token with a digit is "0"
     role: Role
@@ -52,6 +53,8 @@ class Word(NamedTuple):
     mark: str  # its letter in a sketch of the sentence
 
 
+# Summed over a name's words, this finds the name whatever their order. It is 0 for "", and lasts for one process.
+stem_hash = hash
 _WEB_ADDRESS = Word("url", "url", Role.NONE, "url", "url", 1, False, None, "_")
 
 
@@ -59,24 +62,23 @@ _WEB_ADDRESS = Word("url", "url", Role.NONE, "url", "url", 1, False, None, "_")
 def word(text: str) -> Word:
     if len(text) > 4 and text.startswith(("http:", "https:", "www.")):
         return _WEB_ADDRESS
-    spelt = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).lower()
+    spelt = (text if text.isascii() else _without_accents(text)).lower()
     spelt = unicodedata.normalize("NFC", spelt.replace(".", "") or spelt)
     spelt = _PUNCTUATION.get(spelt, spelt)
-    folded = "0" if any(map(str.isdigit, spelt)) else spelt
+    folded = "0" if not spelt.isalpha() and any(map(str.isdigit, spelt)) else spelt
     country = COUNTRY_OF_WORD.get(folded) if text[0].isupper() else None
-    role = Role.COUNTRY if country else role_of(folded)
+    role = Role.COUNTRY if country else Role.NONE if folded == "0" else role_of(folded)
     mark = _MARKS.get(role or folded) or ("X" if text[0].isupper() else "x" if text[0].isalnum() else "_")
     stem = _name_stem(spelt) if text[0].isalnum() else ""
-    return Word(text, folded, role, role.value or folded, stem, stem_hash(stem), text[0].isupper(), country, mark)
-
-
-def stem_hash(stem: str) -> int:
-    """Summed over a name's words, this finds the name whatever their order. It lasts for one process only."""
-    return hash(stem) if stem else 0
+    return Word(text, folded, role, str(role) or folded, stem, stem_hash(stem), text[0].isupper(), country, mark)
 
 
 def words_of(text: str) -> list[Word]:
     return list(map(word, _TOKEN.findall(text)))
+
+
+def _without_accents(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
 def _name_stem(spelt: str) -> str:

@@ -36,11 +36,11 @@ class Directory:
         self.entries, self.bare_names = entries, bare_names
         self.by_name: dict[int, tuple[Entry, ...]] = {}
         self.stems: set[str] = set()
-        for key in bare_names:
-            self._add(key, ())
-        for entry in entries:
-            for key in entry.keys:
-                self._add(key, (entry,))
+        for keys, owners in [(bare_names, ()), *((entry.keys, (entry,)) for entry in entries)]:
+            for stems in filter(None, map(str.split, keys)):
+                self.stems.update(stems)
+                hashed = sum(map(stem_hash, stems))
+                self.by_name[hashed] = self.by_name.get(hashed, ()) + owners
         self._by_id = {
             identifier: entry
             for entry in sorted(entries, key=lambda entry: entry.weight)  # of those that share an id, the best known
@@ -53,7 +53,7 @@ class Directory:
         return self._by_id.get(identifier or "")
 
     def named(self, key: str) -> tuple[Entry, ...]:
-        return self.by_name.get(_key_hash(key), ())
+        return self.by_name.get(sum(map(stem_hash, key.split())), ())
 
     def lineage(self, fundref: str | None) -> Sequence[str | None]:
         """The funder's id, then those of the bodies that it is part of."""
@@ -88,13 +88,3 @@ class Directory:
     @cached_property
     def fingerprint(self) -> str:
         return hashlib.sha256(orjson.dumps([list(entry) for entry in self.entries])).hexdigest()
-
-    def _add(self, key: str, entries: tuple[Entry, ...]) -> None:
-        if key:
-            self.stems.update(key.split())
-            hashed = _key_hash(key)
-            self.by_name[hashed] = self.by_name.get(hashed, ()) + entries
-
-
-def _key_hash(key: str) -> int:
-    return sum(map(stem_hash, key.split()))

@@ -9,6 +9,7 @@ from grantline.grants.funders.mention_features import mention_features
 from grantline.grants.funders.named import Named
 from grantline.grants.number import Number
 from grantline.grants.ranker import Choice
+from grantline.grants.spelling import REPEATED
 from grantline.grants.words import Sentence
 
 MAX_BEFORE = 8
@@ -21,12 +22,12 @@ _SIMPLIFICATIONS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"_+", ""),
-        (r"(.)\1+", r"\1"),
+        (REPEATED, ""),
         (r"t[X,a]*X", ""),  # "to A.B. and C.D."
         (r"\([^()N]*\)", ""),  # an aside
         (r"g?N(?:[,;a]*g?N)*", "N"),  # a list of numbers
         (r"\([^()]*\)", "B"),  # somebody else's numbers
-        (r"(.)\1+", r"\1"),
+        (REPEATED, ""),
     )
 ]
 
@@ -68,48 +69,49 @@ def link_choices(
     lead_in = _simplified(sketch[max(0, number.first_word - 40) : number.stop_word])[-4:-1]
     lead_out = _simplified(sketch[number.first_word : number.stop_word + 40])[1:4]
     credited_before = "K" in lead_in or "F" in lead_in
+    number_measures = (
+        number.text.isdigit(),
+        number.implied is not None,
+        credited_before,
+        "b" in lead_out,
+        len(options),
+    )
     choices = []
     for named in options:
         side, path, near, far = _path(number, named, sketch)
-        agreement = _agreement(number, named, directory)
+        path_terms, path_measures, far_measures = _path_features(side, path, near, far)
         own_terms, own_measures = mention_features(named)
-        echo = _echo(number, named)
+        agreement, echo = _agreement(number, named, directory), _echo(number, named)
         terms = [
-            f"{side}:{path[:9]}",
+            *path_terms,
             f"{side}:{path[:5]}|{named.mention.known}|{named.strong}",
-            f"{side}-opens:{path[:1]}",
-            f"{side}-opens:{path[:3]}",
-            f"{side}-closes:{path[-3:]}",
-            f"{side}-far:{far[:1]}",
-            f"{side}-far:{far}|{near}",
-            f"{side}-rivals:{min(path.count('K'), 2)}{min(path.count('F'), 2)}{min(path.count('B'), 2)}{'N' in path}",
             f"{side}-lead-in:{lead_in}",
             f"{side}-lead-out:{lead_out}",
             f"agreement:{agreement}|{number.text.isdigit() and len(number.text)}",
             f"echo:{echo}|{side}",
             f"pair:{number.prefix}|{own_terms[0]}",
-            *[f"{side}-via:{path[index : index + 2]}" for index in range(min(len(path), 12))],
             *own_terms,
         ]
-        measures: list[float] = [
-            _SIDES.index(side),
-            len(path),
-            *map(path.count, "KFBN;,abx"),
-            path.count("(") - path.count(")"),
-            agreement,
-            echo,
-            far.startswith(("bN", "bB")) or path.startswith("B"),  # it has a number of its own
-            far.startswith(("b", "s")),
-            path.startswith(","),
-            number.text.isdigit(),
-            number.implied is not None,
-            credited_before,
-            "b" in lead_out,
-            len(options),
-            *own_measures,
-        ]
+        measures = [*path_measures, agreement, echo, *far_measures, *number_measures, *own_measures]
         choices.append(Choice(contest, terms, measures))
     return choices
+
+
+@lru_cache(maxsize=1 << 12)  # Authors have few ways to put a name and a number together.
+def _path_features(side: str, path: str, near: str, far: str) -> tuple[Sequence[str], Sequence[float], Sequence[float]]:
+    terms = (
+        f"{side}:{path[:9]}",
+        f"{side}-opens:{path[:1]}",
+        f"{side}-opens:{path[:3]}",
+        f"{side}-closes:{path[-3:]}",
+        f"{side}-far:{far[:1]}",
+        f"{side}-far:{far}|{near}",
+        f"{side}-rivals:{min(path.count('K'), 2)}{min(path.count('F'), 2)}{min(path.count('B'), 2)}{'N' in path}",
+        *[f"{side}-via:{path[index : index + 2]}" for index in range(min(len(path), 12))],
+    )
+    measures = (_SIDES.index(side), len(path), *map(path.count, "KFBN;,abx"), path.count("(") - path.count(")"))
+    has_own_number = far.startswith(("bN", "bB")) or path.startswith("B")
+    return terms, measures, (has_own_number, far.startswith(("b", "s")), path.startswith(","))
 
 
 def _path(number: Number, named: Named, sketch: str) -> tuple[str, str, str, str]:
@@ -136,7 +138,7 @@ def _simplified(sketch: str) -> str:
 
 def _agreement(number: Number, named: Named, directory: Directory) -> int:
     """Whether the number's format belongs to this funder: from -1 (surely another's) to 2 (surely its own)."""
-    if any(directory.related(entry.fundref, fit.fundref) for fit in number.fits for entry in named.entries):
+    if any(directory.related(entry.fundref, fit.fundref) for entry in named.entries for fit in number.fits):
         return 2 if number.implied else 1
     return -1 if number.implied and named.entries else 0
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from math import log1p
+from operator import attrgetter
 
 from grantline.grants.funders.named import Named
 from grantline.grants.lexicon import Role
 from grantline.grants.words import Sentence
 
 _CREDIT_REACH = 30
+_CREDITING = frozenset({Role.SUPPORT, Role.GRANT})
+_KNOWN = attrgetter("known")
 
 
 def mention_features(named: Named) -> tuple[list[str], list[float]]:
@@ -21,35 +24,35 @@ def credit_terms(sentence: Sentence, options: Sequence[Named]) -> Iterator[list[
     """For the model that says whether a mention is credited as a funder at all."""
     for named in options:
         before = sentence.words[max(0, named.mention.first_word - _CREDIT_REACH) : named.mention.first_word]
-        nearest = next((word.role for word in reversed(before) if word.role in (Role.SUPPORT, Role.GRANT)), "")
+        nearest = next((word.role for word in reversed(before) if word.role in _CREDITING), "")
         after = sentence.words[named.mention.stop_word : named.mention.stop_word + 5]
         yield [
             *mention_features(named)[0],
             f"credit:{nearest}|{named.strong}",
-            *dict.fromkeys(f"earlier:{word.folded}" for word in before if not word.capitalized),
-            *dict.fromkeys(f"later:{word.folded}" for word in after if not word.capitalized),
+            *{f"earlier:{word.folded}": None for word in before if not word.capitalized},
+            *{f"later:{word.folded}": None for word in after if not word.capitalized},
         ]
 
 
 def _features(named: Named) -> tuple[list[str], list[float]]:
     sentence, words, alias = named.sentence, named.words, named.acronym
     first, stop, known, entries = named.mention
-    roles = sentence.roles[first:stop]
+    roles, folded = sentence.roles[first:stop], [word.folded for word in words]
     heads = roles.count(Role.AGENCY) + roles.count(Role.ORGANIZATION)
     acronym = len(words) == 1 and not words[0].text[1:].islower()
     within = named.outer
-    holds_known = any(other.known for other in named.inner)
-    within_known = any(other.known for other in within)
+    holds_known = any(map(_KNOWN, named.inner))
+    within_known = any(map(_KNOWN, within))
     left, right = _neighbour(sentence, first - 1), _neighbour(sentence, stop)
     kind = f"{known}|{bool(entries)}|{min(heads, 2)}|{acronym}"
-    lower_case = sum(word.text.islower() for word in words if word.stem)
+    lower_case = sum([word.text.islower() for word in words if word.stem])
     programme = Role.PROJECT in roles or Role.GRANT in roles
     terms = [
-        "name:" + (entries[0].name if len(entries) == 1 else " ".join([word.folded for word in words])),
+        "name:" + (entries[0].name if len(entries) == 1 else " ".join(folded)),
         f"kind:{kind}|{programme}|{words[0].text.endswith('.')}",
         f"nesting:{known}|{bool(within)}|{within_known}|{holds_known}",
-        f"first:{words[0].folded}",
-        f"last:{words[-1].folded}",
+        f"first:{folded[0]}",
+        f"last:{folded[-1]}",
         f"left:{left}",
         f"left-2:{_neighbour(sentence, first - 2)}|{left}",
         f"right:{right}",
@@ -57,13 +60,13 @@ def _features(named: Named) -> tuple[list[str], list[float]]:
         f"around:{left}|{right}|{acronym}",
         f"alias:{alias and alias.known}|{known}",
         f"lower-case:{min(lower_case, 3)}|{known}",
-        f"commas:{sum(word.folded in (',', 'and') for word in words)}|{known}|{heads}",
+        f"commas:{folded.count(',') + folded.count('and')}|{known}|{heads}",
         f"length:{min(len(words), 12)}|{known}",
-        *[f"word:{word.folded}" for word in words],
+        *[f"word:{each}" for each in folded],
     ]
     measures: list[float] = [
         known,
-        log1p(max((entry.weight for entry in entries), default=0)),
+        log1p(max([entry.weight for entry in entries]) if entries else 0),
         heads,
         programme,
         acronym,
