@@ -72,6 +72,8 @@ def test_a_grant_has_every_field_of_the_contract():
         ("It was funded by the Wellcome Trust (074471/074472).", ["074471", "074472"]),
         ("Supported by the National Natural Science Foundation of China (No.81,744,712).", ["81,744,712"]),
         ("Supported by the Deutsche Forschungsgemeinschaft (KL 4471/2–1).", ["KL 4471/2–1"]),
+        ("Supported by NIH grant R01CA214471² and NSF grant 1744712¹.", ["R01CA214471", "1744712"]),
+        ("Supported by NIH grant R01CA214471.12 We thank the nurses.", ["R01CA214471"]),
         ("R01GM144712 from the NIH supported this work.", ["R01GM144712"]),
         ("Este trabalho foi financiado pela FAPESP (processo nº 2019/14471-2).", ["2019/14471-2"]),
         ("Gefördert vom Bundesministerium für Bildung und Forschung (Förderkennzeichen 01KX4471).", ["01KX4471"]),
@@ -96,6 +98,12 @@ def test_finds_numbers_as_printed(text, expected):
         "The foundation funded the filing of patent 10,447,123.",
         "The work was sponsored by Halden Inc., Rockville, MD 20850, USA.",
         "A grant of $144,712 from the Marrow Foundation supported us from 2016 to 2019.",
+        "Supported by the National Institutes of Health, Bethesda, MD 20892.",
+        "Supported by the National Natural Science Foundation of China, Beijing 100085, China.",
+        "The trial was funded by the Marrow Foundation (KCT0004471).",
+        "The Marrow Foundation awarded 250000 dollars, and a grant of CHF 144712.",
+        "The study was funded by Pfizer and approved by the ethics committee (No. 2019-447).",
+        "This work was not supported by NIH grant R01CA214471.",
         "Funded by the Marrow Foundation (https://example.org/awards/447123).",
     ],
 )
@@ -141,7 +149,14 @@ def test_each_number_gets_its_own_funder(text, fundrefs):
 
 
 @pytest.mark.parametrize(
-    "name", ["Ministry of Health", "Ruritanian Department of Science and Technology", "Marrow Foundation"]
+    "name",
+    [
+        "Ministry of Health",
+        "Ministry of Education",
+        "Natural Science Foundation of Tongling City",
+        "Ruritanian Department of Science and Technology",
+        "Marrow Foundation",
+    ],
 )
 def test_an_id_that_is_not_certain_is_not_given(name):
     [grant] = acknowledged(f"This study was supported by the {name} (grant no. QZ-44712).")["grants"]
@@ -179,6 +194,20 @@ def test_a_number_in_a_disclosure_is_never_accepted():
     back = '<fn-group><fn fn-type="conflict"><p>A.B. is supported by NIH grant R01GM144712.</p></fn></fn-group>'
     [grant] = grantline.Extractor(accept_threshold=0).extract(jats(back))["grants"]
     assert (grant["status"], grant["reason"]) == ("review", "in_disclosure")
+
+
+def test_a_disclosure_is_known_by_its_wording_too():
+    [grant] = acknowledged("A.B. reports grants from the NIH (R01HL144712) outside the submitted work.")["grants"]
+    assert (grant["status"], grant["reason"]) == ("review", "in_disclosure")
+
+
+def test_two_funders_numbers_are_not_merged_for_their_digits():
+    record = acknowledged("Funded by the Simons Foundation (grant 54471) and the Academy of Finland (grant AF-54471).")
+    assert numbers(record) == ["54471", "AF-54471"]
+
+
+def test_a_lone_surrogate_does_not_crash():
+    assert numbers(grantline.extract("Funding\nFunded by \ud800 NIH grant R01GM114471.")) == ["R01GM114471"]
 
 
 def test_the_threshold_is_a_setting_but_a_grant_with_no_funder_always_needs_review():

@@ -105,7 +105,7 @@ class Pipeline:
         return f"{__version__}+{digest[:8]}"
 
     def _empty_record(self, event: Event) -> Record:
-        content = event.content.encode() if isinstance(event.content, str) else event.content
+        content = event.content.encode(errors="surrogatepass") if isinstance(event.content, str) else event.content
         content_sha256 = None if content is None else hashlib.sha256(content).hexdigest()
         triage_model = self.triage_model.version if self.triage_model else None
         made_from = (event.article_id, content_sha256, event.format, event.title, event.abstract, event.mesh)

@@ -13,6 +13,8 @@ from grantline.records import Funder
 _NOT_DIGITS = re.compile(r"\D+")
 _LEADING_LETTERS = re.compile(r"\D*")
 _DISTINCTIVE_DIGITS = 4
+_MOST_NAMESAKES = 20  # awards with the same digits to compare with, which keeps the cost linear
+_WELLCOME_SERIAL = re.compile(r"\d{6}(?=/[A-Z]/)")
 _SURE_ENOUGH = 2.5  # log-odds; of claims this sure, the first one speaks
 
 
@@ -28,9 +30,9 @@ def gather_awards(claims: Sequence[Claim], directory: Directory) -> list[Award]:
     groups: list[list[Claim]] = []
     by_digits: dict[str, list[list[Claim]]] = {}
     for claim in claims:
-        keys = dict.fromkeys(_NOT_DIGITS.sub("", spelling) for spelling in _spellings(claim))
-        nearby = (group for key in keys for group in by_digits.get(key, ()))
-        group = next((group for group in nearby if _same_award(claim, group[0])), None)
+        keys = dict.fromkeys(_NOT_DIGITS.sub("", spelling) for spelling in (*_spellings(claim), _serial(claim)))
+        nearby = (group for key in keys for group in by_digits.get(key, [])[-_MOST_NAMESAKES:])
+        group = next((group for group in nearby if _same_award(claim, group[0], directory)), None)
         if group is None:
             groups.append(group := [])
             for key in keys:
@@ -53,10 +55,27 @@ def _spellings(claim: Claim) -> tuple[str, ...]:
     return (letters_and_digits(claim.canonical), letters_and_digits(claim.number.text))
 
 
-def _same_award(one: Claim, other: Claim) -> bool:
+def _serial(claim: Claim) -> str:
+    found = _WELLCOME_SERIAL.match(claim.canonical)
+    return found[0] if found else claim.canonical
+
+
+def _same_award(one: Claim, other: Claim, directory: Directory) -> bool:
     # A K99 and its R00 share a serial number, and are two awards.
     if len({claim.number.nih["activity"] for claim in (one, other) if claim.number.nih} - {None}) > 1:
         return False
+    if not set(_spellings(one)).isdisjoint(_spellings(other)):
+        return True
+    if (
+        one.funder
+        and other.funder
+        and one.funder["fundref"]
+        and other.funder["fundref"]
+        and not same_funder(one.funder, other.funder, directory)
+    ):
+        return False
+    if _serial(one) == other.canonical or _serial(other) == one.canonical:
+        return True
     return any(_same_but_for_a_prefix(a, b) for a in _spellings(one) for b in _spellings(other))
 
 
@@ -64,7 +83,7 @@ def _same_but_for_a_prefix(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     prefix = long.removesuffix(short)
     distinctive = len(_NOT_DIGITS.sub("", short)) >= _DISTINCTIVE_DIGITS
-    return short == long or (distinctive and _LEADING_LETTERS.fullmatch(prefix) is not None)
+    return distinctive and _LEADING_LETTERS.fullmatch(prefix) is not None
 
 
 def _award(group: list[Claim], directory: Directory) -> Award:

@@ -12,16 +12,16 @@ from grantline.grants.not_grants import (
     is_about_permission,
     is_other_identifier,
     is_something_else_here,
-    without_addresses,
+    masked,
 )
 from grantline.grants.spelling import DASHES, shape
-from grantline.grants.words import UNSPACED, Sentence, word
+from grantline.grants.words import SUPERSCRIPTS, UNSPACED, Sentence, word
 
 MAX_PIECES = 5
 MAX_LENGTH = 64
 
 _DASH = f"[{re.escape(DASHES)}]"
-_ATOM = rf"[^\W_{UNSPACED}]++"
+_ATOM = rf"[^\W_{UNSPACED}{SUPERSCRIPTS}]++"
 _THOUSANDS = r"(?<=\d),(?=\d{3}(?!\w))"  # typesetters take some numbers for amounts
 # A piece is what stands between spaces; a line break after a dash or a slash does not end it.
 _PIECE = re.compile(rf"{_ATOM}(?>(?:(?:[{re.escape(DASHES)}/_]++\n?|[.:&+]/?|{_THOUSANDS}){_ATOM})*)")
@@ -50,7 +50,7 @@ class Candidate(NamedTuple):
 def find_candidates(sentence: Sentence) -> list[Candidate]:
     if is_about_permission(sentence):
         return []
-    text = without_addresses(sentence.text)
+    text = masked(sentence.text)
     candidates = []
     for run, pieces in enumerate(_runs(text)):
         for start, end in _spans(text, pieces):

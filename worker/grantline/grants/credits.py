@@ -8,6 +8,7 @@ from grantline.grants.funders.directory import Directory
 from grantline.grants.funders.mention_features import credit_terms
 from grantline.grants.funders.named import Named
 from grantline.grants.linking import Link
+from grantline.grants.not_grants import is_denied
 from grantline.grants.ranker import Linear
 from grantline.grants.reading import Reading
 from grantline.records import Funder
@@ -34,7 +35,11 @@ def credited_mentions(readings: Sequence[Reading], links: Sequence[Link], model:
         scored = zip(map(model.score, credit_terms(reading.sentence, free)), free, strict=True)
         chosen = []
         for score, named in sorted(scored, key=lambda pair: -pair[0]):
-            if score > _CREDIT_BAR and _is_free(named, taken):
+            if (
+                score > _CREDIT_BAR
+                and _is_free(named, taken)
+                and not is_denied(reading.sentence, named.mention.first_word)
+            ):
                 chosen.append(named)
                 has_acronym = reading.sentence.term(named.mention.stop_word) == "("
                 taken.append((named.mention.first_word, named.mention.stop_word + 2 * has_acronym))

@@ -22,7 +22,7 @@ _PATTERNS = {
         r"(?:co)?(?:funded|funding|financ(?:ed|ing|ial|ially|ement|iad[oa]s?|iacion|iamento|iero|eiro|ier|ee?s?))"
         r"|support(?:s|ed|ing)?|granted|awarded|sponsor(?:ed|ship)|subsidi[sz]ed|paid|underwritten|apoio|apoiad[oa]"
         r"|apoyo|apoyad[oa]|soutenue?s?|soutien|gefordert|forderung|unterstutz\w+|finanzi\w+|subvencionad[oa]"
-        r"|поддержк\w+|финансов\w+|\w*(?:资助|助成|지원)\w*"
+        r"|s?finans[io]\w+|desteklen\w+|costead[oa]|betaald|gefinancierd|поддержк\w+|финансов\w+|\w*(?:资助|助成|지원)\w*"
     ),
     Role.GRANT: (
         r"(?:sub)?(?:grants?|awards?|contracts?)|funds?|(?:fellow|scholar|student)ships?|stipends?|stipendium|bursary"
@@ -42,9 +42,12 @@ _PATTERNS = {
         r"|committee|government|gobierno|office|organi[sz]ation|cent(?:er|re|ro|ers|res)|union|board|charity"
         r"|hospital|college|corporation|federation|authority|deanship|directorate|generalitat|junta|league|ligue|service|station|laboratory"
     ),
-    Role.PROJECT: r"pro(?:ject|jet|yecto|jeto|getto|jekt)s?|program(?:me|a)?s?|plan|agreements?|initiative|scheme",
+    Role.PROJECT: (
+        r"pro(?:ject|jet|yecto|jeto|getto|jekt)s?|program(?:me|a)?s?|plan|agreements?"
+        r"|initiative|scheme|proje|проект\w*"
+    ),
     Role.LABEL: (
-        r"nos?|n|nr|clave|nro|num|numbers?|numeros?|nummer|ids?|codes?|codigo|refs?|referenc(?:e|es|ia)|identifier|processos?"
+        r"nos?|n|nr|clave|nro|num|numbers?|numeros?|\w*nummer|numaral[iı]|ids?|codes?|codigo|refs?|referenc(?:e|es|ia)|identifier|processos?"
         r"|proc|expediente|dnr|#|№|°|номер|\w*(?:编号|批准号|課題番号)"
     ),
     Role.PERMISSION: (

@@ -8,32 +8,40 @@ from grantline.grants.words import ADDRESS, Sentence
 
 _OTHER_IDENTIFIER = re.compile(
     r"""
-    (?:NCT|ISRCTN|ACTRN|DRKS|UMIN|IRCT|PACTR|TCTR|CRD4|NTR)\ ?\d{4}.* | (?:CHICTR|CTRI/|RRID).*   # registrations
-    | (?:SCR|AB|CVCL)_\w{4,} | (?:GSE|GSM|PRJ[END][A-Z]|[SED]R[RPX]|PXD|RS)\d{5,}                 # resources, data
-    | 000[09]-000\d-\d{4}-\d{3}[\dX]                                                              # ORCID
-    | 10\.\d{4,5}/.*                                                                              # DOI
-    | (?:FP\ ?\d[-/\ ])?(?:19|20)\d\d(?:[-/](?:199|20[0-3])\d)?                                   # a year or two
-    | [0-3]?\d\.[01]?\d\.(?:19|20)\d\d                                                            # a date
-    | [A-Z]\d\d(?:/[A-Z]\d\d)+                                                                    # kinds of NIH grant
-    | H2020 | FP\ ?\d | COVID-19 | SARS-COV-2                                                     # names
+    (?:NCT|ISRCTN|ACTRN|DRKS|UMIN|IRCT|PACTR|TCTR|KCT|JRCT[SA]?|EUCTR|CRD4|NTR|IRB)\ ?\d{4}.*   # registrations
+    | (?:CHICTR|CTRI/|SLCTR/|RBR-\w{6}|RRID|ISSN|ISBN|PMID).*
+    | (?:SCR|AB|CVCL)_\w{4,} | (?:GSE|GSM|PRJ[END][A-Z]|[SED]R[RPX]|PXD|PHS0|RS)\d{5}[\w.]*     # resources and data
+    | E-(?:MTAB|GEOD|MEXP)-\d+
+    | PCT/[A-Z]{2}\d.* | WO\ ?20\d\d/\d{6}.* | .*\ CFR\ .*                                      # patents and law
+    | 000[09]-000\d-\d{4}-\d{3}[\dX] | 10\.\d{4,5}/.* | 5011000\d{5}                            # ORCID, DOI, funder id
+    | (?:FP\ ?\d[-/\ ])?(?:19|20)\d\d(?:[-/](?:199|20[0-3])\d)?                                 # a year or two
+    | [0-3]?\d[./][01]?\d[./](?:19|20)\d\d                                                      # a date
+    | [A-Z]\d\d(?:/[A-Z]\d\d)+                                                                  # kinds of NIH grant
+    | H2020 | FP\ ?\d | COVID-19 | SARS-COV-2 | [0-]+                                           # names and blanks
     """,
     re.VERBOSE,
 )
-_ADDRESS = re.compile(rf"{ADDRESS}|@[\w.-]+")
-_CURRENCY = frozenset("$£€¥") | {"usd", "eur", "gbp", "rmb"}
-_US_ADDRESS = re.compile(r"[a-z], [A-Z]{2},? \d{5}(?:-\d{4})?,? (?:US|U\.S|United)")
+# Web and mail addresses, a funder's DOI, and a footnote's number after the stop that follows an NIH number.
+_NO_PART_OF_A_NUMBER = re.compile(rf"{ADDRESS}|@[\w.-]+|10\.13039/ ?\d+|\.(?<=[A-Z]{{2}}\d{{6}}\.)\d\d?\b")
+_CURRENCIES = frozenset(
+    "$ £ € ¥ usd eur gbp rmb cny chf sek nok dkk cad aud jpy krw inr dollars euros euro pounds yuan yen".split()  # noqa: SIM905
+)
+_AMOUNT = re.compile(r"(?:[A-Z]{3} ?)?\d[\d, ]*(?: ?[A-Z]{3})?")
+_ROUND_AMOUNT = re.compile(r"[1-9]\d{1,2}[, ]?000|[1-9]\d{0,2}[, ]?\d00[, ]?000")
+_US_POSTAL_CODE = re.compile(r"(?:[A-Z]{2} )?\d{5}(?:-\d{4})?")
 _ETHICS = frozenset({"ethic", "ethics", "ethical", "irb", "iacuc", "approval", "permit", "permits"})
+_TOWN_AND_STATE = re.compile(r", (?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+, [A-Z]{2},? \d{5}(?:-\d{4})?$")
+_TOWN = re.compile(r"(?:[a-z], [A-Z]{2},?|, [A-Z][a-z]+,?) [\d-]+$")
+_ETHICS_BODIES = frozenset({"ethics", "ethical", "irb", "iacuc"})
 _YEARS = re.compile(r"(19\d\d|20[0-3]\d)\W(\d\d?)")
 _LONGEST_PERIOD = 6
 _LOOK_BACK = 5
 _CREDITING = frozenset({Role.GRANT, Role.SUPPORT, Role.ORGANIZATION, Role.AGENCY, Role.PROJECT})
 
 
-def without_addresses(text: str) -> str:
-    """Web and mail addresses blanked out, so that offsets still hold."""
-    if "://" in text or "www." in text or "@" in text:
-        return _ADDRESS.sub(lambda address: "\0" * len(address[0]), text)
-    return text
+def masked(text: str) -> str:
+    """With what is no part of any number blanked out, so that offsets still hold."""
+    return _NO_PART_OF_A_NUMBER.sub(lambda found: "\0" * len(found[0]), text)
 
 
 def is_other_identifier(number: str) -> bool:
@@ -50,28 +58,54 @@ def is_about_permission(sentence: Sentence) -> bool:
 
 
 def is_something_else_here(sentence: Sentence, first_word: int, stop_word: int) -> bool:
-    """An amount, a postal code, a period, or what follows a word such as "patent" with no word of credit between."""
-    if sentence.term(first_word - 1) in _CURRENCY or _is_postal_code(sentence, first_word, stop_word):
+    """By the words around it."""
+    if is_denied(sentence, first_word) or _follows_another_label(sentence, first_word):
         return True
-    if _is_period(sentence, first_word, stop_word):
-        return True
+    if Role.LABEL in sentence.roles[max(0, first_word - 2) : first_word]:
+        return False
+    text = sentence.span_text(first_word, stop_word)
+    return (
+        _is_period(text)
+        or _is_amount(sentence, text, first_word, stop_word)
+        or _is_postal_code(sentence, text, first_word, stop_word)
+    )
+
+
+def is_denied(sentence: Sentence, first_word: int) -> bool:
+    """Whether the nearest word of support before this one is that of "not funded by"."""
+    if Role.SUPPORT not in sentence.roles[:first_word]:
+        return False
+    nearest = first_word - 1 - sentence.roles[first_word - 1 :: -1].index(Role.SUPPORT)
+    return sentence.term(nearest - 1) in ("not", "never", "neither") and sentence.term(nearest + 1) == "by"
+
+
+def _follows_another_label(sentence: Sentence, first_word: int) -> bool:
+    """Such as "patent", with no word of credit in between."""
     for index in reversed(range(max(0, first_word - _LOOK_BACK), first_word)):
-        if sentence.roles[index] is Role.OTHER_ID:
+        if sentence.roles[index] is Role.OTHER_ID or sentence.words[index].folded in _ETHICS_BODIES:
             return sentence.term(index - 1) != Role.PROJECT  # the USDA gives projects an "accession number"
-        if sentence.roles[index] in _CREDITING:
+        if sentence.roles[index] in _CREDITING and sentence.words[index].folded != "committee":
             break
     return False
 
 
-def _is_postal_code(sentence: Sentence, first_word: int, stop_word: int) -> bool:
-    """ "Bethesda, MD 20892, USA" has the shape of a Public Health Service number."""
-    around = sentence.text[max(0, sentence.starts[first_word] - 8) : sentence.ends[stop_word - 1] + 8]
-    return _US_ADDRESS.search(around) is not None
+def _is_period(text: str) -> bool:
+    """Such as 2016/17 or 2004–9."""
+    years = _YEARS.fullmatch(text)
+    return years is not None and 0 < int(years[2]) - int(years[1][-len(years[2]) :]) <= _LONGEST_PERIOD
 
 
-def _is_period(sentence: Sentence, first_word: int, stop_word: int) -> bool:
-    """Such as 2016/17 or 2004–9, unless it is labelled as a number."""
-    years = _YEARS.fullmatch(sentence.span_text(first_word, stop_word))
-    if not years or Role.LABEL in sentence.roles[max(0, first_word - 2) : first_word]:
+def _is_amount(sentence: Sentence, text: str, first_word: int, stop_word: int) -> bool:
+    if not _AMOUNT.fullmatch(text):
         return False
-    return 0 < int(years[2]) - int(years[1][-len(years[2]) :]) <= _LONGEST_PERIOD
+    around = (word.folded for word in sentence.words[max(0, first_word - 1) : stop_word + 1])
+    return _ROUND_AMOUNT.fullmatch(text) is not None or not _CURRENCIES.isdisjoint(around)
+
+
+def _is_postal_code(sentence: Sentence, text: str, first_word: int, stop_word: int) -> bool:
+    """That of ", Bethesda, MD 20892" has the shape of a Public Health Service number."""
+    if not (_US_POSTAL_CODE.fullmatch(text) or (len(text) == 6 and text.isdigit())):
+        return False
+    before = sentence.text[max(0, sentence.starts[first_word] - 40) : sentence.ends[stop_word - 1]]
+    then_country = sentence.term(stop_word) == "," and sentence.term(stop_word + 1) == Role.COUNTRY
+    return (_TOWN if then_country else _TOWN_AND_STATE).search(before) is not None

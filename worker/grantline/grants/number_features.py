@@ -48,9 +48,11 @@ def _shape_features(sentence: Sentence, candidate: Candidate) -> tuple[list[str]
     head, tail = sentence.words[first], sentence.words[stop - 1]
     before, after = shape(sentence.text[max(0, start - 2) : start]), shape(sentence.text[end : end + 2])
     digits = full.count("9")
-    if digits >= _TWIN_DIGITS:  # a slash between two of a kind is a comma
-        before = ", " if shape(sentence.text[max(0, start - len(full) - 1) : start]) == f"{full}/" else before
-        after = ", " if shape(sentence.text[end : end + len(full) + 1]) == f"/{full}" else after
+    if digits >= _TWIN_DIGITS:  # a slash or a space between two of a kind is a comma
+        before = (
+            ", " if shape(sentence.text[max(0, start - len(full) - 1) : start]) in (f"{full}/", f"{full} ") else before
+        )
+        after = ", " if shape(sentence.text[end : end + len(full) + 1]) in (f"/{full}", f" {full}") else after
     parts = parse_nih(number) if digits > 2 and "A" in full else None
     fits = formats_of(number) if digits > 2 else []
     certain = any(fit.unmistakable for fit in fits) or (parts is not None and is_unmistakable(parts))

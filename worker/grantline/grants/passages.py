@@ -24,8 +24,14 @@ _NUMBER_LIKE = re.compile(
     re.VERBOSE,
 )
 _CREDITS = re.compile(
-    r"(?:[Ff]unded|[Ff]inanced|[Ss]upported|[Ss]ponsored)(?: \w+){0,2} by\s+(?:the |an? |[A-Z]|grant)"
+    r"(?:(?:unded|inanced|upported|ponsored)(?: \w+){0,2} by"
+    r"|(?:grants?|ship|award|funding) from) (?:the |an? |[A-Z]|grant)"
 )
+_DISCLOSES = re.compile(
+    r"outside (?:of )?the submitted|following competing|following conflicts?"
+    r"|reports (?:receiving )?grants|personal fees"
+)
+_HAS_A_WORD = re.compile(r"[a-z]{3}")
 _NO_ROLE = re.compile(
     r" no (?:role|specific|external|fund|involvement|influence)| not (?:receive|involved|necessarily)"
 )
@@ -73,8 +79,9 @@ def _passages(blocks: Iterable[Block]) -> Iterator[Passage]:
                 has_digit = _DIGIT.search(text) is not None
                 credits = (block.zone is Zone.FUNDING or has_cue(text)) and not _NO_ROLE.search(text)
                 if has_digit or credits:
-                    yield Passage(text, block.zone, previous, has_digit, credits)
-                previous = text
+                    yield Passage(text, _zone(text, block), previous, has_digit, credits)
+                # Each item of a list of bare numbers looks back to the name above the list.
+                previous = text if _HAS_A_WORD.search(text) else previous
             previous_zone = block.zone
         elif block.zone is not Zone.REFERENCES and has_cue(block.text):
             yield from _cued_passages(block)
@@ -85,7 +92,12 @@ def _cued_passages(block: Block) -> Iterator[Passage]:
     for text in sentences_of(block):
         cued = has_cue(text)
         numbered = (cued or previous_cued) and _NUMBER_LIKE.search(text) is not None
-        credits = cued and block.zone is not Zone.DISCLOSURE and " by " in text and _CREDITS.search(text) is not None
+        credits = cued and block.zone is not Zone.DISCLOSURE and _CREDITS.search(text) is not None
         if numbered or credits:
-            yield Passage(text, block.zone, previous, numbered, credits)
+            yield Passage(text, _zone(text, block), previous, numbered, credits)
         previous, previous_cued = text, cued
+
+
+def _zone(sentence: str, block: Block) -> Zone:
+    """A disclosure does not always stand under a heading of its own."""
+    return Zone.DISCLOSURE if _DISCLOSES.search(sentence) else block.zone

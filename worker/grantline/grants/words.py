@@ -14,8 +14,9 @@ from grantline.grants.spelling import DASHES
 
 # Chinese and Japanese put no space between a word and a number, so their runs are tokens of their own.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+SUPERSCRIPTS = "¹²³⁰⁴-⁹"  # footnote marks
 ADDRESS = r"(?:https?://|www\.)[^\s,;()\[\]]*"
-_TOKEN = re.compile(rf"({ADDRESS}|(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?|[^\W_{UNSPACED}]+|[{UNSPACED}]+|\S)")
+_TOKEN = re.compile(rf"({ADDRESS}|(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?|[^\W_{UNSPACED}{SUPERSCRIPTS}]+|[{UNSPACED}]+|\S)")
 _PUNCTUATION = {"[": "(", "{": "(", "]": ")", "}": ")", "’": "'", "、": ",", "|": ":", **dict.fromkeys(DASHES, "-")}
 # Spellings that authors swap freely in a funder's name.
 _NAME_STEMS = {
@@ -37,6 +38,7 @@ _MARKS = {
     **dict.fromkeys(("under", "through", "within", "via", "with", "in"), "u"),
     **{"and": "a", "&": "a", "to": "t", "of": "o", Role.GRANT: "g", Role.PROJECT: "p", Role.SUPPORT: "s"},
 }
+LOOSE_STEMS = frozenset(_NAME_STEMS.values())
 _NOT_IN_NAME_KEYS = CONNECTIVES | {"people", "republic", "united", "pr", "inc", "ltd"}
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grantline.grants.funders.directory import Directory, Entry, name_hash
 from grantline.grants.lexicon import CONNECTIVES, Role
-from grantline.grants.words import Sentence, Word
+from grantline.grants.words import LOOSE_STEMS, Sentence, Word
 
 MAX_NAME_WORDS = 22
 _INSIDE_A_NAME = CONNECTIVES | {",", "-", "'", "/"}
@@ -46,6 +46,8 @@ def _stands_like_a_funder(words: list[Word], first: int, stop: int) -> bool:
         return True
     if words[first].text.endswith(".") or (stop - first == 1 and len(words[first].text) < 3):
         return False
+    if stop == 1 and words[0].text.istitle():  # any word opens a sentence with a capital
+        return len(words) > 1 and words[1].folded in ("(", ":")
     if any(word.mark == "b" for word in words[max(0, first - 2) : first]):
         return True
     return any(word.folded in ("0", "(") or word.mark in "gp" for word in words[stop - 1 : stop + 2]) or (
@@ -56,7 +58,12 @@ def _stands_like_a_funder(words: list[Word], first: int, stop: int) -> bool:
 def _is_name_on_its_own(word: Word) -> bool:
     if word.text[0] > "\u3000":  # a script without capitals
         return True
-    return word.role not in _NEVER_A_NAME and len(word.text) > 1 and not word.text.islower()
+    return (
+        word.role not in _NEVER_A_NAME
+        and word.stem not in LOOSE_STEMS
+        and len(word.text) > 1
+        and not word.text.islower()
+    )
 
 
 def _known_names(words: list[Word], directory: Directory) -> Iterator[tuple[int, int]]:

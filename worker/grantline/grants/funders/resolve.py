@@ -18,6 +18,9 @@ _SAME_COUNTRY_BOOST = 12.0
 _OTHER_COUNTRY_PENALTY = 0.4
 _FORMAT_BOOST = 30.0
 _SPELT_OUT_BOOST = 1000.0
+_TELLING_ODDS = 4.0
+_OFFICES = frozenset({"ministry", "department"})
+_PLAIN_NAME_WORDS = 3
 _BEFORE_A_COUNTRY = frozenset({"of", "the", ",", "(", "in", "republic", "people", "'", "s", "south", "united"})
 
 
@@ -32,6 +35,8 @@ class Resolver:
         entries = named.mention.entries or self._without_country(named) or self._by_acronym(named)
         if country and not (named.mention.entries and any(word.country for word in named.words)):
             return _best_known([entry for entry in entries if entry.country in (country, None)])
+        if _is_government_office(named):
+            entries = tuple(entry for entry in entries if self._is_pointed_to(entry, number))
         is_acronym = len(named.words) == 1 and not named.words[0].text[1:].islower()
         if not is_acronym and not is_shared(entries):
             return _best_known(entries)
@@ -50,9 +55,17 @@ class Resolver:
         unregistered = _UNREGISTERED_WEIGHT + _UNREGISTERED_SHARE * sum(entry.weight for entry in entries)
         return best if agreeing >= _CERTAIN * (sum(weights) + unregistered) else None
 
+    def _is_pointed_to(self, entry: Entry, number: Number | None) -> bool:
+        odds = self._country_odds.get(number.prefix, {}) if number else {}
+        by_number = odds.get(entry.country or "", 0) > _TELLING_ODDS or self._fits(entry, number)
+        return by_number or entry.country in self._countries
+
+    def _fits(self, entry: Entry, number: Number | None) -> bool:
+        return number is not None and any(self._directory.related(entry.fundref, fit.fundref) for fit in number.fits)
+
     def _support(self, entry: Entry, number: Number | None) -> float:
         support = _SPELT_OUT_BOOST if entry.name in self._spelt_out else 1.0
-        if number and any(self._directory.related(entry.fundref, fit.fundref) for fit in number.fits):
+        if self._fits(entry, number):
             support *= _FORMAT_BOOST
         if self._countries:
             support *= _SAME_COUNTRY_BOOST if entry.country in self._countries else _OTHER_COUNTRY_PENALTY
@@ -64,7 +77,7 @@ class Resolver:
         return [
             entry
             for named in self._everyone
-            if len(named.words) > 1 and len({entry.country for entry in named.mention.entries}) == 1
+            if len(named.words) > 1 and not is_shared(named.mention.entries) and not _is_government_office(named)
             for entry in named.mention.entries
         ]
 
@@ -74,7 +87,7 @@ class Resolver:
 
     @cached_property
     def _countries(self) -> set[str | None]:
-        written = {word.country for named in self._everyone for word in named.words}
+        written = {word.country for sentence in {named.sentence for named in self._everyone} for word in sentence.words}
         return (written | {entry.country for entry in self._unambiguous}) - {None}
 
     def _without_country(self, named: Named) -> tuple[Entry, ...]:
@@ -87,13 +100,29 @@ class Resolver:
         return similar_entries(named.acronym.entries, named.words) if named.acronym else ()
 
 
+def _is_government_office(named: Named) -> bool:
+    """Every country has a "Ministry of Health", whether or not the registry lists it."""
+    stems = [word.stem for word in named.words if word.stem]
+    return (
+        len(stems) <= _PLAIN_NAME_WORDS
+        and not _OFFICES.isdisjoint(stems)
+        and not any(word.country for word in named.words)
+    )
+
+
 def _is_cut_short(named: Named) -> bool:
     """A known name with a place before or after it is another funder's: "Guangxi Department of Science"."""
     sentence, first, stop = named.sentence, named.mention.first_word, named.mention.stop_word
-    if len(named.words) < 2 or any(word.country for word in named.words):
+    if any(word.country for word in named.words):
         return False
+    if len(named.words) < 2:  # "Georgian NSF"
+        return (
+            first > 0
+            and is_place(sentence.words[first - 1])
+            and sentence.words[first - 1].text.endswith(("ian", "ese", "ish"))
+        )
     neighbours = [first - 1] if first > 1 else []
-    neighbours += [stop + 1] if sentence.term(stop) == "of" and stop + 1 < len(sentence.words) else []
+    neighbours += [stop + 1] if sentence.term(stop) in ("of", "in") and stop + 1 < len(sentence.words) else []
     return any(is_place(sentence.words[index]) for index in neighbours)
 
 

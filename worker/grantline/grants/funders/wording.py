@@ -26,7 +26,12 @@ def organization_in(named: Named) -> Named:
 
     def is_opening(part: Mention) -> bool:
         following = sentence.words[min(part.stop_word, whole.stop_word - 1)]
-        return part.first_word == whole.first_word and (following.capitalized or following.folded in "/-'")
+        is_a_mere_word = (
+            part.stop_word - part.first_word == 1 and named.words[0].text.istitle() and not named.words[0].role
+        )
+        return part.first_word == whole.first_word and (
+            following.folded in "/-'" or (following.capitalized and not is_a_mere_word)
+        )
 
     def has_head(part: Mention) -> bool:
         return part.stop_word - part.first_word > 1 and not HEADS.isdisjoint(

@@ -2,14 +2,19 @@
 
 import hashlib
 import random
+import re
 from dataclasses import dataclass, replace
 
 from grantline.article import Article, Block, Zone
 from grantline.grants.cues import FUNDING_ZONES, has_cue
+from grantline.grants.lexicon import Role
 from grantline.grants.passages import sentences_of
+from grantline.grants.words import word
 from grantline.quality.labels import Truth
 
 _ZONELESS_SHARE = 0.2
+_REWORDED_SHARE = 0.1
+_ORDINARY_WORD = re.compile(r"(?<!\S)(?:(?!and\b)[a-z]{2,}|This|The|We)(?=[ ,.])")
 _PLAIN_SENTENCES = {Zone.AFFILIATION: 1, Zone.BODY: 2}
 
 
@@ -51,6 +56,28 @@ def varied(document: Document) -> Document:
         Block(block.text, Zone.BODY) if block.zone in (*FUNDING_ZONES, Zone.FOOTNOTE) else block
         for block in document.article.blocks
     ]
+    return replace(document, article=replace(document.article, blocks=blocks))
+
+
+def reworded(document: Document) -> Document:
+    """A share of documents get nonsense for their ordinary words, as a text in another language would seem.
+
+    The models then learn to go by a number's shape, the names near it and the classes of words.
+    """
+    if lot(document, "reworded") >= _REWORDED_SHARE:
+        return document
+    kept = " ".join(label.funder or "" for label in document.truth.grants).split()
+    # Half of these also lose the verb, as in a statement with unusual wording.
+    roles = (Role.NONE, Role.SUPPORT) if lot(document, "verbless") < 0.5 else (Role.NONE,)
+    chance = random.Random(document.article_id)
+
+    def garbled(found: re.Match[str]) -> str:
+        text = found[0]
+        if text in kept or word(text).role not in roles:
+            return text
+        return text[0] + "".join(chance.choices("qxzjk", k=6))
+
+    blocks = [Block(_ORDINARY_WORD.sub(garbled, block.text), block.zone) for block in document.article.blocks]
     return replace(document, article=replace(document.article, blocks=blocks))
 
 

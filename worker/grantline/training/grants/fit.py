@@ -13,7 +13,7 @@ from grantline.model.file import pack
 from grantline.quality.matching import match_grants
 from grantline.training.grants import examples
 from grantline.training.grants.calibration import fit_calibration
-from grantline.training.grants.documents import Document, lot, varied
+from grantline.training.grants.documents import Document, lot, reworded, varied
 from grantline.training.grants.figures import figures_of
 from grantline.training.grants.fit_bayes import fit_bayes
 from grantline.training.grants.fit_funders import fit_country_odds, fit_directory
@@ -63,7 +63,9 @@ def is_held_out(document: Document) -> bool:
 
 def fit_stages(documents: Sequence[Document], registry: Directory, t: float, progress: Progress) -> Stages:
     directory = fit_directory(progress(documents, "Meeting funders"), registry)
-    lessons = [examples.lesson_of(varied(document), directory) for document in progress(documents, "Aligning labels")]
+    lessons = [
+        examples.lesson_of(reworded(varied(document)), directory) for document in progress(documents, "Aligning labels")
+    ]
     bayes = fit_bayes(examples.bayes_examples(lessons), t)
     credited = list(examples.credit_examples(lessons))
     steps: list[Callable[[], Any]] = [
