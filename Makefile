@@ -30,7 +30,7 @@ bench: $(VENV)/.has-bench
 	$(BIN)/python -m bench "$(ARTICLES)" $(ARGS)
 
 fuzz: $(VENV)/.has-dev
-	$(BIN)/python fuzz/mutate.py --seconds 300 --seed $(SEED)
+	$(BIN)/python -m fuzz.mutate --seconds 300 --seed $(SEED)
 
 ## Rebuilds the model that ships (docs/training.md).
 model: $(VENV)/.has-train

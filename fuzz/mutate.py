@@ -1,6 +1,6 @@
 """A mutation fuzzer for the readers and the number parser. Anything but a result or a Refusal is a finding.
 
-python fuzz/mutate.py [--seconds N] [--seed N] [--findings DIR] [MORE_SEED_FILES...]
+python -m fuzz.mutate [--seconds N] [--seed N] [--findings DIR] [MORE_SEED_FILES...]
 """
 
 import io
@@ -15,10 +15,6 @@ from pathlib import Path
 
 import click
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "readers"))
-
-from documents import docx, of_every_format, pubmed, word_paragraph
-
 from grantline.article import Zone
 from grantline.errors import Refusal
 from grantline.grants.candidates import find_candidates
@@ -26,6 +22,7 @@ from grantline.grants.nih import parse_nih
 from grantline.grants.words import Sentence
 from grantline.pipeline import scanner
 from grantline.readers import read_article, read_metadata, split_articles
+from tests.readers.documents import docx, of_every_format, pubmed, word_paragraph
 
 SLOW_SECONDS = 2.0
 TOKENS = (

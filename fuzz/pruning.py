@@ -1,6 +1,6 @@
 """Checks that skipping changes nothing that the pipeline reads, and measures what it saves.
 
-python fuzz/pruning.py EVENTS.jsonl.xz...
+python -m fuzz.pruning EVENTS.jsonl.xz...
 """
 
 import lzma

@@ -1,21 +1,17 @@
 """Measures how each reader's time grows with size, and how fast over-limit input is refused under a 1 GB cap.
 
-python fuzz/scaling.py
+python -m fuzz.scaling
 """
 
 import resource
 import sys
 import time
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "readers"))
-
-from documents import OVER_LIMIT, of_every_format
 
 from grantline.errors import Refusal
 from grantline.pipeline import scanner
 from grantline.readers import read_article
 from grantline.readers.pdf import process
+from tests.readers.documents import OVER_LIMIT, of_every_format
 
 USUAL_PARAGRAPHS = 150
 

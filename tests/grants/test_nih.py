@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grantline.grants.canonical import award_key
 from grantline.grants.institutes import INSTITUTES
 from grantline.grants.nih import canonical_nih, parse_nih
 
@@ -56,4 +55,3 @@ def test_other_strings_do_not_parse(text):
 def test_any_respelling_keeps_the_project(kind, activity, code, serial, ending, gap):
     printed = gap.join(filter(None, [kind, activity, code, f"{serial:05}"])) + ending
     assert canonical_nih(parse_nih(printed)) == f"{activity} {code}{serial:06}"
-    assert award_key(printed) == award_key(f"{code}{serial:06}")

@@ -26,6 +26,10 @@ COMMANDS = (
 )
 
 
+class _WrongUsage(click.ClickException):
+    exit_code = 2
+
+
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -39,10 +43,10 @@ class _LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except (UsageError, ModelError) as error:
+            raise _WrongUsage(str(error)) from error
         except GrantlineError as error:
-            failure = click.ClickException(str(error))
-            failure.exit_code = 2 if isinstance(error, UsageError | ModelError) else 1
-            raise failure from error
+            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})

@@ -2,7 +2,7 @@
 
 import re
 
-from grantline.grants.institutes import INSTITUTES, Institute
+from grantline.grants.institutes import INSTITUTES
 from grantline.grants.spelling import plain
 from grantline.records import NihParts
 
@@ -25,10 +25,6 @@ _NUMBER = re.compile(
 )
 _SEPARATORS = re.compile(r"[\W_]+")
 _SERIAL_DIGITS = 6
-
-
-def institute(code: str) -> Institute | None:
-    return INSTITUTES.get(code)
 
 
 def parse_nih(number: str) -> NihParts | None:
