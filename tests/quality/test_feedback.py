@@ -32,6 +32,7 @@ def test_a_message_survives_encoding():
         (b"[]", "must be an object"),
         (message("", PUBLISHED), "feedback_id is missing"),
         (message("x" * 257, PUBLISHED), "256 characters"),
+        (message("f", record(article_id="x" * 1025, record_id="r")), "1,024 characters"),
         (message("f", None), "record is missing"),
         (message("f", PUBLISHED, grants=None), "grants is missing"),
         (message("f", PUBLISHED, {"number": 123}), r"grants\[0\].number must be a string"),

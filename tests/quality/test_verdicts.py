@@ -81,6 +81,22 @@ def test_a_correction_of_forgotten_feedback_is_not_counted_on_top_of_it():
     assert ledger.enter(FIRST).outcome is Outcome.COUNTED
 
 
+def test_one_articles_history_is_bounded_and_what_it_forgets_is_not_retracted():
+    ledger = FeedbackLedger()
+    flood = [feedback(str(count), record(grant("A-1"), record_id=str(count)), "A-1") for count in range(60)]
+    assert net(map(ledger.enter, flood)) == {RIGHT: 60}
+    assert ledger.enter(flood[-1]).outcome is Outcome.REPEATED
+    assert ledger.enter(feedback("late", PUBLISHED, supersedes="0")) == (Outcome.UNMATCHED, {}, {})
+
+
+def test_the_capacity_counts_feedback_and_not_articles():
+    ledger = FeedbackLedger(capacity=3)
+    ledger.enter(FIRST)
+    for name in "abc":
+        ledger.enter(feedback(name, record(article_id="10.5555/two")))
+    assert ledger.enter(SECOND).outcome is Outcome.UNMATCHED
+
+
 def test_senders_cannot_add_labels_without_bound_or_crowd_out_the_served_model():
     ledger = FeedbackLedger()
 

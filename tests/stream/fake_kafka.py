@@ -35,6 +35,7 @@ class FakeCluster:
         self.down = False
         self.rejoin_asked = False
         self.commit_seconds = 0
+        self.bytes_in_time = float("inf")  # what the link carries before a commit's deadline
         self.commit_faults = []  # for each coming commit: None, "lost" or "unacknowledged"
 
     def create(self, topic, limit=1 << 20):
@@ -150,6 +151,8 @@ class FakeProducer:
         for message in messages:
             if len(message.key or b"") + len(message.value or b"") > cluster.limits[message.topic]:
                 raise TooLarge(message)
+        if sum(message.size for message in messages) > cluster.bytes_in_time:
+            fault = "lost"
         if fault != "lost":
             for message in messages:
                 cluster.append(message.topic, message.key, message.value, message.headers)

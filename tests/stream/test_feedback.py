@@ -55,6 +55,18 @@ def test_a_successor_knows_repeats_and_corrections_of_what_its_predecessor_count
     assert successor.letters == []
 
 
+def test_old_feedback_does_not_use_up_a_successors_model_labels():
+    rig, record = published()
+    for number in range(20):
+        judge(rig, record | {"model": f"{number:08x}", "record_id": str(number)}, str(number), [])
+    rig.run()
+
+    successor, last_week = Rig(rig.cluster), record | {"model": f"{19:08x}"}
+    judge(rig, last_week, "new", [])
+    successor.run()
+    assert verdicts(successor, last_week, "false_positive") == 1
+
+
 def test_agreement_with_tags_is_counted():
     tags = "<award-group><funding-source>NIH</funding-source><award-id>R01GM123456</award-id></award-group>"
     front = f"<front><article-meta><funding-group>{tags}</funding-group></article-meta></front>"

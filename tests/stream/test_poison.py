@@ -1,7 +1,10 @@
 """Bad input, a fault of the surroundings and a fault of the worker are told apart."""
 
+import errno
+
 import pytest
 
+from grantline.sources import content_root
 from grantline.stream import headers
 from grantline.stream.outcome import WorkerBroken
 from tests.stream.articles import FUNDED, event, keys
@@ -50,6 +53,30 @@ def test_a_record_too_large_for_its_topic_becomes_a_dead_letter(broker_tells_its
     assert rig.metric("articles_total", outcome="record") == 2
 
 
+@pytest.mark.parametrize(
+    ("told_at_start", "told_after_lowering", "wait"),
+    [(4000, 4000, 0), (1 << 20, 4000, 0), (1 << 20, 1 << 20, 600)],
+    ids=["low from the start", "lowered meanwhile", "never told"],
+)
+def test_a_running_worker_heeds_a_limit_that_was_raised(told_at_start, told_after_lowering, wait):
+    rig = Rig()
+    rig.cluster.create(TOPICS.output, limit=4000)
+    rig.cluster.told_limits[TOPICS.output] = told_at_start
+    rig.run()
+    rig.cluster.told_limits[TOPICS.output] = told_after_lowering
+    rig.send(event("large", many_grants(40)))
+    rig.run()
+
+    rig.cluster.create(TOPICS.output)
+    rig.cluster.told_limits.clear()
+    rig.clock.sleep(wait)
+    rig.run(1)
+    rig.send(event("large", many_grants(40)))
+    rig.run()
+    rig.worker.close()
+    assert (keys(rig.output), rig.reasons) == (["large"], ["record_too_large"])
+
+
 @pytest.mark.parametrize("part", ["key", "value", "header"])
 def test_a_dead_letter_too_large_for_its_topic_is_cut_and_says_so(part):
     rig = Rig()
@@ -77,6 +104,23 @@ def test_an_unmounted_content_root_pauses_the_worker_and_refuses_nothing(tmp_pat
     rig.run()
     assert (keys(rig.output), rig.reasons) == (["a", "b"], ["bad_content_path"])
     assert (rig.health.unready(), rig.metric("paused")) == (None, 0)
+
+
+@pytest.mark.parametrize(("code", "waits"), [("EPERM", False), ("EINVAL", False), ("EILSEQ", False), ("EIO", True)])
+def test_one_unreadable_file_does_not_block_its_partition(tmp_path, monkeypatch, code, waits):
+    def fail(*_):
+        raise OSError(getattr(errno, code), code)
+
+    monkeypatch.setattr(content_root, "_read_file", fail)
+    rig = Rig(content_root=tmp_path)
+    rig.send(event("bad", None, content_path="bad.txt"), event("a"))
+    rig.run(100)  # the root is empty, so this wait is not held against the file
+    (tmp_path / "bad.txt").touch()
+    rig.run(30)
+    assert (rig.metric("paused"), len(rig.letters)) == (waits, not waits)
+    rig.run(40)
+    assert (keys(rig.output), rig.reasons, rig.health.unready()) == (["a"], ["bad_content_path"], None)
+    assert rig.letters[0].header(headers.ARTICLE_ID) == "bad"
 
 
 def test_an_unexpected_exception_costs_only_its_event(monkeypatch):

@@ -167,6 +167,37 @@ def test_batches_grow_when_commits_are_slow(monkeypatch):
     assert rig.cluster.commits == [1, 8, 1]
 
 
+def test_batches_shrink_until_a_slow_link_carries_them_and_grow_again():
+    rig = Rig()
+    large = [(b"k", b"{" * 500_000)] * 12
+    rig.cluster.bytes_in_time = 1_200_000
+    rig.send(*large)
+    rig.run(40)
+    assert len(rig.letters) == 12
+
+    rig.cluster.bytes_in_time = float("inf")
+    for _ in range(3):
+        rig.send(*large)
+        rig.run()
+    assert rig.cluster.commits[-1] == 12
+
+
+def test_a_group_whose_offsets_have_expired_says_that_it_starts_again():
+    rig = Rig()
+    rig.send(event("a"))
+    rig.run()
+
+    def warnings_at_restart():
+        rig.worker.close()
+        with capture_logs() as logs:
+            rig.run()
+        return [line["offsets"] for line in logs if line["log_level"] == "warning"]
+
+    assert warnings_at_restart() == []
+    rig.cluster.offsets.clear()
+    assert warnings_at_restart() == [{"article-events/0": 1}]
+
+
 def test_a_stop_commits_the_batch_in_hand_and_takes_no_more(monkeypatch):
     rig = Rig()
     before_processing(monkeypatch, lambda event: event.article_id == "b" and rig.health.stop())

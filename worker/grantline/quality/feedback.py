@@ -5,6 +5,7 @@ from typing import Any
 
 import orjson
 
+from grantline.events import MAX_LABEL_CHARACTERS
 from grantline.quality.json_rows import parse_json
 from grantline.quality.labels import Truth, invalid, label_fields, optional, parse_truth, required
 from grantline.records import Record
@@ -29,6 +30,8 @@ def parse_feedback(value: bytes | None) -> Feedback:
     record, truth = check_record(required(fields, "record", dict)), parse_truth(fields)
     if max(len(feedback_id), len(supersedes or ""), len(record["record_id"])) > MAX_ID_LENGTH:
         raise invalid(f"feedback_id, supersedes and record.record_id may have {MAX_ID_LENGTH} characters each")
+    if len(record["article_id"]) > MAX_LABEL_CHARACTERS:
+        raise invalid(f"record.article_id may have {MAX_LABEL_CHARACTERS:,} characters")
     if max(len(record["grants"]), len(truth.grants), len(truth.ignore)) > MAX_GRANTS:
         raise invalid(f"feedback may list {MAX_GRANTS:,} grants")
     if supersedes == feedback_id:

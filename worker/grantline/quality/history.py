@@ -24,7 +24,18 @@ class History(Generic[Kept]):
     """A record has one verdict: the last that was sent, of those that no feedback names in `supersedes`."""
 
     sent: dict[str, tuple[str, Kept]] = field(default_factory=dict)  # by feedback_id, with the record_id
-    superseded: set[str] = field(default_factory=set)
+    superseded: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
+    is_trimmed: bool = False
+
+    def __len__(self) -> int:
+        return len(self.sent) + len(self.superseded)
+
+    def trim(self, most: int) -> None:
+        """Forgets all but the latest ids of each kind."""
+        for ids in (self.sent, self.superseded):
+            while len(ids) > most:
+                del ids[next(iter(ids))]
+                self.is_trimmed = True
 
     def standing(self) -> dict[str, Kept]:
         """By feedback_id."""
@@ -38,7 +49,7 @@ class History(Generic[Kept]):
         before, feedback_id = self.standing(), feedback.feedback_id
         # Also for a repeat: the middle of a chain of corrections may arrive after its end.
         if feedback.supersedes:
-            self.superseded.add(feedback.supersedes)
+            self.superseded[feedback.supersedes] = None
             self.sent.pop(feedback.supersedes, None)
         if feedback_id in before or feedback_id in self.superseded:
             return Outcome.REPEATED

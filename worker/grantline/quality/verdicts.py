@@ -10,7 +10,8 @@ from grantline.quality.feedback import Feedback
 from grantline.quality.history import History, Outcome
 from grantline.quality.matching import match_grants
 
-REMEMBERED_ARTICLES = 100_000
+REMEMBERED_IDS = 100_000
+IDS_AN_ARTICLE = 50  # of feedback, and as many of superseded feedback
 MAX_OTHER_MODELS = 16
 OTHER_MODEL = "other"
 _MODEL_VERSION = re.compile(r"[0-9a-f]{8}")
@@ -39,8 +40,9 @@ class Change(NamedTuple):
 class FeedbackLedger:
     """One replica's memory. It needs no database: all feedback on an article lies in one partition."""
 
-    def __init__(self, capacity: int = REMEMBERED_ARTICLES) -> None:
+    def __init__(self, capacity: int = REMEMBERED_IDS) -> None:
         self._capacity = capacity
+        self._ids = 0
         self._histories: OrderedDict[str, History[Counter[Verdict]]] = OrderedDict()
         self._has_forgotten = False
         self._served_models: set[str] = set()
@@ -56,41 +58,64 @@ class FeedbackLedger:
         return [Verdict(model, audit, *kind) for audit, kind in product(("true", "false"), kinds)]
 
     def enter(self, feedback: Feedback) -> Change:
-        """Call it in a partition's order. To recall what another replica counted, enter that and drop the result."""
-        history = self._history(feedback.record["article_id"])
-        before = _total(history)
-        if self._has_forgotten and feedback.supersedes and not history.knows(feedback.supersedes):
+        """Call it in a partition's order."""
+        outcome, added, retracted = self.recall(feedback)
+        added, retracted = self._labelled(added), self._labelled(retracted)
+        return Change(outcome, added - retracted, retracted - added)
+
+    def recall(self, feedback: Feedback) -> Change:
+        """For what has been counted already. It spends no label, or the oldest models would take them all."""
+        article_id, verdicts = feedback.record["article_id"], _verdicts(feedback)
+        history = self._histories.pop(article_id, History())
+        self._ids -= len(history)
+        before, has_gaps = _total(history), self._has_forgotten or history.is_trimmed
+        if has_gaps and feedback.supersedes and not history.knows(feedback.supersedes):
             history.enter(feedback, Counter())
             outcome = Outcome.UNMATCHED
         else:
-            model, audit = self._model_label(feedback.record["model"]), str(feedback.record["audit"]).lower()
-            outcome = history.enter(feedback, Counter(Verdict(model, audit, *kind) for kind in _judge(feedback)))
+            outcome = history.enter(feedback, verdicts)
         after = _total(history)
+        self._keep(article_id, history)
         return Change(outcome, after - before, before - after)
 
     def forget(self) -> None:
         """Call it before the partitions are read again from their start."""
         self._histories.clear()
-        self._has_forgotten = False
+        self._ids, self._has_forgotten = 0, False
 
-    def _history(self, article_id: str) -> History[Counter[Verdict]]:
-        history = self._histories.setdefault(article_id, History())
-        self._histories.move_to_end(article_id)
-        if len(self._histories) > self._capacity:
-            self._histories.popitem(last=False)
+    def _keep(self, article_id: str, history: History[Counter[Verdict]]) -> None:
+        history.trim(IDS_AN_ARTICLE)
+        self._ids += len(history)
+        while self._ids > self._capacity and self._histories:
+            self._ids -= len(self._histories.popitem(last=False)[1])
             self._has_forgotten = True
-        return history
+        self._histories[article_id] = history
+
+    def _labelled(self, verdicts: Counter[Verdict]) -> Counter[Verdict]:
+        labelled = Counter[Verdict]()
+        for verdict, count in verdicts.items():
+            labelled[verdict._replace(model=self._model_label(verdict.model))] += count
+        return labelled
 
     def _model_label(self, model: str) -> str:
-        if model in self._served_models:
+        if model in self._served_models or model == OTHER_MODEL:
             return model
-        if _MODEL_VERSION.fullmatch(model) and len(self._other_models) < MAX_OTHER_MODELS:
+        if len(self._other_models) < MAX_OTHER_MODELS:
             self._other_models.add(model)
         return model if model in self._other_models else OTHER_MODEL
 
 
 def _total(history: History[Counter[Verdict]]) -> Counter[Verdict]:
-    return sum(history.standing().values(), Counter[Verdict]())
+    total = Counter[Verdict]()
+    for verdicts in history.standing().values():
+        total.update(verdicts)
+    return total
+
+
+def _verdicts(feedback: Feedback) -> Counter[Verdict]:
+    record = feedback.record
+    model = record["model"] if _MODEL_VERSION.fullmatch(record["model"]) else OTHER_MODEL
+    return Counter(Verdict(model, str(record["audit"]).lower(), *kind) for kind in _judge(feedback))
 
 
 def _judge(feedback: Feedback) -> Iterator[tuple[str, str, str]]:

@@ -12,9 +12,17 @@ from grantline.events import Event
 from grantline.sources.packages import read_article_bytes
 from grantline.sources.streams import READ_ERRORS, as_refusal
 
-# These say that the path is wrong. Any other error (EIO, ESTALE, EMFILE) is the mount's or the machine's.
-_PATH_FAULTS = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EACCES, errno.ENXIO}
+# These say that the path is wrong. Any other error (EIO, ESTALE, EMFILE) may be the mount's or the machine's.
+_PATH_FAULTS = {
+    *(errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ELOOP, errno.ENXIO),
+    *(errno.EACCES, errno.EPERM),
+    *(errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ),  # a name that the file system does not allow
+}
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://")
+
+
+class FileFails(Unavailable):
+    """The root can be listed and this file cannot be read. Only time tells whether the fault is the file's own."""
 
 
 def load_content(event: Event, root: Path | None) -> Event:
@@ -36,10 +44,9 @@ def load_content(event: Event, root: Path | None) -> Event:
     except READ_ERRORS as error:
         if not isinstance(error, OSError) or error.errno is None:
             raise as_refusal(error) from error
-        if error.errno not in _PATH_FAULTS:
-            raise Unavailable(f"the content root {root} fails: {error.strerror}") from error
         _require_mounted(root)
-        raise _bad(path, f"cannot be read: {error.strerror}") from error
+        refusal = _bad(path, f"cannot be read: {error.strerror}")
+        raise (refusal if error.errno in _PATH_FAULTS else FileFails(refusal.detail)) from error
     return dataclasses.replace(event, content=content, content_path=None)
 
 

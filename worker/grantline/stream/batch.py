@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grantline.stream.client_settings import MIB
+from grantline.stream.client_settings import COMMIT_SECONDS, MIB
 from grantline.stream.clock import Clock
 from grantline.stream.messages import Checkpoint, Message, Outgoing, Partition
 from grantline.stream.outcome import Outcome
@@ -12,7 +12,7 @@ from grantline.stream.ports import Membership, TransactionalProducer
 from grantline.stream.suspects import Suspects
 
 MAX_MESSAGES = 200
-MAX_BYTES = 32 * MIB
+MIN_BYTES, MAX_BYTES = MIB // 4, 32 * MIB
 # A batch works for as long as the last commit took, within these bounds, so that a slow broker does not starve it.
 MIN_SECONDS, MAX_SECONDS = 0.25, 2.0
 
@@ -23,25 +23,41 @@ class Done(NamedTuple):
     outcome: Outcome
 
 
+class Allowance(NamedTuple):
+    """How much a batch may take on, going by the commits before it."""
+
+    seconds: float = 0.0
+    size: int = MAX_BYTES
+
+    def after_commit(self, seconds: float) -> "Allowance":
+        has_room = seconds < COMMIT_SECONDS / 2
+        return Allowance(seconds, min(self.size * 2, MAX_BYTES) if has_room else self.size)
+
+    def after_failure(self, size: int) -> "Allowance":
+        """The link may be too slow for so many bytes, and then the same batch would fail for ever."""
+        return Allowance(self.seconds, max(min(size, self.size) // 2, MIN_BYTES))
+
+
 class Batch:
-    def __init__(self, membership: Membership, clock: Clock, commit_seconds: float) -> None:
+    def __init__(self, membership: Membership, clock: Clock, allowance: Allowance) -> None:
         """`membership` is that of the poll which gave the first message, so a rebalance since then fences the batch."""
         self.done: list[Done] = []
         self.feedback: list[Message] = []
         self._membership = membership
         self._clock = clock
-        self._deadline = clock.monotonic() + min(max(commit_seconds, MIN_SECONDS), MAX_SECONDS)
+        self._deadline = clock.monotonic() + min(max(allowance.seconds, MIN_SECONDS), MAX_SECONDS)
+        self._max_size = allowance.size
         self._outgoing: list[Outgoing] = []
         self._offsets: dict[Partition, int] = {}
         self._counts: Counter[Partition] = Counter()
-        self._bytes = 0
+        self.size = 0
 
     def __len__(self) -> int:
         return len(self.done) + len(self.feedback)
 
     @property
     def full(self) -> bool:
-        return len(self) >= MAX_MESSAGES or self._bytes >= MAX_BYTES or self._clock.monotonic() >= self._deadline
+        return len(self) >= MAX_MESSAGES or self.size >= self._max_size or self._clock.monotonic() >= self._deadline
 
     def add_event(self, event: Message, outcome: Outcome, outgoing: Sequence[Outgoing]) -> None:
         self.done.append(Done(event.position, event.timestamp_ms, outcome))
@@ -62,4 +78,4 @@ class Batch:
     def _advance(self, message: Message, bytes_held: int) -> None:
         self._offsets[message.partition] = message.offset + 1
         self._counts[message.partition] += 1
-        self._bytes += bytes_held
+        self.size += bytes_held

@@ -32,10 +32,6 @@ class Source(NamedTuple):
             return None
         return cls(Partition(result.header(headers.SOURCE_TOPIC) or "", number), offset, time_ms)
 
-    def follows(self, other: "Source") -> bool:
-        """Between partitions there is no order but that of the publishers' clocks."""
-        return self.offset > other.offset if self.partition == other.partition else self.time_ms > other.time_ms
-
     def __str__(self) -> str:
         return f"{self.partition}@{self.offset}"
 

@@ -35,7 +35,8 @@ class FeedbackCounter:
         """Old feedback is only remembered, so that a repeat or a correction of it is known for one."""
         is_new = message.offset >= self.counted_until(message.partition)
         try:
-            change = self._ledger.enter(parse_feedback(message.value))
+            feedback = parse_feedback(message.value)
+            change = self._ledger.enter(feedback) if is_new else self._ledger.recall(feedback)
         except Exception as error:  # no feedback is worth stopping the articles for, and its topic keeps it
             if is_new:
                 log.warning("feedback refused", position=message.position, cause=str(error))

@@ -7,6 +7,9 @@ import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from typing import NamedTuple
+
+import orjson
 
 from grantline.errors import Refusal
 from grantline.events import parse_event
@@ -18,16 +21,18 @@ from grantline.stream.dead_letters import DeadLetter, Selection, Source
 from grantline.stream.messages import Message, Outgoing, Partition
 from grantline.stream.outcome import identify
 from grantline.stream.ports import TransactionalProducer
-from grantline.stream.tail import read_topics
+from grantline.stream.tail import first_offsets, read_topics
 from grantline.stream.topics import Topics, require_topics
 from grantline.stream.unpacking import CutShort
 
 _TRANSACTION_BYTES = 8 * MIB
+_CONTENT_FIELDS = ("content", "content_base64", "content_path")
 
 
 class Fate(StrEnum):
     REPLAYED = "replayed"
     ALREADY_REPLAYED = "already_replayed"
+    REPROCESSED = "reprocessed"  # its event was read again, and left a newer letter or a record
     OVERTAKEN = "overtaken"
     OTHER_TOPIC = "other_topic"  # its event did not come from this input topic
     EXPIRED = "expired"  # it holds only the start of its event, and the input topic no longer has the whole
@@ -58,6 +63,15 @@ def replay(
         yield from _send(_events(connection, topics, due), producer, limits[topics.input])
 
 
+class _Trace(NamedTuple):
+    """An event, as one message bears witness to it."""
+
+    source: Source
+    is_metadata: bool
+    position: str
+    written_ms: int | None  # when a worker wrote this result; None for the event itself
+
+
 class _History:
     """What has happened to the chosen letters' articles since."""
 
@@ -65,54 +79,94 @@ class _History:
         self._connection, self._topics = connection, topics
         self.letters: list[DeadLetter] = []
         self._replayed: set[str | None] = set()
-        self._metadata_letters: set[str] = set()
-        self._events: dict[str, list[tuple[Source, bool]]] = defaultdict(list)  # with "is metadata alone"
+        self._by_article: dict[str, list[_Trace]] = defaultdict(list)
+        self._by_source: dict[Source, list[_Trace]] = defaultdict(list)  # the results of each refused event
+        self._in_input: set[Source] = set()
         for message in read_topics(connection, [topics.dead_letters]):
             letter, (_, is_metadata) = DeadLetter.of(message), _subject(message)
             if letter in selection:
                 self.letters.append(letter)
-            if is_metadata:
-                self._metadata_letters.add(letter.position)
-            self._note(message, letter.article_id, letter.source, is_metadata)
+            self._replayed.add(message.header(headers.REPLAY_OF))
+            if letter.source:
+                trace = _Trace(letter.source, is_metadata, letter.position, message.timestamp_ms)
+                self._by_source[letter.source].append(trace)
+                if letter.article_id:
+                    self._by_article[letter.article_id].append(trace)
         self._articles = {letter.article_id for letter in self.letters}
 
     def read_input(self) -> None:
         """It holds the events that no worker has reached yet."""
         starts = _earliest(self.letters)
+        self._read_input(starts)
+        # A letter's event is missing although the partition reaches further back: the topic may have been made anew.
+        if missing := _earliest([letter for letter in self.letters if letter.source not in self._in_input]):
+            firsts = first_offsets(self._connection, [self._topics.input])
+            self._read_input({p: first for p, first in firsts.items() if p in missing and first < starts[p]})
+
+    def _read_input(self, starts: dict[Partition, int]) -> None:
         for event in read_topics(self._connection, [self._topics.input], starts=starts):
-            article_id, is_metadata = _subject(event)
-            self._note(event, article_id if article_id in self._articles else None, Source.of_event(event), is_metadata)
+            source, (article_id, is_metadata) = Source.of_event(event), _subject(event)
+            self._replayed.add(event.header(headers.REPLAY_OF))
+            if source in self._by_source:
+                self._in_input.add(source)
+            if article_id and article_id in self._articles:
+                self._by_article[article_id].append(_Trace(source, is_metadata, event.position, None))
 
     def read_results(self, topics: Sequence[str]) -> None:
         """They outlive the input."""
         for result in read_topics(self._connection, topics) if self.letters else ():
-            if result.key_text in self._articles or result.header(headers.REPLAY_OF):
+            self._replayed.add(result.header(headers.REPLAY_OF))
+            if source := Source.of_result(result):
                 is_metadata = result.partition.topic == self._topics.triage
-                self._note(result, result.key_text, Source.of_result(result), is_metadata)
+                trace = _Trace(source, is_metadata, result.position, result.timestamp_ms)
+                if source in self._by_source:
+                    self._by_source[source].append(trace)
+                if result.key_text and result.key_text in self._articles:
+                    self._by_article[result.key_text].append(trace)
 
     def obstacle(self, letter: DeadLetter) -> Fate | None:
         if letter.source is None or letter.source.partition.topic != self._topics.input:
             return Fate.OTHER_TOPIC
-        if letter.position in self._replayed:
+        results = self._by_source[letter.source]  # several, if the group's offsets were moved back
+        if any(result.position in self._replayed for result in results):
             return Fate.ALREADY_REPLAYED
-        for source, is_metadata in self._events.get(letter.article_id or "", ()):
+        newest = max(reversed(results), key=lambda result: result.written_ms or 0)
+        if newest.position != letter.position:
+            return Fate.REPROCESSED
+        for trace in self._by_article.get(letter.article_id or "", ()):
             # Metadata alone says nothing of an article's grants, so it cannot overtake its content.
-            if source.follows(letter.source) and (not is_metadata or letter.position in self._metadata_letters):
+            if self._follows(trace, newest) and (newest.is_metadata or not trace.is_metadata):
                 return Fate.OVERTAKEN
         return None
 
-    def _note(self, message: Message, article_id: str | None, source: Source | None, is_metadata: bool) -> None:
-        self._replayed.add(message.header(headers.REPLAY_OF))
-        if article_id and source:
-            self._events[article_id].append((source, is_metadata))
+    def _follows(self, trace: _Trace, letter: _Trace) -> bool:
+        """Offsets start again when the input is made anew, and publishers' clocks can be wrong."""
+        theirs, ours = trace.source, letter.source
+        by_offset, by_time = theirs.offset > ours.offset, theirs.time_ms > ours.time_ms
+        if theirs.partition != ours.partition:
+            return by_time
+        if trace.written_ms is None:  # whatever the partition holds is later than an event that it holds no longer
+            return by_offset or ours not in self._in_input
+        if by_offset == by_time or theirs.time_ms == ours.time_ms or trace.written_ms == letter.written_ms:
+            return by_offset
+        return trace.written_ms > (letter.written_ms or 0)  # the two disagree, so the workers' clocks decide
 
 
 def _subject(message: Message) -> tuple[str | None, bool]:
+    """The event's article, and whether it is metadata alone."""
     try:
         event = parse_event(message.value, message.key)
     except Refusal:
-        return identify(message).article_id or message.key_text, False
+        return identify(message).article_id or message.key_text, _is_refused_metadata(message.value)
     return event.article_id, not (event.deleted or event.content or event.content_path)
+
+
+def _is_refused_metadata(value: bytes | None) -> bool:
+    try:
+        fields = orjson.loads(value or b"")
+        return not fields.get("deleted") and all(fields.get(name) is None for name in _CONTENT_FIELDS)
+    except (orjson.JSONDecodeError, AttributeError):
+        return False
 
 
 def _earliest(letters: Sequence[DeadLetter]) -> dict[Partition, int]:
@@ -124,11 +178,12 @@ def _events(
     connection: Connection, topics: Topics, letters: Sequence[DeadLetter]
 ) -> Iterator[tuple[DeadLetter, Message | None]]:
     """Each letter with its whole event: its own bytes, or the input topic's if it was truncated."""
-    wanted = {str(letter.source) if letter.truncated else letter.position: letter for letter in letters}
+    # A source includes its time, so a stranger at the same offset of a topic made anew is not taken for the event.
+    wanted = {letter.source if letter.truncated else letter.position: letter for letter in letters}
     truncated = _earliest([letter for letter in letters if letter.truncated])
     for topic, starts in ((topics.dead_letters, None), (topics.input, truncated)):
         for message in read_topics(connection, [topic], starts=starts, stop=lambda: not wanted):
-            if letter := wanted.pop(message.position, None):
+            if letter := wanted.pop(Source.of_event(message) if topic == topics.input else message.position, None):
                 yield letter, message
     yield from ((letter, None) for letter in wanted.values())
 

@@ -17,6 +17,7 @@ _DETAIL_CHARACTERS = 1000
 class Router:
     topics: Topics
     limit: Callable[[str], int]  # the largest message that a topic takes
+    reread_limits: Callable[[], None]
 
     def route(self, event: Message, outcome: Outcome, now: float) -> tuple[Outcome, list[Outgoing]]:
         """The outcome comes back changed if its record is too large."""
@@ -61,4 +62,7 @@ class Router:
         return stub._replace(value=(value or b"")[: room * 99 // 100])
 
     def _fits(self, message: Outgoing) -> bool:
+        if message.size <= self.limit(message.topic):
+            return True
+        self.reread_limits()  # nothing is refused or cut for a limit that has since been raised
         return message.size <= self.limit(message.topic)

@@ -4,8 +4,9 @@ import contextlib
 from dataclasses import dataclass
 from typing import Literal
 
-from grantline.errors import GrantlineError, Unavailable
+from grantline.errors import GrantlineError
 from grantline.stream.batch import MAX_MESSAGES, Batch
+from grantline.stream.limits import Limits
 from grantline.stream.logs import log
 from grantline.stream.messages import Checkpoint, Message, Partition
 from grantline.stream.ports import BrokerError, Cluster, OutOfRange, Reassigned, TooLarge
@@ -26,32 +27,24 @@ class StreamSettings:
 
 
 class Session:
-    def __init__(self, cluster: Cluster, settings: StreamSettings, tally: Tally, ceilings: dict[str, int]) -> None:
-        """`ceilings` outlives the session: the limits learnt from refusals, of topics that would not tell theirs."""
-        self._cluster, self._settings, self._ceilings = cluster, settings, ceilings
+    def __init__(self, cluster: Cluster, settings: StreamSettings, tally: Tally, limits: Limits) -> None:
+        self._settings, self._limits = settings, limits
         self._metrics, self._feedback = tally.metrics, tally.feedback
         topics = settings.topics
-        self._limits = cluster.message_limits(topics.configs())
-        require_topics(filter(None, (topics.input, topics.output, topics.dead_letters, topics.selected)), self._limits)
-        if topics.feedback not in self._limits:
+        limits.read()
+        require_topics(filter(None, (topics.input, topics.output, topics.dead_letters, topics.selected)), limits.told)
+        if topics.feedback not in limits.told:
             log.warning("feedback is not counted, because its topic does not exist", topic=topics.feedback)
         self.joined = False
         self.suspects = Suspects({}, {}, MAX_MESSAGES)
         with contextlib.ExitStack() as clients:
             # The producer first: it settles whatever transaction the last session left open.
-            smallest = min(map(self.limit, self._limits))
+            smallest = min(map(limits.of, limits.told))
             self._producer = cluster.transactional_producer(settings.transactional_id, smallest)
             clients.callback(self._producer.close)
-            self.consumer = cluster.group_consumer(settings.group, {topics.input, topics.feedback} & set(self._limits))
+            self.consumer = cluster.group_consumer(settings.group, {topics.input, topics.feedback} & set(limits.told))
             clients.callback(self.consumer.close)
             self.close = clients.pop_all().close
-
-    def limit(self, topic: str) -> int:
-        if topic not in self._limits:
-            self._limits |= self._cluster.message_limits([topic])
-        if topic not in self._limits:
-            raise Unavailable(f"there is no topic called {topic}; `grantline topics` creates the topics")
-        return min(self._limits[topic], self._ceilings.get(topic, self._limits[topic]))
 
     def poll(self) -> Message | None:
         if self.consumer.must_rejoin():
@@ -79,7 +72,7 @@ class Session:
         except BrokerError as error:
             self._metrics.transactions.labels("failed").inc()
             if isinstance(error, TooLarge):
-                self._ceilings[error.message.topic] = error.message.size * 9 // 10
+                self._limits.refused(error.message)
             raise
         self._metrics.transactions.labels("committed").inc()
 
@@ -100,6 +93,9 @@ class Session:
         committed = self.consumer.committed(held)
         firsts, ends = self.consumer.first_offsets(held), self.consumer.end_offsets(held)
         starts = {partition: committed.get(partition, Checkpoint(firsts[partition])) for partition in held}
+        if unread := {str(p): ends[p] - firsts[p] for p in held if p not in committed and firsts[p] < ends[p]}:
+            # The broker cannot tell the two apart.
+            log.warning("no committed offset: the group is new or its offsets expired; reading all", offsets=unread)
         events = {partition: at for partition, at in starts.items() if partition.topic == self._settings.topics.input}
         for partition in held:
             self.consumer.seek(partition, events[partition].offset if partition in events else firsts[partition])

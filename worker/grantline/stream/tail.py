@@ -4,7 +4,7 @@ import contextlib
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from grantline.stream.client import KafkaCluster
+from grantline.stream.client import Consumer, KafkaCluster
 from grantline.stream.connection import Connection
 from grantline.stream.messages import Message, Partition
 from grantline.stream.topics import require_topics
@@ -51,10 +51,18 @@ def read_topics(
 
 def end_offsets(connection: Connection, topics: Collection[str]) -> dict[Partition, int]:
     """Pass these as `starts` to read only what is written from now on."""
+    with _whole(connection, topics) as reader:
+        return reader.end_offsets(reader.assignment())
+
+
+def first_offsets(connection: Connection, topics: Collection[str]) -> dict[Partition, int]:
+    with _whole(connection, topics) as reader:
+        return reader.first_offsets(reader.assignment())
+
+
+def _whole(connection: Connection, topics: Collection[str]) -> "contextlib.closing[Consumer]":
     cluster = KafkaCluster(connection)
-    partitions = _partitions(cluster, topics)
-    with contextlib.closing(cluster.reader(dict.fromkeys(partitions))) as reader:
-        return reader.end_offsets(partitions)
+    return contextlib.closing(cluster.reader(dict.fromkeys(_partitions(cluster, topics))))
 
 
 def _partitions(cluster: KafkaCluster, topics: Collection[str]) -> list[Partition]:

@@ -1,16 +1,20 @@
 """The loop: poll, process what was fetched, commit it in one transaction, count it. docs/delivery.md says why."""
 
 import contextlib
+import functools
 
 from grantline.errors import Unavailable, UsageError
-from grantline.stream.batch import Batch
+from grantline.stream.batch import Allowance, Batch
 from grantline.stream.clock import Clock
 from grantline.stream.health import Health
 from grantline.stream.isolation import Isolation
+from grantline.stream.limits import Limits
 from grantline.stream.messages import Message, Partition
 from grantline.stream.models import Models
+from grantline.stream.outcome import Outcome
 from grantline.stream.patience import Patience
 from grantline.stream.ports import BrokerError, Cluster
+from grantline.stream.retries import Retries
 from grantline.stream.routing import Router
 from grantline.stream.session import Session, StreamSettings
 from grantline.stream.tally import Tally
@@ -27,11 +31,13 @@ class Worker:
         self._health, self._tally, self._metrics, self._clock = health, tally, tally.metrics, clock
         self._isolation = Isolation(health.stall_seconds, health.progress, tally.metrics, clock)
         self._session: Session | None = None
-        self._ceilings: dict[str, int] = {}
+        self._limits = Limits(cluster, settings.topics.configs(), clock)
+        self._retries = Retries()
+        self._allowance = Allowance()
         self._has_joined = False
         self._paused_in: Partition | None = None
         self._patience = Patience(clock)
-        self._next_probe = self._commit_seconds = 0.0
+        self._next_probe = 0.0
 
     def run(self) -> None:
         with contextlib.closing(self):
@@ -59,7 +65,7 @@ class Worker:
         self._disconnect()
 
     def _connect(self) -> Session:
-        self._session = Session(self._cluster, self._settings, self._tally, self._ceilings)
+        self._session = Session(self._cluster, self._settings, self._tally, self._limits)
         self._patience = Patience(self._clock)
         return self._session
 
@@ -79,7 +85,7 @@ class Worker:
         if first and membership is None:
             session.put_back(first)
         elif first:
-            self._run_batch(session, Batch(membership, self._clock, self._commit_seconds), first)
+            self._run_batch(session, Batch(membership, self._clock, self._allowance), first)
         self._patience.polled(member=membership is not None, fed=first is not None)
         if not session.suspects:
             self._isolation.relax()
@@ -88,18 +94,25 @@ class Worker:
 
     def _run_batch(self, session: Session, batch: Batch, first: Message) -> None:
         """The transaction opens only once the articles are processed, so a slow one cannot make it time out."""
-        router = Router(self._settings.topics, session.limit)
+        router = Router(self._settings.topics, self._limits.of, functools.cache(self._limits.read))  # once a batch
         message: Message | None = first
         while message and self._add(session, batch, router, message):
             message = None if batch.full or self._health.stopping else session.consumer.next_fetched()
         if batch:
             self._health.progress()
-            started = self._clock.monotonic()
-            session.commit(batch)
-            self._commit_seconds = self._clock.monotonic() - started
+            self._commit(session, batch)
             self._tally.count(batch)
         if message:
             self._clock.sleep(RETRY_SECONDS)
+
+    def _commit(self, session: Session, batch: Batch) -> None:
+        started = self._clock.monotonic()
+        try:
+            session.commit(batch)
+        except BrokerError:
+            self._allowance = self._allowance.after_failure(batch.size)
+            raise
+        self._allowance = self._allowance.after_commit(self._clock.monotonic() - started)
 
     def _add(self, session: Session, batch: Batch, router: Router, message: Message) -> bool:
         if message.partition.topic == self._settings.topics.feedback:
@@ -109,7 +122,7 @@ class Worker:
                 batch.add_feedback(message)
             return True
         try:
-            outcome = self._isolation.process(self._models.processor, message, message.partition in session.suspects)
+            outcome = self._process(session, message)
             batch.add_event(message, *router.route(message, outcome, self._clock.time()))
         except Unavailable as error:
             session.put_back(message)
@@ -118,6 +131,12 @@ class Worker:
         if message.partition == self._paused_in:
             self._pause(None, None)
         return True
+
+    def _process(self, session: Session, event: Message) -> Outcome:
+        try:
+            return self._isolation.process(self._models.processor, event, event.partition in session.suspects)
+        except Unavailable as error:
+            return self._retries.give_up(event, error)
 
     def _pause(self, partition: Partition | None, cause: str | None) -> None:
         self._paused_in = partition
