@@ -16,7 +16,7 @@ CUES = (
     r"deposited (?:in|at|to|with|under|on)|[Aa]ccession (?:[Nn][ou]|[Cc]ode|ID|#)|[A-Z]00000000",
     r"(?:in|to|at|into|from) (?:the )?(?:NCBI |RCSB )?(?:Gen[Bb]ank|Protein Data Bank)",
     r"(?:Gene?[Bb]ank|PDB) (?:accession|reference|number|entry)|Gen[Bb]ank:|PDB (?:code|ID)s? ?[<|]",
-    r"following (?:previously published|data ?sets? w)",
+    r"following previously published|following data ?sets? w",
 )
 
 _DASH = re.compile("[‐‑‒–—−]")

@@ -29,7 +29,8 @@ class PatternSet:
 
     def __init__(self, patterns: Iterable[str]) -> None:
         parts = [(index, part.encode()) for index, pattern in enumerate(patterns) for part in alternatives(pattern)]
-        self._database = hyperscan.Database()
+        # The default mode builds a second matcher for very short texts, which doubles the time to compile.
+        self._database = hyperscan.Database(mode=hyperscan.HS_MODE_VECTORED)
         self._database.compile(expressions=[part for _, part in parts], ids=[index for index, _ in parts])
         self._local = threading.local()
 
@@ -42,7 +43,7 @@ class PatternSet:
             return len(found) > _MOST_MATCHES
 
         try:
-            self._database.scan(data, add, scratch=self._scratch())
+            self._database.scan([data], add, scratch=self._scratch())
         except hyperscan.ScanTerminated:
             return None
         found.sort()
