@@ -20,7 +20,7 @@ class Cost:
 
     @property
     def milliseconds(self) -> float:
-        return 1000 * self.seconds / self.articles
+        return quotient(1000 * self.seconds, self.articles)
 
     @property
     def ratio(self) -> float:

@@ -11,7 +11,7 @@ from bench.deployment import Deployment, deployed
 from bench.figures import COST_HEADINGS, Cost, Target, quotient, table
 from bench.rivals import rivals
 from bench.sample import Sample, only_xml
-from bench.sizes import costs_by_size
+from bench.sizes import breakdown
 from bench.turns import in_this_process, take_turns
 from bench.worker import Backlog, at_rate
 
@@ -57,7 +57,9 @@ def _extract(run: Run) -> Findings:
 
 
 def _sizes(run: Run) -> Findings:
-    rows = [(*group, f"{cost.articles:,}", *cost.cells()) for group, cost in costs_by_size(run.sample).items()]
+    by_stage, by_size = breakdown(run.sample)
+    yield table(("stage", *COST_HEADINGS), [(stage, *cost.cells()) for stage, cost in by_stage.items()])
+    rows = [(*group, f"{cost.articles:,}", *cost.cells()) for group, cost in by_size.items()]
     yield table(("format", "event", "articles", *COST_HEADINGS), rows)
 
 

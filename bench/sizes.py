@@ -1,57 +1,75 @@
-"""Cost against an article's format and size. It times each article, so it runs the pipeline in this process."""
+"""Cost by stage, and against an article's format and size. That needs the pipeline in this process."""
 
 import math
+import time
 from bisect import bisect
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import orjson
 
 from bench.figures import Cost
 from bench.rivals import cpu_seconds, yardstick
-from bench.sample import Sample, chunks, is_xml
+from bench.sample import Message, Sample, chunks, is_xml
 from grantline.errors import Refusal
 from grantline.events import parse_event
 from grantline.loading import load_pipeline
-from grantline.pipeline import Settings, scanner
+from grantline.pipeline import Pipeline, Settings, scanner
 from grantline.readers import read_article
 
+_STAGES = ("decode the event", "scan, cut and parse the article", "grants, funders, databanks, checksum", "encode")
 _BOUNDS_KB = (25, 50, 100, 200, 400)
 _CHUNK_ARTICLES = 50
 
 
-def costs_by_size(sample: Sample) -> dict[tuple[str, str], Cost]:
-    """By format and band of event size. Articles that are refused are left out."""
+class Breakdown(NamedTuple):
+    by_stage: dict[str, Cost]
+    by_size: dict[tuple[str, str], Cost]  # by format and band of event size
+
+
+def breakdown(sample: Sample) -> Breakdown:
+    """Articles that are refused are left out."""
     pipeline = load_pipeline(None, None, Settings())
-
-    def extract(event: bytes) -> bytes:
-        return orjson.dumps(pipeline.process(parse_event(event)))
-
-    for message in sample.warm_up:
-        with suppress(Refusal):
-            extract(message.value)
-    costs: dict[tuple[str, int], Cost] = defaultdict(Cost)
+    list(_timed(pipeline, sample.warm_up))
+    by_stage = {stage: Cost() for stage in _STAGES}
+    by_size: dict[tuple[str, int], Cost] = defaultdict(Cost)
     for chunk in chunks(sample.measured, _CHUNK_ARTICLES):
-        seconds = {}
-        for message in chunk:
-            with suppress(Refusal):
-                before = _helpers_cpu()
-                seconds[message] = cpu_seconds(extract, [message.value]) + _helpers_cpu() - before
-        for message, spent in seconds.items():
-            against = cpu_seconds(yardstick, [message.value]) if is_xml(message) else math.nan
-            costs[_format(message.value), bisect(_BOUNDS_KB, len(message.value) / 1000)].add(1, spent, against)
-    return {(kind, _band_name(band)): costs[kind, band] for kind, band in sorted(costs)}
+        timed = list(_timed(pipeline, chunk))
+        xml = set(filter(is_xml, chunk))
+        for message, kind, seconds in timed:
+            against = cpu_seconds(yardstick, [message.value]) if message in xml else math.nan
+            by_size[kind, bisect(_BOUNDS_KB, len(message.value) / 1000)].add(1, sum(seconds), against)
+            for cost, spent in zip(by_stage.values(), seconds, strict=True):
+                cost.add(1, spent, against)
+    return Breakdown(by_stage, {(kind, _band_name(band)): by_size[kind, band] for kind, band in sorted(by_size)})
+
+
+def _timed(pipeline: Pipeline, messages: Sequence[Message]) -> Iterator[tuple[Message, str, list[float]]]:
+    """Each with its format and the CPU seconds of each stage."""
+    for message in messages:
+        helpers, marks = _helpers_cpu(), [time.process_time()]
+        try:
+            event = parse_event(message.value)
+            marks.append(time.process_time())
+            article = read_article(event.content or "", event.format, scanner())
+            marks.append(time.process_time())
+            record = pipeline.analyze_article(event, article).record
+            marks.append(time.process_time())
+            orjson.dumps(record)
+            marks.append(time.process_time())
+        except Refusal:
+            continue
+        decoding, reading, *later = (end - start for start, end in pairwise(marks))
+        yield message, article.format, [decoding, reading + _helpers_cpu() - helpers, *later]
 
 
 def _helpers_cpu() -> float:
     """PDFium runs in a child process that lives on, which `getrusage` leaves out."""
     children = Path("/proc/thread-self/children").read_text().split()
     return sum(int(Path(f"/proc/{child}/schedstat").read_text().split()[0]) for child in children) / 1e9
-
-
-def _format(event: bytes) -> str:
-    return read_article(parse_event(event).content or "", scanner=scanner()).format
 
 
 def _band_name(band: int) -> str:

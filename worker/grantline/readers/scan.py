@@ -43,7 +43,7 @@ class PatternSet:
             return len(found) > _MOST_MATCHES
 
         try:
-            self._database.scan([data], add, scratch=self._scratch())
+            self._database.scan([data], add, scratch=self._scratch())  # type: ignore[type-var]
         except hyperscan.ScanTerminated:
             return None
         found.sort()
