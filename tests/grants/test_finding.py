@@ -100,6 +100,7 @@ def test_finds_numbers_as_printed(text, expected):
         "A grant of $144,712 from the Marrow Foundation supported us from 2016 to 2019.",
         "Supported by the National Institutes of Health, Bethesda, MD 20892.",
         "Supported by the National Natural Science Foundation of China, Beijing 100085, China.",
+        "Funded by Halden Inc. (EudraCT 2017-004471-22), which can be reached on 703-555-0147.",
         "The trial was funded by the Marrow Foundation (KCT0004471).",
         "The Marrow Foundation awarded 250000 dollars, and a grant of CHF 144712.",
         "The study was funded by Pfizer and approved by the ethics committee (No. 2019-447).",

@@ -9,13 +9,14 @@ from grantline.grants.words import ADDRESS, Sentence
 _OTHER_IDENTIFIER = re.compile(
     r"""
     (?:NCT|ISRCTN|ACTRN|DRKS|UMIN|IRCT|PACTR|TCTR|KCT|JRCT[SA]?|EUCTR|CRD4|NTR|IRB)\ ?\d{4}.*   # registrations
-    | (?:CHICTR|CTRI/|SLCTR/|RBR-\w{6}|RRID|ISSN|ISBN|PMID).*
+    | (?:CHICTR|CTRI/|SLCTR/|RBR-\w{6}|EUDRACT|RRID|ISSN|ISBN|PMID).*
     | (?:SCR|AB|CVCL)_\w{4,} | (?:GSE|GSM|PRJ[END][A-Z]|[SED]R[RPX]|PXD|PHS0|RS)\d{5}[\w.]*     # resources and data
     | E-(?:MTAB|GEOD|MEXP)-\d+
     | PCT/[A-Z]{2}\d.* | WO\ ?20\d\d/\d{6}.* | .*\ CFR\ .*                                      # patents and law
     | 000[09]-000\d-\d{4}-\d{3}[\dX] | 10\.\d{4,5}/.* | 5011000\d{5}                            # ORCID, DOI, funder id
     | (?:FP\ ?\d[-/\ ])?(?:19|20)\d\d(?:[-/](?:199|20[0-3])\d)?                                 # a year or two
     | [0-3]?\d[./][01]?\d[./](?:19|20)\d\d                                                      # a date
+    | [2-9]\d\d-[2-9]\d\d-\d{4}                                                                 # a US telephone
     | [A-Z]\d\d(?:/[A-Z]\d\d)+                                                                  # kinds of NIH grant
     | H2020 | FP\ ?\d | COVID-19 | SARS-COV-2 | [0-]+                                           # names and blanks
     """,

@@ -1,6 +1,6 @@
 """The stages that read sentences: which are relevant, and which of their spans are numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from math import log
@@ -15,12 +15,14 @@ from grantline.grants.number import Number, number_at
 from grantline.grants.number_features import number_choices
 from grantline.grants.passages import Passage
 from grantline.grants.ranker import Choice, Ranker, probability
+from grantline.grants.spelling import shape
 from grantline.grants.tags import widest_candidates
 from grantline.grants.words import Sentence
 
 # The first stage only has to spare the trees the plainly irrelevant, so its bar lies far below the paper's zero.
 FIRST_STAGE_BAR = -15.0
 _NUMBER_BAR = 0.45
+_SHORTEST_TELLING_NUMBER = 6
 _BASELINE_DIGITS = 4
 _BASELINE_SCALE = 10.0
 
@@ -83,9 +85,11 @@ def choose_numbers(relevant: Sequence[tuple[Reading, float]], ranker: Ranker) ->
     chances = map(probability, ranker.scores(all_number_choices(relevant)))
     for reading, _ in relevant:
         own = dict(zip(reading.candidates, chances, strict=False))
-        chosen = list(_best_spans(own))
-        chosen += _unmistakable(reading, [span for span, _ in chosen])
-        reading.numbers = [number_at(reading.sentence, candidate, log_odds) for candidate, log_odds in sorted(chosen)]
+        chosen = dict(_best_spans(own))
+        for candidate in sorted(reading.candidates, key=lambda span: span.start - span.end):
+            if not any(map(candidate.overlaps, chosen)) and _deserves_review(reading.sentence, candidate, chosen):
+                chosen[candidate] = 0.0
+        reading.numbers = [number_at(reading.sentence, candidate, chosen[candidate]) for candidate in sorted(chosen)]
 
 
 def choose_numbers_by_rule(relevant: Sequence[tuple[Reading, float]]) -> None:
@@ -106,9 +110,11 @@ def _best_spans(chances: dict[Candidate, float]) -> Iterator[tuple[Candidate, fl
             yield best, log(chance / (1 - chance))
 
 
-def _unmistakable(reading: Reading, taken: list[Candidate]) -> Iterator[tuple[Candidate, float]]:
-    """A number that only a funder would issue is worth a person's look, however odd its sentence."""
-    for candidate in sorted(reading.candidates, key=lambda span: span.start - span.end):
-        if not any(map(candidate.overlaps, taken)) and number_at(reading.sentence, candidate, 0.0).implied:
-            taken.append(candidate)
-            yield candidate, 0.0
+def _deserves_review(sentence: Sentence, doubted: Candidate, chosen: Iterable[Candidate]) -> bool:
+    """A number that only a funder would issue, or the twin of a chosen one beside it, however odd its sentence."""
+    if doubted.end - doubted.start < _SHORTEST_TELLING_NUMBER:
+        return False
+    text = sentence.text
+    beside = (other for other in chosen if 1 in (doubted.start - other.end, other.start - doubted.end))
+    has_twin = any(shape(text[other.start : other.end]) == shape(text[doubted.start : doubted.end]) for other in beside)
+    return has_twin or number_at(sentence, doubted, 0.0).implied is not None

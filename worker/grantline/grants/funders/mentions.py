@@ -61,7 +61,7 @@ def _is_name_on_its_own(word: Word) -> bool:
     return (
         word.role not in _NEVER_A_NAME
         and word.stem not in LOOSE_STEMS
-        and len(word.text) > 1
+        and len(word.text) > (3 if word.text.istitle() else 1)  # "Its" is not the ITS
         and not word.text.islower()
     )
 
