@@ -8,6 +8,7 @@ from grantline.article import Zone
 from grantline.errors import UsageError
 from grantline.grants.bayes import Variant, sentence_features, variant_of
 from grantline.grants.words import Sentence
+from grantline.training.grants.alignment import occurrences
 from grantline.training.grants.evaluation import JudgedSentence
 from grantline.training.grants.fit_bayes import fit_bayes
 from grantline.training.grants.fit_ranker import as_trees, fit_boosted
@@ -64,3 +65,10 @@ def test_the_papers_mix_reweighs_the_other_sentences():
     assert precision["natural"] == pytest.approx(9 / 19, abs=1e-4)
     assert precision["5,144 to 18,718"] == pytest.approx(9 / (9 + 0.01 * 10 * 18718 / 5144), abs=1e-4)
     assert {row.recall for row in table.rows} == {0.9}
+
+
+def test_a_label_is_found_through_punctuation_but_not_in_a_decimal():
+    assert list(occurrences(("R01GM144712", "407"), "At 40.7 years, R01-GM 144712 and 407 paid.")) == [
+        (15, 28),
+        (33, 36),
+    ]

@@ -11,6 +11,8 @@ from grantline.grants.spelling import letters_and_digits
 from grantline.grants.tags import is_bare_number
 from grantline.quality.labels import Label, Truth
 
+_DECIMAL = re.compile(r"\d+\.\d\d?")
+
 
 class Aligned(NamedTuple):
     reading: Reading
@@ -46,11 +48,13 @@ def align(reading: Reading, truth: Truth) -> Aligned:
 
 
 def occurrences(numbers: tuple[str, ...], text: str) -> Iterator[tuple[int, int]]:
-    """Where any of the numbers stands, with whatever punctuation."""
+    """Where any of the numbers stands, with whatever punctuation. But the 40.7 of a table is not grant 407."""
     bare = letters_and_digits(text) if numbers else ""
-    for number in map(letters_and_digits, numbers):
-        if number and number in bare:
-            yield from (found.span() for found in _pattern(number).finditer(text))
+    for number in numbers:
+        wanted = letters_and_digits(number)
+        for found in _pattern(wanted).finditer(text) if wanted and wanted in bare else ():
+            if not (number.isdigit() and _DECIMAL.fullmatch(found[0])):
+                yield found.span()
 
 
 @lru_cache(maxsize=256)
