@@ -40,6 +40,7 @@ GROUP_CONSUMER: dict[str, Any] = {
     "heartbeat_interval_ms": 1_000,
     # Under light load the broker gathers events for fetch_max_wait_ms, so that they share the cost of a commit.
     "fetch_min_bytes": MIB,
+    "fetch_max_wait_ms": 40,  # 100 doubles the latency at half load, to save a sixteenth of the CPU
 }
 
 
