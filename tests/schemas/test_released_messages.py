@@ -7,6 +7,8 @@ import pytest
 
 from grantline.exports import TARGETS, export
 from grantline.sources import read_events
+from grantline.stream.dead_letters import DeadLetter, Source
+from grantline.stream.messages import Message, Partition
 
 SAMPLES = Path(__file__).parents[1] / "samples/v1"
 
@@ -20,3 +22,20 @@ def test_events_are_read():
 def test_records_are_exported(to):
     records = map(json.loads, (SAMPLES / "grant-records.jsonl").read_text().splitlines())
     assert "GM123456" in export(records, to)
+
+
+def test_a_dead_letter_of_version_1_is_read_whole():
+    stored = json.loads((SAMPLES / "dead-letter.json").read_text())
+    headers = [(name, value.encode()) for name, value in stored["headers"].items()]
+    message = Message(
+        Partition("article-dead-letters", 0), 5, 0, stored["key"].encode(), stored["value"].encode(), headers
+    )
+    assert DeadLetter.of(message) == DeadLetter(
+        position="article-dead-letters/0@5",
+        source=Source(Partition("article-events", 7), 41, 1767225600000),
+        reason="empty_content",
+        detail='"content" is empty',
+        article_id="10.5555/sample.9",
+        publisher="Quill Press",
+        truncated=False,
+    )
