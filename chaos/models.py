@@ -4,7 +4,6 @@ import random
 from pathlib import Path
 
 from grantline.grants.model import DEFAULT_MODEL
-
 from grantline.model.file import pack, read_model_file, unpack
 from grantline.model.publish import write_atomically
 

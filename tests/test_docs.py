@@ -30,7 +30,7 @@ def test_the_readmes_example_gives_what_it_shows():
     [(text, options, shown)] = re.findall(
         r"\$ echo '(.*)' \|\s+grantline (.*)\n((?:.+\n)+?)```", (ROOT / "README.md").read_text()
     )
-    assert grantline(*options.split(), input=text).stdout.split() == shown.split()
+    assert grantline(*options.split(), input=f"{text}\n").stdout.split() == shown.split()
 
 
 @each_page
@@ -38,7 +38,7 @@ def test_commands_and_options_exist(page):
     text = page.read_text().replace("\\\n", " ")
     for line in re.findall(r"(?:^|`|\| |\$ )grantline ([^`#|&>\n]*)", text, re.MULTILINE):
         command, words = main, shlex.split(line.replace("'", ""))
-        while isinstance(command, click.Group) and words and not words[0].startswith("-"):
+        while isinstance(command, click.Group) and words and not words[0].startswith(("-", "…")):
             command = command.get_command(None, words.pop(0))
             assert command, f"grantline {line}"
         known = {name for parameter in command.params for name in parameter.opts + parameter.secondary_opts}

@@ -1,8 +1,8 @@
 """Events and model files for these tests."""
 
 import orjson
-from grantline.grants.model import DEFAULT_MODEL
 
+from grantline.grants.model import DEFAULT_MODEL
 from grantline.model.file import pack, read_model_file, unpack
 
 FUNDED = "This work was supported by NIH grant R01GM123456."

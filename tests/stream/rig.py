@@ -1,7 +1,6 @@
 """A worker on the fake cluster, turned by hand."""
 
 from grantline.grants.model import DEFAULT_MODEL
-
 from grantline.pipeline import Pipeline
 from grantline.stream import headers
 from grantline.stream.health import Health
