@@ -6,7 +6,7 @@ The names in `__all__` are the library. Every module of the package is internal.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from grantline.errors import GrantlineError, ModelError, Reason, Refusal
+from grantline.errors import GrantlineError, ModelError, Reason, Refusal, UsageError
 from grantline.records import Record
 from grantline.version import __version__
 
@@ -21,6 +21,7 @@ __all__ = [
     "Reason",
     "Record",
     "Refusal",
+    "UsageError",
     "__version__",
     "export",
     "extract",
