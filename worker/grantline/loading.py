@@ -10,7 +10,7 @@ from grantline.grants.funders.registries import parse_registry
 from grantline.grants.model import DEFAULT_MODEL, GrantModel
 from grantline.model.file import ModelFile, read_model_file
 from grantline.pipeline import Pipeline, Settings
-from grantline.sources.streams import decompressor
+from grantline.sources.streams import decompressed
 from grantline.triage.model import TriageModel
 
 
@@ -47,5 +47,4 @@ def _unpacked(data: bytes) -> bytes:
             if not names:
                 raise UsageError("the zip holds no .json or .rdf file")
             return archive.read(names[0])
-    opener = decompressor(data[:16])
-    return opener(io.BytesIO(data)).read() if opener else data
+    return decompressed(data)

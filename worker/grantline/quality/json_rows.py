@@ -1,6 +1,5 @@
 """Files of JSON objects: feedback and labelled sets."""
 
-import io
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,7 +9,7 @@ import orjson
 from grantline.errors import Refusal, UsageError
 from grantline.quality.labels import invalid
 from grantline.sources import read_rows
-from grantline.sources.streams import READ_ERRORS, as_refusal, decompressor, open_input, origin_of
+from grantline.sources.streams import READ_ERRORS, as_refusal, decompressed, open_input, origin_of
 
 Row = TypeVar("Row")
 
@@ -19,8 +18,7 @@ def read_bytes(path: str | Path) -> bytes:
     """A whole file, decompressed. "-" is standard input."""
     try:
         with open_input(path) as file:
-            data = file.read()
-        return decompress(io.BytesIO(data)).read() if (decompress := decompressor(data)) else data
+            return decompressed(file.read())
     except READ_ERRORS as error:
         raise UsageError(f"{origin_of(path)}: {as_refusal(error).detail}") from error
 

@@ -96,6 +96,12 @@ def decompressor(head: bytes) -> Callable[[IO[bytes]], IO[bytes]] | None:
     return next((opener for magic, opener in _DECOMPRESSORS.items() if re.match(magic, head)), None)
 
 
+def decompressed(data: bytes) -> bytes:
+    """For a file that is read whole. Data that is not compressed comes back as it is."""
+    opener = decompressor(data)
+    return opener(io.BytesIO(data)).read() if opener else data
+
+
 @contextmanager
 def open_input(path: str | Path) -> Iterator[IO[bytes]]:
     if str(path) == STANDARD_INPUT:
