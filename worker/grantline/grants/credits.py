@@ -11,6 +11,7 @@ from grantline.grants.linking import Link
 from grantline.grants.not_grants import is_denied
 from grantline.grants.ranker import Linear
 from grantline.grants.reading import Reading
+from grantline.grants.words import Sentence
 from grantline.records import Funder
 
 _CREDIT_BAR = 0.5
@@ -19,9 +20,9 @@ _MAX_FUNDERS = 200
 
 def credited_mentions(readings: Sequence[Reading], links: Sequence[Link], model: Linear) -> Iterator[Named]:
     """The likeliest spans that no number has taken."""
-    linked: dict[int, list[tuple[int, int]]] = {}
+    linked: dict[Sentence, list[tuple[int, int]]] = {}
     for number, named, *_ in links:
-        spans = linked.setdefault(id(number.sentence), [])
+        spans = linked.setdefault(number.sentence, [])
         spans.append((number.first_word, number.stop_word))
         if named and named.sentence is number.sentence:
             # What stands between a funder and its number is the funder's acronym or its programme.
@@ -30,7 +31,7 @@ def credited_mentions(readings: Sequence[Reading], links: Sequence[Link], model:
     for reading in readings:
         if reading.sentence.zone is Zone.DISCLOSURE:
             continue
-        taken = linked.get(id(reading.sentence), [])
+        taken = linked.get(reading.sentence, [])
         free = [named for named in reading.named if _is_free(named, taken)]
         scored = zip(map(model.score, credit_terms(reading.sentence, free)), free, strict=True)
         chosen = []
