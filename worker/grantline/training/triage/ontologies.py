@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from grantline.errors import UsageError
-from grantline.sources.streams import READ_ERRORS, decompressor
+from grantline.sources.streams import READ_ERRORS, decompressed
 from grantline.triage.dictionary import Concept, Dictionary
 
 _OBO_START = re.compile(r"^(?:format-version:|\[Term\])", re.MULTILINE)
@@ -27,9 +27,7 @@ def read_dictionary(paths: Iterable[Path]) -> Dictionary:
 
 def _read_concepts(path: Path) -> list[Concept]:
     try:
-        data = path.read_bytes()
-        stream = decompress(io.BytesIO(data)) if (decompress := decompressor(data[:16])) else io.BytesIO(data)
-        text = io.TextIOWrapper(stream, "utf-8-sig").read()
+        text = io.TextIOWrapper(io.BytesIO(decompressed(path.read_bytes())), "utf-8-sig").read()
         concepts = list(_parse_obo(text) if _OBO_START.search(text) else _parse_tsv(text))
     except UnicodeError as error:
         raise UsageError(f"the dictionary {path} is not UTF-8 text; save it as UTF-8") from error
