@@ -1,8 +1,7 @@
 """Gathers an article's claims into awards: one for each grant, however often or however it is spelt."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from grantline.article import Zone
 from grantline.grants.claims import Claim
@@ -10,12 +9,12 @@ from grantline.grants.funders.directory import Directory, name_key
 from grantline.grants.spelling import letters_and_digits
 from grantline.records import Funder
 
-_NOT_DIGITS = re.compile(r"\D+")
-_LEADING_LETTERS = re.compile(r"\D*")
-_DISTINCTIVE_DIGITS = 4
-_MOST_NAMESAKES = 20  # awards with the same digits to compare with, which keeps the cost linear
-_WELLCOME_SERIAL = re.compile(r"\d{6}(?=/[A-Z]/)")
-_SURE_ENOUGH = 2.5  # log-odds; of claims this sure, the first one speaks
+_NOT_DIGITS: Final = re.compile(r"\D+")
+_LEADING_LETTERS: Final = re.compile(r"\D*")
+_DISTINCTIVE_DIGITS: Final = 4
+_MOST_NAMESAKES: Final = 20  # awards with the same digits to compare with, which keeps the cost linear
+_WELLCOME_SERIAL: Final = re.compile(r"\d{6}(?=/[A-Z]/)")
+_SURE_ENOUGH: Final = 2.5  # log-odds; of claims this sure, the first one speaks
 
 
 class Award(NamedTuple):
@@ -26,12 +25,12 @@ class Award(NamedTuple):
     tags_agree: bool | None  # on the funder; None unless both the text and the tags name one
 
 
-def gather_awards(claims: Sequence[Claim], directory: Directory) -> list[Award]:
+def gather_awards(claims: list[Claim], directory: Directory) -> list[Award]:
     groups: list[list[Claim]] = []
     by_digits: dict[str, list[list[Claim]]] = {}
     for claim in claims:
         keys = dict.fromkeys(_NOT_DIGITS.sub("", spelling) for spelling in (*_spellings(claim), _serial(claim)))
-        nearby = (group for key in keys for group in by_digits.get(key, [])[-_MOST_NAMESAKES:])
+        nearby = [group for key in keys for group in by_digits.get(key, [])[-_MOST_NAMESAKES:]]
         group = next((group for group in nearby if _same_award(claim, group[0], directory)), None)
         if group is None:
             groups.append(group := [])

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grantline.grants.lexicon import Role
-from grantline.grants.spelling import outline
+from grantline.grants.ranker import Linear
+from grantline.grants.spelling import count_digits, outline
 from grantline.grants.words import Sentence
 
 
@@ -20,16 +22,17 @@ class Variant(IntEnum):
     EXTENDED = 2  # the paper's future work: number formats and the zone
 
 
-_SPECIAL = (Role.SUPPORT, Role.GRANT, Role.ORGANIZATION)
-_LONG_NUMBER = re.compile(r"(?<![\w./-])(?=[\w./-]{5})(?:[A-Za-z_./-]*\d){3}[\w/-]*")
-_PHS_NUMBER = re.compile(r"[A-Z]{2}[ -]?\d{5,6}(?!\d)")
+_SPECIAL: Final = (Role.SUPPORT, Role.GRANT, Role.ORGANIZATION)
+_LONG_NUMBER: Final = re.compile(r"(?<![\w./-])(?=[\w./-]{5})(?:[A-Za-z_./-]*\d){3}[\w/-]*")
+_PHS_NUMBER: Final = re.compile(r"[A-Z]{2}[ -]?\d{5,6}(?!\d)")
 
 
 def sentence_features(sentence: Sentence) -> list[str]:
     features = [word.folded for word in sentence.words]
-    features += [role.value for role in _SPECIAL if role in sentence.roles]
+    features += [str(role) for role in _SPECIAL if sentence.has(role)]
     features.append(f"zone:{sentence.zone}")
-    if numbers := _LONG_NUMBER.findall(sentence.text):
+    chunks = [chunk for chunk in sentence.text.split(" ") if count_digits(chunk) > 2]
+    if numbers := _LONG_NUMBER.findall(" ".join(chunks)):
         features.append("format:any")
         features += ["format:" + outline(number) for number in numbers]
         if _PHS_NUMBER.search(sentence.text):
@@ -51,21 +54,18 @@ class NaiveBayes:
 
     def __init__(self, features: Sequence[str], p: NDArray[np.float64], q: NDArray[np.float64], prior: float) -> None:
         self.features, self.p, self.q, self.prior = list(features), p, q, prior
-        self._columns = {feature: column for column, feature in enumerate(features)}
         used = np.array([variant_of(feature) for feature in features]) <= np.array(list(Variant))[:, np.newaxis]
-        self._weights = used * log_odds_ratio(p, q)
-        self._bias = (used * np.log((1 - p) / (1 - q))).sum(axis=1) + np.log(prior / (1 - prior))
+        weights = used * log_odds_ratio(p, q)
+        biases = (used * np.log((1 - p) / (1 - q))).sum(axis=1) + np.log(prior / (1 - prior))
+        self._variants = [
+            Linear(dict(zip(features, row, strict=True)), bias)
+            for row, bias in zip(weights.tolist(), biases.tolist(), strict=True)
+        ]
 
-    def scores(self, sentences: Sequence[Sentence], variant: Variant) -> list[float]:
+    def scores(self, sentences: list[Sentence], variant: Variant) -> list[float]:
         """G(x) for each sentence: above zero means relevant."""
-        rows, columns = [], []
-        for row, sentence in enumerate(sentences):
-            present = [self._columns[feature] for feature in sentence_features(sentence) if feature in self._columns]
-            columns += present
-            rows += [row] * len(present)
-        sums = np.bincount(np.array(rows, np.intp), self._weights[variant].take(columns), len(sentences))
-        scores: list[float] = (sums + self._bias[variant]).tolist()
-        return scores
+        linear = self._variants[variant]
+        return [linear.score(sentence_features(sentence)) for sentence in sentences]
 
 
 def log_odds_ratio(p: NDArray[np.float64], q: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,9 +1,7 @@
 """Every span of a sentence that could be a grant number, with each boundary that it could have."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from grantline.grants.formats import formats_of
 from grantline.grants.lexicon import CONNECTIVES, Role
@@ -14,26 +12,26 @@ from grantline.grants.not_grants import (
     is_something_else_here,
     masked,
 )
-from grantline.grants.spelling import DASHES, shape
+from grantline.grants.spelling import DASHES, count_digits, has_digit, shape
 from grantline.grants.words import SUPERSCRIPTS, UNSPACED, Sentence, word
 
-MAX_PIECES = 5
-MAX_LENGTH = 64
+MAX_PIECES: Final = 5
+MAX_LENGTH: Final = 64
 
-_DASH = f"[{re.escape(DASHES)}]"
-_ATOM = rf"[^\W_{UNSPACED}{SUPERSCRIPTS}]++"
-_THOUSANDS = r"(?<=\d),(?=\d{3}(?!\w))"  # typesetters take some numbers for amounts
+_DASH: Final = f"[{re.escape(DASHES)}]"
+_ATOM: Final = rf"[^\W_{UNSPACED}{SUPERSCRIPTS}]++"
+_THOUSANDS: Final = r"(?<=\d),(?=\d{3}(?!\w))"  # typesetters take some numbers for amounts
 # A piece is what stands between spaces; a line break after a dash or a slash does not end it.
-_PIECE = re.compile(rf"{_ATOM}(?>(?:(?:[{re.escape(DASHES)}/_]++\n?|[.:&+]/?|{_THOUSANDS}){_ATOM})*)")
-_INNER_GAP = re.compile(
+_PIECE: Final = re.compile(rf"{_ATOM}(?>(?:(?:[{re.escape(DASHES)}/_]++\n?|[.:&+]/?|{_THOUSANDS}){_ATOM})*)")
+_INNER_GAP: Final = re.compile(
     rf"\s{{1,2}}|\s?(?:{_DASH}|[/_#])\s?|\.\s|\s?[(\[〔]|[)\]〕](?:{_DASH}|/)?\s?|\(\w{{1,4}}\)(?:\s|/)?"
 )
-_JOINER = re.compile(rf"(?:{_DASH}|[/_.:&+,])+\n?")
-_FUSED_LABEL = re.compile(r"(?:[Nn]o|NO|[Nn]º|[Gg]rant|ID)(?=[A-Z\d]\w*\d)")
-_BRACKETS = (("(", ")"), ("[", "]"), ("〔", "〕"))
-_LIST_SEPARATOR = re.compile(r"[\s/&+]+")
-_DIGIT = re.compile(r"\d")
-_NEVER_IN_A_NUMBER = frozenset({Role.GRANT, Role.SUPPORT, Role.AGENCY, Role.PROJECT})
+_LONGEST_INNER_GAP: Final = 7
+_JOINER: Final = re.compile(rf"(?:{_DASH}|[/_.:&+,])+\n?")
+_FUSED_LABEL: Final = re.compile(r"(?:[Nn]o|NO|[Nn]º|[Gg]rant|ID)(?=[A-Z\d]\w*\d)")
+_BRACKETS: Final = (("(", ")"), ("[", "]"), ("〔", "〕"))
+_LIST_SEPARATOR: Final = re.compile(r"[\s/&+]+")
+_NEVER_IN_A_NUMBER: Final = frozenset({Role.GRANT, Role.SUPPORT, Role.AGENCY, Role.PROJECT})
 
 
 class Candidate(NamedTuple):
@@ -63,44 +61,58 @@ def find_candidates(sentence: Sentence) -> list[Candidate]:
     return candidates
 
 
-def count_digits(text: str) -> int:
-    return len(_DIGIT.findall(text))
-
-
-def _runs(text: str) -> Iterator[list[tuple[int, int]]]:
+def _runs(text: str) -> list[list[tuple[int, int]]]:
     """Neighbouring code-like pieces, at least one of them with a digit."""
-    run: list[tuple[int, int]] = []
-    for piece in _PIECE.finditer(text):
-        if not _is_code_like(piece[0]):
-            continue
-        if run and not _INNER_GAP.fullmatch(text, run[-1][1], piece.start()):
-            if _DIGIT.search(text, run[0][0], run[-1][1]):
-                yield run
-            run = []
-        run.append(piece.span())
-    if run and _DIGIT.search(text, run[0][0], run[-1][1]):
-        yield run
+    runs: list[list[tuple[int, int]]] = []
+    previous_end = 0
+    for start, end in _code_like_pieces(text):
+        if runs and _is_inner_gap(text[previous_end:start]):
+            runs[-1].append((start, end))
+        else:
+            runs.append([(start, end)])
+        previous_end = end
+    return [run for run in runs if has_digit(text[run[0][0] : run[-1][1]])]
 
 
-@lru_cache(maxsize=1 << 14)
+def _is_inner_gap(gap: str) -> bool:
+    return len(gap) <= _LONGEST_INNER_GAP and _INNER_GAP.fullmatch(gap) is not None
+
+
+def _code_like_pieces(text: str) -> list[tuple[int, int]]:
+    pieces = []
+    position = 0
+    for chunk in text.split(" "):
+        is_one_piece = chunk.isascii() and chunk.isalnum()  # as most are, which spares them the search
+        end = 0
+        for piece in [chunk] if is_one_piece else _PIECE.findall(chunk):
+            start = chunk.find(piece, end)
+            end = start + len(piece)
+            if _is_code_like(piece):
+                pieces.append((position + start, position + end))
+        position += len(chunk) + 1
+    return pieces
+
+
 def _is_code_like(piece: str) -> bool:
-    if _DIGIT.search(piece):
+    if has_digit(piece):
         return len(piece) <= 4 * MAX_LENGTH
-    if len(piece) > 24 or word(piece).role in _NEVER_IN_A_NUMBER or piece.islower():
+    if len(piece) > 24 or piece.islower():
         return False
     if piece[1:].islower():  # an ordinary capitalized word, unless it is as short as the "Ka" of "Ka 502/7-1"
         return len(piece) <= 4 and piece.lower() not in CONNECTIVES and word(piece).role is Role.NONE
-    return piece.upper() not in ("NO", "ID", "AND")
+    return piece.upper() not in ("NO", "ID", "AND") and word(piece).role not in _NEVER_IN_A_NUMBER
 
 
-def _spans(text: str, pieces: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+def _spans(text: str, pieces: list[tuple[int, int]]) -> list[tuple[int, int]]:
     boundaries = [_boundaries(text, start, end) for start, end in pieces]
-    for first, (starts, _) in enumerate(boundaries):
-        for _, ends in boundaries[first : first + MAX_PIECES]:
-            for start in starts:
-                for end in ends:
-                    if start < end <= start + MAX_LENGTH:
-                        yield _with_brackets(text, start, end)
+    return [
+        _with_brackets(text, start, end)
+        for first, (starts, _) in enumerate(boundaries)
+        for _, ends in boundaries[first : first + MAX_PIECES]
+        for start in starts
+        for end in ends
+        if start < end <= start + MAX_LENGTH
+    ]
 
 
 def _with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
@@ -132,7 +144,7 @@ def _boundaries(text: str, start: int, end: int) -> tuple[list[int], list[int]]:
 
 def _is_well_formed(number: str) -> bool:
     balanced = all(number.count(opening) == number.count(closing) for opening, closing in _BRACKETS)
-    return len(number) > 2 and _DIGIT.search(number) is not None and balanced and not _is_list(number)
+    return len(number) > 2 and has_digit(number) and balanced and not _is_list(number)
 
 
 def _is_list(text: str) -> bool:

@@ -1,6 +1,6 @@
 """A claim is one place, in the text or in the tags, that gives a number and perhaps its funder."""
 
-from dataclasses import dataclass
+from typing import Final
 
 from grantline.article import TaggedAward, Zone
 from grantline.grants.formats import Fit
@@ -18,18 +18,17 @@ from grantline.grants.words import Sentence
 from grantline.records import Funder, NihParts
 
 # Below about one chance in twelve, naming no funder is more useful than naming this one.
-_LINK_BAR = -2.5
-_CREDIT_BAR = -1.0
+_LINK_BAR: Final = -2.5
+_CREDIT_BAR: Final = -1.0
 
 
-@dataclass(slots=True)
 class Claim:
-    number: Number
-    canonical: str
-    nih: NihParts | None
-    funder: Funder | None
-    link: Link | None  # None for a tag, which needs none
-    format_agrees: bool  # the number has a format of the funder that is named
+    def __init__(self, number: Number, funder: Funder | None, link: Link | None) -> None:
+        self.number, self.funder = number, funder
+        self.link = link  # None for a tag, which needs none
+        self.canonical = tidy(number.text)
+        self.nih: NihParts | None = None
+        self.format_agrees = False  # the number has a format of the funder that is named
 
     @property
     def link_log_odds(self) -> float:
@@ -68,7 +67,7 @@ def tagged_funder(award: TaggedAward, number: Number | None, resolver: Resolver,
     fundref, ror = fundref_id(award.funder_id), ror_id(award.funder_id)
     name = (
         award.funder_name
-        if award.funder_name and sum(map(str.isalpha, award.funder_name.replace("N/A", ""))) > 1
+        if award.funder_name and sum(letter.isalpha() for letter in award.funder_name.replace("N/A", "")) > 1
         else None
     )
     entry = directory.get(fundref or ror)
@@ -76,9 +75,8 @@ def tagged_funder(award: TaggedAward, number: Number | None, resolver: Resolver,
         return Funder(as_written=name, name=name, fundref=fundref, ror=ror, country=None)
     if name and not entry:
         sentence = Sentence(name.partition(" (")[0] or name, Zone.FUNDING)
-        entries = directory.by_name.get(name_hash(sentence.words))
-        mention = Mention(0, len(sentence.words), entries is not None, entries or ())
-        entry = resolver.resolve(Named(sentence, mention, sentence.words), number)
+        mention = Mention(0, len(sentence.words), directory.find(name_hash(sentence.words)))
+        entry = resolver.resolve(Named(sentence, mention), number)
     return funder_record(name, entry)
 
 
@@ -90,16 +88,18 @@ def _claim(number: Number, funder: Funder | None, link: Link | None, directory: 
     else:
         own = next((fit for fit in number.fits if directory.related(fundref, fit.fundref)), None)
     fit = own or number.implied
+    claim = Claim(number, funder, link)
     if fit is None:
-        return Claim(number, tidy(number.text), None, funder, link, False)
+        return claim
+    claim.canonical, claim.format_agrees = fit.canonical, own is not None
     # A centre is often credited with the grant that it holds. A doubtful name is left out.
     credited = funder["as_written"] if funder and (own or link is None or link.log_odds > _CREDIT_BAR) else None
-    nih = number.nih if fit is number.fits[0] else None
-    if nih:
-        funder = _institute_record(credited, INSTITUTES[nih["institute"]], directory)
+    if number.nih and fit is number.fits[0]:
+        claim.nih = number.nih
+        claim.funder = _institute_record(credited, INSTITUTES[number.nih["institute"]], directory)
     elif not own or (fit.unmistakable and fundref in directory.lineage(fit.fundref)):
-        funder = funder_record(credited, directory.get(fit.fundref)) or funder
-    return Claim(number, fit.canonical, nih, funder, link, own is not None)
+        claim.funder = funder_record(credited, directory.get(fit.fundref)) or funder
+    return claim
 
 
 def _institute_record(credited: str | None, institute: Institute, directory: Directory) -> Funder:

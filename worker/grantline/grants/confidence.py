@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from math import log
 from operator import mul
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from grantline.article import Zone
 from grantline.grants.awards import Award
 from grantline.grants.cues import FUNDING_ZONES
 from grantline.grants.ranker import probability
 
-_SURE = 8.0
-_CONFIRMED = 4.0  # a name and an unmistakable format that agree leave little doubt, wherever the name stands
-_LONG_NUMBER = 22
+_SURE: Final = 8.0
+_CONFIRMED: Final = 4.0  # a name and an unmistakable format that agree leave little doubt, wherever the name stands
+_LONG_NUMBER: Final = 22
 
 
 class Calibration(NamedTuple):
@@ -27,7 +27,7 @@ class Calibration(NamedTuple):
 
 
 # For a model with too few held-out labels: the stages' own estimate, and a threshold that nothing reaches.
-UNCALIBRATED = Calibration([1.0], 0.0, 1.01)
+UNCALIBRATED: Final = Calibration([1.0], 0.0, 1.01)
 
 
 def evidence_of(award: Award) -> list[float]:

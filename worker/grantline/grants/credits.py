@@ -1,6 +1,6 @@
 """The funders that an article credits without a number."""
 
-from collections.abc import Iterator, Sequence
+from typing import Final
 
 from grantline.article import Zone
 from grantline.grants.awards import same_funder
@@ -14,40 +14,43 @@ from grantline.grants.reading import Reading
 from grantline.grants.words import Sentence
 from grantline.records import Funder
 
-_CREDIT_BAR = 0.5
-_MAX_FUNDERS = 200
+_CREDIT_BAR: Final = 0.5
+_MAX_FUNDERS: Final = 200
 
 
-def credited_mentions(readings: Sequence[Reading], links: Sequence[Link], model: Linear) -> Iterator[Named]:
+def credited_mentions(readings: list[Reading], links: list[Link], model: Linear) -> list[Named]:
     """The likeliest spans that no number has taken."""
     linked: dict[Sentence, list[tuple[int, int]]] = {}
-    for number, named, *_ in links:
+    for link in links:
+        number, named = link.number, link.named
         spans = linked.setdefault(number.sentence, [])
         spans.append((number.first_word, number.stop_word))
         if named and named.sentence is number.sentence:
             # What stands between a funder and its number is the funder's acronym or its programme.
             first, stop = named.mention.first_word, named.mention.stop_word
             spans.append((min(first, number.first_word), max(stop, number.stop_word)))
-    for reading in readings:
-        if reading.sentence.zone is Zone.DISCLOSURE:
-            continue
-        taken = linked.get(reading.sentence, [])
-        free = [named for named in reading.named if _is_free(named, taken)]
-        scored = zip(map(model.score, credit_terms(reading.sentence, free)), free, strict=True)
-        chosen = []
-        for score, named in sorted(scored, key=lambda pair: -pair[0]):
-            if (
-                score > _CREDIT_BAR
-                and _is_free(named, taken)
-                and not is_denied(reading.sentence, named.mention.first_word)
-            ):
-                chosen.append(named)
-                has_acronym = reading.sentence.term(named.mention.stop_word) == "("
-                taken.append((named.mention.first_word, named.mention.stop_word + 2 * has_acronym))
-        yield from sorted(chosen, key=lambda named: named.mention.first_word)
+    return [
+        named
+        for reading in readings
+        if reading.sentence.zone is not Zone.DISCLOSURE
+        for named in _credited(reading, linked.get(reading.sentence, []), model)
+    ]
 
 
-def new_funders(found: Sequence[Funder | None], numbered: Sequence[Funder], directory: Directory) -> list[Funder]:
+def _credited(reading: Reading, taken: list[tuple[int, int]], model: Linear) -> list[Named]:
+    scores = {named: model.score(credit_terms(named)) for named in reading.named if _is_free(named, taken)}
+    likely = [named for named, score in scores.items() if score > _CREDIT_BAR]
+    chosen = []
+    for named in sorted(likely, key=lambda named: -scores[named]):
+        first, stop = named.mention.first_word, named.mention.stop_word
+        if _is_free(named, taken) and not is_denied(reading.sentence, first):
+            chosen.append(named)
+            has_acronym = reading.sentence.term(stop) == "("
+            taken.append((first, stop + 2 * has_acronym))
+    return sorted(chosen, key=lambda named: named.mention.first_word)
+
+
+def new_funders(found: list[Funder | None], numbered: list[Funder], directory: Directory) -> list[Funder]:
     """Each once, and none that also gave a number."""
     known = list({funder["name"]: funder for funder in numbered}.values())[:_MAX_FUNDERS]
     new: list[Funder] = []
@@ -57,6 +60,6 @@ def new_funders(found: Sequence[Funder | None], numbered: Sequence[Funder], dire
     return new
 
 
-def _is_free(named: Named, taken: Sequence[tuple[int, int]]) -> bool:
+def _is_free(named: Named, taken: list[tuple[int, int]]) -> bool:
     first, stop = named.mention.first_word, named.mention.stop_word
     return not any(first < taken_stop and taken_first < stop for taken_first, taken_stop in taken)

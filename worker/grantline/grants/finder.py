@@ -1,8 +1,7 @@
 """Article → grants: runs the stages in order and writes their result in the record's terms."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from grantline.article import Article
 from grantline.errors import Reason, Refusal
@@ -14,7 +13,7 @@ from grantline.grants.funders.directory import Directory
 from grantline.grants.funders.resolve import Resolver
 from grantline.grants.linking import link_funders
 from grantline.grants.model import Stages
-from grantline.grants.number import number_at
+from grantline.grants.number import Number
 from grantline.grants.passages import select_passages
 from grantline.grants.reading import (
     Method,
@@ -26,7 +25,7 @@ from grantline.grants.reading import (
 from grantline.grants.tags import tagged_numbers
 from grantline.records import Evidence, Funder, Grant
 
-MAX_GRANTS = 2_000
+MAX_GRANTS: Final = 2_000
 
 
 class Findings(NamedTuple):
@@ -56,7 +55,7 @@ class Finder:
             for named in credited_mentions(crediting, links, stages.credits)
         ]
         for award in dict.fromkeys(article.awards):
-            numbers = [number_at(sentence, candidate, 0.0) for sentence, candidate in tagged_numbers(award)]
+            numbers = [Number(sentence, candidate, 0.0) for sentence, candidate in tagged_numbers(award)]
             claims += [tag_claim(number, award, resolver, directory) for number in numbers]
             if not numbers:
                 unnumbered.append(tagged_funder(award, None, resolver, directory))
@@ -65,7 +64,7 @@ class Finder:
         funders = new_funders(unnumbered, [award.funder for award in awards if award.funder], directory)
         return Findings(awards, funders, len(readings))
 
-    def find_numbers(self, readings: Sequence[Reading]) -> list[Reading]:
+    def find_numbers(self, readings: list[Reading]) -> list[Reading]:
         """The readings that pass the first stage, with their numbers set."""
         # Each award may be printed a few times, and each time with a few possible boundaries.
         _check_count(sum(len(reading.candidates) for reading in readings) // 10)

@@ -1,10 +1,10 @@
 """The number formats of the large funders: how each spells an award, and which formats name their funder."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from grantline.grants.institutes import HHS, NIH
+from grantline.grants.memo import Memo
 from grantline.grants.spelling import plain
 
 
@@ -27,7 +27,7 @@ def _format(funder_id: str, pattern: str, spelling: str, *, unmistakable: bool =
     return Format(fundref, re.compile(pattern.replace("~", "[-/_ .]?")), spelling, unmistakable)
 
 
-_UKRI_COUNCILS = {
+_UKRI_COUNCILS: Final = {
     "AH": "501100000267",
     "BB": "501100000268",
     "EP": "501100000266",
@@ -36,13 +36,13 @@ _UKRI_COUNCILS = {
     "NE": "501100000270",
     "ST": "501100000271",
 }
-_NSF_DIVISIONS = (
+_NSF_DIVISIONS: Final = (
     "ACI|AGS|ANT|ARC|AST|ATM|BCS|CBET|CCF|CHE|CMMI|CNS|DBI|DEB|DGE|DMR|DMS|DRL|DUE|EAR|ECCS|EEC|EF|EFMA|EPS|HRD|IBN|"
     "IIA|IIP|IIS|IOB|IOS|MCB|OAC|OCE|OCI|OIA|OISE|OPP|PHY|PLR|SBE|SES|SMA"
 )
 _NSF, _JSPS, _EU, _WELLCOME = "100000001", "501100001691", "501100000780", "100010269"
 
-FORMATS = (
+FORMATS: Final[list[Format]] = [
     *(
         _format(council, rf"({code})~([A-Z])~(\d{{5}}[\dX])/(\d)", "{0}/{1}{2}/{3}", unmistakable=True)
         for code, council in _UKRI_COUNCILS.items()
@@ -89,18 +89,20 @@ FORMATS = (
     _format("100000030", r"(\w\w)[-/_ ](\d{2,3})[-/_ ](\d{3,4})", "{0}-{1}-{2}"),
     _format("100000030", r"CDC~(\d{5})", "CDC-{0}", unmistakable=True),
     _format(HHS, r"HHS([A-MO-Z])~(\d{12}[A-Z])", "HHS{0}{1}", unmistakable=True),
-)
+]
 
 
 def formats_of(number: str) -> list[Fit]:
     """Every format that the number fits. Which one applies depends on the funder."""
-    return list(_fits(plain(number)))
+    return _FITS.get(plain(number))
 
 
-@lru_cache(maxsize=256)  # Several stages ask about each number of an article.
-def _fits(text: str) -> tuple[Fit, ...]:
-    return tuple(
+def _fits(text: str) -> list[Fit]:
+    return [
         Fit(each.fundref, each.spelling.format(*found.groups()), each.unmistakable)
         for each in FORMATS
         if (found := each.pattern.fullmatch(text))
-    )
+    ]
+
+
+_FITS: Final = Memo(_fits, 256)  # Several stages ask about each number of an article.

@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from typing import Final
 
 
 class Role(StrEnum):
@@ -17,7 +18,7 @@ class Role(StrEnum):
     NONE = ""
 
 
-_PATTERNS = {
+_PATTERNS: Final = {
     Role.SUPPORT: (
         r"(?:co)?(?:funded|funding|financ(?:ed|ing|ial|ially|ement|iad[oa]s?|iacion|iamento|iero|eiro|ier|ee?s?))"
         r"|support(?:s|ed|ing)?|granted|awarded|sponsor(?:ed|ship)|subsidi[sz]ed|paid|underwritten|apoio|apoiad[oa]"
@@ -59,10 +60,10 @@ _PATTERNS = {
         r"|fax|box|prospero|eudract|clinicaltrials"
     ),
 }
-_ROLES = re.compile("|".join(f"(?P<{role.name}>{pattern})" for role, pattern in _PATTERNS.items()))
+_ROLES: Final = re.compile("|".join(f"(?P<{role.name}>{pattern})" for role, pattern in _PATTERNS.items()))
 
 # Small words that may stand inside a name, and that two spellings of a name need not share.
-CONNECTIVES = frozenset(
+CONNECTIVES: Final = frozenset(
     "of for and the on in at to & de del della di da do dos das des du la le les el los las l d e y i et a para per "  # noqa: SIM905
     "pour por en em voor van fur der zur und och og sur sulla s bin bint".split()
 )

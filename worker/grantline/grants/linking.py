@@ -1,8 +1,6 @@
 """Chooses, for each number, the mention that is its funder."""
 
-from collections.abc import Sequence
 from itertools import count
-from operator import itemgetter
 from typing import NamedTuple
 
 from grantline.grants.funders.named import Named
@@ -18,14 +16,17 @@ class Link(NamedTuple):
     rival_log_odds: float  # of the likeliest other name
 
 
-def link_funders(readings: Sequence[Reading], ranker: Ranker) -> list[Link]:
+def link_funders(readings: list[Reading], ranker: Ranker) -> list[Link]:
     numbering = count()
     contests = [contest for reading in readings for contest in reading.link_contests(numbering)]
     scores = iter(ranker.scores([choice for _, _, choices in contests for choice in choices]))
-    return [_best_link(number, list(zip(options, scores, strict=False))) for number, options, _ in contests]
+    return [_best_link(number, options, [next(scores) for _ in options]) for number, options, _ in contests]
 
 
-def _best_link(number: Number, scored: list[tuple[Named, float]]) -> Link:
-    best, log_odds = max(scored, key=itemgetter(1), default=(None, HOPELESS))
-    rivals = (score for named, score in scored if best and not named.overlaps(best))
-    return Link(number, best, log_odds, max(rivals, default=HOPELESS))
+def _best_link(number: Number, options: list[Named], scores: list[float]) -> Link:
+    if not options:
+        return Link(number, None, HOPELESS, HOPELESS)
+    log_odds = max(scores)
+    best = options[scores.index(log_odds)]
+    rivals = [scores[index] for index, named in enumerate(options) if not named.overlaps(best)]
+    return Link(number, best, log_odds, max(rivals) if rivals else HOPELESS)

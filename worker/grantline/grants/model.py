@@ -57,7 +57,7 @@ def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict
         "bayes.q": bayes.q,
         **_ranker_parts(stages.numbers, "numbers"),
         **_ranker_parts(stages.links, "links"),
-        "credits": stages.credits._asdict(),
+        "credits": _linear_parts(stages.credits),
         "funders": {
             "entries": [list(entry) for entry in directory.entries],
             "bare_names": directory.bare_names,
@@ -67,10 +67,14 @@ def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict
     }
 
 
+def _linear_parts(linear: Linear) -> dict[str, Any]:
+    return {"weights": linear.weights, "bias": linear.bias}
+
+
 def _ranker_parts(ranker: Ranker, name: str) -> dict[str, Any]:
     trees = ranker.trees
     return {
-        name: ranker.linear._asdict(),
+        name: _linear_parts(ranker.linear),
         f"{name}.columns": trees.columns.astype(np.int16),
         f"{name}.thresholds": trees.thresholds,
         f"{name}.leaves": trees.leaves,

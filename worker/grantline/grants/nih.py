@@ -1,13 +1,14 @@
 """Public Health Service numbers: the six parts of the paper's Table 1, however they are spelt."""
 
 import re
+from typing import Final
 
 from grantline.grants.institutes import INSTITUTES
 from grantline.grants.spelling import plain
 from grantline.records import NihParts
 
 # Matched against upper case with every separator made one space. Typists put O for 0 and I for 1 anywhere.
-_NUMBER = re.compile(
+_NUMBER: Final = re.compile(
     r"""
     (?:(?:NIH|PHS|USPHS)\ ?)?
     (?:(?P<type>[1-9I])\ ?)??
@@ -23,8 +24,8 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE,
 )
-_SEPARATORS = re.compile(r"[\W_]+")
-_SERIAL_DIGITS = 6
+_SEPARATORS: Final = re.compile(r"[\W_]+")
+_SERIAL_DIGITS: Final = 6
 
 
 def parse_nih(number: str) -> NihParts | None:

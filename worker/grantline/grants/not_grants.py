@@ -1,12 +1,13 @@
 """Identifiers that are never grants, whatever a model makes of the sentence around them."""
 
 import re
+from typing import Final
 
 from grantline.grants.lexicon import Role, role_of
 from grantline.grants.spelling import plain
 from grantline.grants.words import ADDRESS, Sentence
 
-_OTHER_IDENTIFIER = re.compile(
+_OTHER_IDENTIFIER: Final = re.compile(
     r"""
     (?:NCT|ISRCTN|ACTRN|DRKS|UMIN|IRCT|PACTR|TCTR|KCT|JRCT[SA]?|EUCTR|CRD4|NTR|IRB)\ ?\d{4}.*   # registrations
     | (?:CHICTR|CTRI/|SLCTR/|RBR-\w{6}|EUDRACT|RRID|ISSN|ISBN|PMID).*
@@ -23,21 +24,21 @@ _OTHER_IDENTIFIER = re.compile(
     re.VERBOSE,
 )
 # Web and mail addresses, a funder's DOI, and a footnote's number after the stop that follows an NIH number.
-_NO_PART_OF_A_NUMBER = re.compile(rf"{ADDRESS}|@[\w.-]+|10\.13039/ ?\d+|\.(?<=[A-Z]{{2}}\d{{6}}\.)\d\d?\b")
-_CURRENCIES = frozenset(
+_NO_PART_OF_A_NUMBER: Final = re.compile(rf"{ADDRESS}|@[\w.-]+|10\.13039/ ?\d+|\.(?<=[A-Z]{{2}}\d{{6}}\.)\d\d?\b")
+_CURRENCIES: Final = frozenset(
     "$ £ € ¥ usd eur gbp rmb cny chf sek nok dkk cad aud jpy krw inr dollars euros euro pounds yuan yen".split()  # noqa: SIM905
 )
-_AMOUNT = re.compile(r"(?:[A-Z]{3} ?)?\d[\d, ]*(?: ?[A-Z]{3})?")
-_ROUND_AMOUNT = re.compile(r"[1-9]\d{1,2}[, ]?000|[1-9]\d{0,2}[, ]?\d00[, ]?000")
-_US_POSTAL_CODE = re.compile(r"(?:[A-Z]{2} )?\d{5}(?:-\d{4})?")
-_ETHICS = frozenset({"ethic", "ethics", "ethical", "irb", "iacuc", "approval", "permit", "permits"})
-_TOWN_AND_STATE = re.compile(r", (?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+, [A-Z]{2},? \d{5}(?:-\d{4})?$")
-_TOWN = re.compile(r"(?:[a-z], [A-Z]{2},?|, [A-Z][a-z]+,?) [\d-]+$")
-_ETHICS_BODIES = frozenset({"ethics", "ethical", "irb", "iacuc"})
-_YEARS = re.compile(r"(19\d\d|20[0-3]\d)\W(\d\d?)")
-_LONGEST_PERIOD = 6
-_LOOK_BACK = 5
-_CREDITING = frozenset({Role.GRANT, Role.SUPPORT, Role.ORGANIZATION, Role.AGENCY, Role.PROJECT})
+_AMOUNT: Final = re.compile(r"(?:[A-Z]{3} ?)?\d[\d, ]*(?: ?[A-Z]{3})?")
+_ROUND_AMOUNT: Final = re.compile(r"[1-9]\d{1,2}[, ]?000|[1-9]\d{0,2}[, ]?\d00[, ]?000")
+_US_POSTAL_CODE: Final = re.compile(r"(?:[A-Z]{2} )?\d{5}(?:-\d{4})?")
+_ETHICS: Final = frozenset({"ethic", "ethics", "ethical", "irb", "iacuc", "approval", "permit", "permits"})
+_TOWN_AND_STATE: Final = re.compile(r", (?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+, [A-Z]{2},? \d{5}(?:-\d{4})?$")
+_TOWN: Final = re.compile(r"(?:[a-z], [A-Z]{2},?|, [A-Z][a-z]+,?) [\d-]+$")
+_ETHICS_BODIES: Final = frozenset({"ethics", "ethical", "irb", "iacuc"})
+_YEARS: Final = re.compile(r"(19\d\d|20[0-3]\d)\W(\d\d?)")
+_LONGEST_PERIOD: Final = 6
+_LOOK_BACK: Final = 5
+_CREDITING: Final = frozenset({Role.GRANT, Role.SUPPORT, Role.ORGANIZATION, Role.AGENCY, Role.PROJECT})
 
 
 def masked(text: str) -> str:
@@ -51,7 +52,7 @@ def is_other_identifier(number: str) -> bool:
 
 def is_about_permission(sentence: Sentence) -> bool:
     """An ethics committee grants approval and gives it a number, with no word of money."""
-    if Role.PERMISSION not in sentence.roles or Role.GRANT in sentence.roles:
+    if not sentence.has(Role.PERMISSION) or sentence.has(Role.GRANT):
         return False
     folded = {word.folded for word in sentence.words if word.role in (Role.PERMISSION, Role.SUPPORT)}
     speaks_of_money = any(role_of(word) is Role.SUPPORT for word in folded - {"granted", "awarded"})
@@ -62,7 +63,7 @@ def is_something_else_here(sentence: Sentence, first_word: int, stop_word: int) 
     """By the words around it."""
     if is_denied(sentence, first_word) or _follows_another_label(sentence, first_word):
         return True
-    if Role.LABEL in sentence.roles[max(0, first_word - 2) : first_word]:
+    if any(word.role is Role.LABEL for word in sentence.words[max(0, first_word - 2) : first_word]):
         return False
     text = sentence.span_text(first_word, stop_word)
     return (
@@ -74,18 +75,19 @@ def is_something_else_here(sentence: Sentence, first_word: int, stop_word: int) 
 
 def is_denied(sentence: Sentence, first_word: int) -> bool:
     """Whether the nearest word of support before this one is that of "not funded by"."""
-    if Role.SUPPORT not in sentence.roles[:first_word]:
-        return False
-    nearest = first_word - 1 - sentence.roles[first_word - 1 :: -1].index(Role.SUPPORT)
-    return sentence.term(nearest - 1) in ("not", "never", "neither") and sentence.term(nearest + 1) == "by"
+    for index in range(first_word - 1, -1, -1):
+        if sentence.words[index].role is Role.SUPPORT:
+            return sentence.term(index - 1) in ("not", "never", "neither") and sentence.term(index + 1) == "by"
+    return False
 
 
 def _follows_another_label(sentence: Sentence, first_word: int) -> bool:
     """Such as "patent", with no word of credit in between."""
-    for index in reversed(range(max(0, first_word - _LOOK_BACK), first_word)):
-        if sentence.roles[index] is Role.OTHER_ID or sentence.words[index].folded in _ETHICS_BODIES:
+    for index in range(first_word - 1, max(0, first_word - _LOOK_BACK) - 1, -1):
+        word = sentence.words[index]
+        if word.role is Role.OTHER_ID or word.folded in _ETHICS_BODIES:
             return sentence.term(index - 1) != Role.PROJECT  # the USDA gives projects an "accession number"
-        if sentence.roles[index] in _CREDITING and sentence.words[index].folded != "committee":
+        if word.role in _CREDITING and word.folded != "committee":
             break
     return False
 
@@ -99,7 +101,7 @@ def _is_period(text: str) -> bool:
 def _is_amount(sentence: Sentence, text: str, first_word: int, stop_word: int) -> bool:
     if not _AMOUNT.fullmatch(text):
         return False
-    around = (word.folded for word in sentence.words[max(0, first_word - 1) : stop_word + 1])
+    around = [word.folded for word in sentence.words[max(0, first_word - 1) : stop_word + 1]]
     return _ROUND_AMOUNT.fullmatch(text) is not None or not _CURRENCIES.isdisjoint(around)
 
 

@@ -1,7 +1,9 @@
 """What the models see of a candidate number. Training and serving share it: a change needs a new FEATURE_VERSION."""
 
 import re
-from collections.abc import Sequence
+from typing import Final
+
+from librt.vecs import append, extend, vec
 
 from grantline.article import Zone
 from grantline.grants.candidates import Candidate
@@ -9,41 +11,49 @@ from grantline.grants.formats import formats_of
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.lexicon import Role
 from grantline.grants.nih import is_unmistakable, parse_nih
-from grantline.grants.ranker import Choice
-from grantline.grants.spelling import outline, shape
-from grantline.grants.words import Sentence
+from grantline.grants.ranker import Choice, Features
+from grantline.grants.spelling import shape, squeezed
+from grantline.grants.words import Sentence, Word
 
-FAR = 30  # words; anything farther off is as good as absent
-_TWIN_DIGITS = 5
-_ZONE_RANKS = {Zone.FUNDING: 0, Zone.ACKNOWLEDGMENTS: 1, Zone.FOOTNOTE: 2, Zone.DISCLOSURE: 3, Zone.BODY: 4}
-_NEAR_ROLES = (Role.GRANT, Role.SUPPORT, Role.LABEL, Role.PROJECT, Role.AGENCY, Role.PERMISSION)
-_YEARS = re.compile(r"(?:^| )(?:19|20)\d\d(?:\W\d\d?)?$")
-_LONGEST_DIGITS = re.compile("9+")
-_SKIPPED_IN_CONTEXT = frozenset({"0", "(", ")", ",", ";", ":", ".", "-", "/", "_", "and"})
+FAR: Final = 30  # words; anything farther off is as good as absent
+_TWIN_DIGITS: Final = 5
+_ZONE_RANKS: Final = {Zone.FUNDING: 0, Zone.ACKNOWLEDGMENTS: 1, Zone.FOOTNOTE: 2, Zone.DISCLOSURE: 3, Zone.BODY: 4}
+_NEAR_ROLES: Final = (Role.GRANT, Role.SUPPORT, Role.LABEL, Role.PROJECT, Role.AGENCY, Role.PERMISSION)
+_YEARS: Final = re.compile(r"(?:^| )(?:19|20)\d\d(?:\W\d\d?)?$")
+_SKIPPED_IN_CONTEXT: Final = frozenset({"0", "(", ")", ",", ";", ":", ".", "-", "/", "_", "and"})
 
 
 def number_choices(
-    sentence: Sentence, bayes_score: float, candidates: Sequence[Candidate], mentions: Sequence[Mention], contest: int
+    sentence: Sentence, bayes_score: float, candidates: list[Candidate], mentions: list[Mention], contest: int
 ) -> list[Choice]:
     """A choice for each candidate. The sentence's contests are numbered from `contest` on."""
     known = [mention for mention in mentions if mention.known]
-    has_role = [role in sentence.roles for role in _NEAR_ROLES]
-    sentence_terms = [f"has:{role}" for role, present in zip(_NEAR_ROLES, has_role, strict=True) if present]
-    sentence_terms += [f"zone:{sentence.zone}", f"bayes:{max(-3, min(6, bayes_score // 8))}", f"known:{bool(known)}"]
-    sentence_measures = [bayes_score, _ZONE_RANKS.get(sentence.zone, 5), len(sentence.words), len(known), *has_role]
-    choices = []
-    for candidate in candidates:
-        shape_terms, shape_measures = _shape_features(sentence, candidate)
-        context_terms, context_measures = _context_features(sentence, candidate, known)
-        terms = shape_terms + context_terms + sentence_terms
-        choices.append(Choice(contest + candidate.run, terms, shape_measures + context_measures + sentence_measures))
-    return choices
+    shared = _sentence_features(sentence, bayes_score, len(known))
+    return [
+        Choice(contest + each.run, [_shape_features(sentence, each), _context_features(sentence, each, known), shared])
+        for each in candidates
+    ]
 
 
-def _shape_features(sentence: Sentence, candidate: Candidate) -> tuple[list[str], list[float]]:
+def _sentence_features(sentence: Sentence, bayes_score: float, known_names: int) -> Features:
+    terms = [f"has:{role}" for role in _NEAR_ROLES if sentence.has(role)]
+    terms += [f"zone:{sentence.zone}", f"bayes:{_band(bayes_score)}", f"known:{known_names > 0}"]
+    measures = vec[float]([bayes_score, _ZONE_RANKS.get(sentence.zone, 5), len(sentence.words), known_names])
+    for role in _NEAR_ROLES:
+        measures = append(measures, sentence.has(role))
+    return Features(terms, measures)
+
+
+def _band(bayes_score: float) -> str:
+    """Model files spell the two outer bands as whole numbers, and the others as "2.0"."""
+    band = bayes_score // 8
+    return "-3" if band <= -3 else "6" if band >= 6 else str(band)
+
+
+def _shape_features(sentence: Sentence, candidate: Candidate) -> Features:
     start, end, first, stop, _ = candidate
     number = sentence.text[start:end]
-    full, brief = shape(number), outline(number)
+    full = shape(number)
     pieces = full.split(" ")
     head, tail = sentence.words[first], sentence.words[stop - 1]
     before, after = shape(sentence.text[max(0, start - 2) : start]), shape(sentence.text[end : end + 2])
@@ -58,7 +68,7 @@ def _shape_features(sentence: Sentence, candidate: Candidate) -> tuple[list[str]
     certain = any(fit.unmistakable for fit in fits) or (parts is not None and is_unmistakable(parts))
     terms = [
         f"shape:{full}",
-        f"outline:{brief}",
+        f"outline:{squeezed(full)}",
         f"head:{head.text}",
         f"tail:{tail.text}",
         f"prefix:{number[:2]}",
@@ -73,42 +83,56 @@ def _shape_features(sentence: Sentence, candidate: Candidate) -> tuple[list[str]
         f"digits:{min(digits, 14)}",
         f"format:{certain}|{parts is not None}|{bool(fits)}",
     ]
-    measures: list[float] = [
-        len(number),
-        digits,
-        max(map(len, _LONGEST_DIGITS.findall(full)), default=0),
-        full.count("A"),
-        full.count("a"),
-        len(pieces),
-        full.count("/"),
-        full.count("-"),
-        full.count("."),
-        "9" in pieces[0],
-        "9" in pieces[-1],
-        min(piece.count("9") for piece in pieces),
-        parts is not None,
-        certain,
-        len(fits),
-        before[-1:] in ("", " ", "(", "["),
-        after[:1] in ("", ")", "]", ",", ";") or after in (".", ". "),
-    ]
-    return terms, measures
+    measures = vec[float](
+        [
+            len(number),
+            digits,
+            _most_digits_in_a_row(full),
+            full.count("A"),
+            full.count("a"),
+            len(pieces),
+            full.count("/"),
+            full.count("-"),
+            full.count("."),
+            "9" in pieces[0],
+            "9" in pieces[-1],
+            min([piece.count("9") for piece in pieces]),
+            parts is not None,
+            certain,
+            len(fits),
+            before[-1:] in ("", " ", "(", "["),
+            after[:1] in ("", ")", "]", ",", ";") or after in (".", ". "),
+        ]
+    )
+    return Features(terms, measures)
 
 
-def _context_features(
-    sentence: Sentence, candidate: Candidate, known: Sequence[Mention]
-) -> tuple[list[str], list[float]]:
+def _most_digits_in_a_row(number_shape: str) -> int:
+    most = run = 0
+    for character in number_shape:
+        run = run + 1 if character == "9" else 0
+        most = max(most, run)
+    return most
+
+
+def _context_features(sentence: Sentence, candidate: Candidate, known: list[Mention]) -> Features:
     first, stop = candidate.first_word, candidate.stop_word
-    left_1, left_2, right_1, right_2 = map(sentence.term, (first - 1, first - 2, stop, stop + 1))
-    leftward = sentence.words[max(0, first - FAR) : first][::-1]
+    left_1, left_2 = sentence.term(first - 1), sentence.term(first - 2)
+    right_1, right_2 = sentence.term(stop), sentence.term(stop + 1)
+    leftward = sentence.words[max(0, first - FAR) : first]
+    leftward.reverse()
     content = [word for word in leftward if word.folded not in _SKIPPED_IN_CONTEXT][:5]
-    roles = [word.role for word in leftward]
-    nearest_role = next(filter(None, roles), "")
+    nearest_role = next((word.term for word in leftward if word.role is not Role.NONE), "")
     listed = left_1 in (",", ";", "and", "/", "&") and "0" in (left_2, sentence.term(first - 3))
-    funder_before = min((first - m.stop_word for m in known if m.stop_word <= first), default=FAR)
-    funder_after = min((m.first_word - stop for m in known if m.first_word >= stop), default=FAR)
-    holds_funder = any(first <= m.first_word < stop for m in known)
-    cuts_funder = any(m.first_word < first < m.stop_word or m.first_word < stop < m.stop_word for m in known)
+    funder_before = funder_after = FAR
+    holds_funder = cuts_funder = False
+    for name in known:
+        if name.stop_word <= first:
+            funder_before = min(funder_before, first - name.stop_word)
+        if name.first_word >= stop:
+            funder_after = min(funder_after, name.first_word - stop)
+        holds_funder |= first <= name.first_word < stop
+        cuts_funder |= name.first_word < first < name.stop_word or name.first_word < stop < name.stop_word
     terms = [
         f"left:{left_1}",
         f"left-2:{left_2}|{left_1}",
@@ -125,6 +149,10 @@ def _context_features(
         *[f"near:{word.folded}" for word in content],
         *[f"next:{word.folded}" for word in sentence.words[stop : stop + 3]],
     ]
-    measures: list[float] = [roles.index(role) if role in roles else FAR for role in _NEAR_ROLES]
-    measures += [min(funder_before, FAR), min(funder_after, FAR), holds_funder, cuts_funder, listed]
-    return terms, measures
+    distances = vec[float]([_distance(role, leftward) for role in _NEAR_ROLES])
+    measures = vec[float]([funder_before, funder_after, holds_funder, cuts_funder, listed])
+    return Features(terms, extend(distances, measures))
+
+
+def _distance(role: Role, words: list[Word]) -> int:
+    return next((index for index, word in enumerate(words) if word.role is role), FAR)

@@ -1,21 +1,21 @@
 """Picks out the sentences that could credit a grant, so that no other costs more than a scan."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Final, NamedTuple
 
 from grantline.article import Block, Zone
 from grantline.errors import Reason, Refusal
 from grantline.grants.cues import FUNDING_ZONES, has_cue
 from grantline.grants.sentences import split_sentences
+from grantline.grants.spelling import has_digit
 
-MAX_FUNDING_CHARACTERS = 1_000_000
+MAX_FUNDING_CHARACTERS: Final = 1_000_000
 # Linking weighs each number against the names around it, so an endless sentence is cut to keep the cost linear.
-MAX_SENTENCE_CHARACTERS = 2_000
+MAX_SENTENCE_CHARACTERS: Final = 2_000
 
-_DIGIT = re.compile(r"\d")
 # It starts at a digit, which lets the search skip all other characters.
-_NUMBER_LIKE = re.compile(
+_NUMBER_LIKE: Final = re.compile(
     r"""\d(?:
         \d{4} | \d\d[-/_][\dA-Z] | [-/_]\d+[-/_]
         | \d\d(?<=[A-Z]\d{3}) | \d\d(?<=[A-Z][-/_ ]\d{3})  # three digits after a capital
@@ -23,16 +23,21 @@ _NUMBER_LIKE = re.compile(
     )""",
     re.VERBOSE,
 )
-_CREDITS = re.compile(
+_CREDITS: Final = re.compile(
     r"(?:(?:unded|inanced|upported|ponsored)(?: \w+){0,2} by"
     r"|(?:grants?|ship|award|funding) from) (?:the |an? |[A-Z]|grant)"
 )
-_DISCLOSES = re.compile(
-    r"outside (?:of )?the submitted|following competing|following conflicts?"
-    r"|reports (?:receiving )?grants|personal fees"
+_DISCLOSES: Final = (
+    "outside the submitted",
+    "outside of the submitted",
+    "following competing",
+    "following conflict",
+    "reports grants",
+    "reports receiving grants",
+    "personal fees",
 )
-_HAS_A_WORD = re.compile(r"[a-z]{3}")
-_NO_ROLE = re.compile(
+_HAS_A_WORD: Final = re.compile(r"[a-z]{3}")
+_NO_ROLE: Final = re.compile(
     r" no (?:role|specific|external|fund|involvement|influence)| not (?:receive|involved|necessarily)"
 )
 
@@ -58,46 +63,52 @@ def select_passages(blocks: Iterable[Block]) -> list[Passage]:
     return passages
 
 
-def sentences_of(block: Block) -> Iterator[str]:
+def sentences_of(block: Block) -> list[str]:
+    pieces = []
     for sentence in split_sentences(block.text):
         start = 0
         while len(sentence) - start > MAX_SENTENCE_CHARACTERS:
             middle, limit = start + MAX_SENTENCE_CHARACTERS // 2, start + MAX_SENTENCE_CHARACTERS
-            cuts = (sentence.rfind(mark, middle, limit) + len(mark) for mark in ("; ", "), ", ", ", " "))
+            cuts = [sentence.rfind(mark, middle, limit) + len(mark) for mark in ("; ", "), ", ", ", " ")]
             cut = next((cut for cut in cuts if cut > middle), limit)
-            yield sentence[start:cut].rstrip()
+            pieces.append(sentence[start:cut].rstrip())
             start = cut
-        yield sentence[start:]
+        pieces.append(sentence[start:])
+    return pieces
 
 
-def _passages(blocks: Iterable[Block]) -> Iterator[Passage]:
+def _passages(blocks: Iterable[Block]) -> list[Passage]:
+    passages = []
     previous, previous_zone = "", None
     for block in blocks:
         if block.zone in FUNDING_ZONES:
             previous = previous if block.zone is previous_zone else ""
             for text in sentences_of(block):
-                has_digit = _DIGIT.search(text) is not None
+                numbered = has_digit(text)
                 credits = (block.zone is Zone.FUNDING or has_cue(text)) and not _NO_ROLE.search(text)
-                if has_digit or credits:
-                    yield Passage(text, _zone(text, block), previous, has_digit, credits)
+                if numbered or credits:
+                    passages.append(Passage(text, _zone(text, block), previous, numbered, credits))
                 # Each item of a list of bare numbers looks back to the name above the list.
                 previous = text if _HAS_A_WORD.search(text) else previous
             previous_zone = block.zone
         elif block.zone is not Zone.REFERENCES and has_cue(block.text):
-            yield from _cued_passages(block)
+            passages += _cued_passages(block)
+    return passages
 
 
-def _cued_passages(block: Block) -> Iterator[Passage]:
+def _cued_passages(block: Block) -> list[Passage]:
+    passages = []
     previous, previous_cued = "", False
     for text in sentences_of(block):
         cued = has_cue(text)
         numbered = (cued or previous_cued) and _NUMBER_LIKE.search(text) is not None
         credits = cued and block.zone is not Zone.DISCLOSURE and _CREDITS.search(text) is not None
         if numbered or credits:
-            yield Passage(text, _zone(text, block), previous, numbered, credits)
+            passages.append(Passage(text, _zone(text, block), previous, numbered, credits))
         previous, previous_cued = text, cued
+    return passages
 
 
 def _zone(sentence: str, block: Block) -> Zone:
     """A disclosure does not always stand under a heading of its own."""
-    return Zone.DISCLOSURE if _DISCLOSES.search(sentence) else block.zone
+    return Zone.DISCLOSURE if any(phrase in sentence for phrase in _DISCLOSES) else block.zone

@@ -1,33 +1,52 @@
 """Scores rival choices: a linear model reads their words, then boosted trees weigh that with their measurements."""
 
-from collections.abc import Mapping, Sequence
-from itertools import repeat
+from collections.abc import Iterable, Sequence
 from math import exp
-from typing import NamedTuple
+from typing import Final
 
 import numpy as np
+from librt.vecs import extend, vec
+from mypy_extensions import i16, i64
 from numpy.typing import NDArray
 
+from grantline.grants.flat_map import FlatMap, short_hash
+
 # A choice that the linear model gives less than one chance in a thousand is not worth the trees' time.
-HOPELESS = -7.0
+HOPELESS: Final = -7.0
 
 
-class Choice(NamedTuple):
-    contest: int  # choices with the same value are rivals
-    terms: list[str]
-    measures: list[float]
+class Features:
+    def __init__(self, terms: list[str], measures: vec[float]) -> None:
+        self.terms = terms
+        self.measures = measures
+
+
+class Choice:
+    """Choices with the same `contest` are rivals. They may share some of their parts."""
+
+    def __init__(self, contest: int, parts: list[Features]) -> None:
+        self.contest = contest
+        self.parts = parts
+
+    @property
+    def terms(self) -> list[str]:
+        return [term for part in self.parts for term in part.terms]
 
 
 def probability(log_odds: float) -> float:
     return 1 / (1 + exp(-max(log_odds, -30.0)))
 
 
-class Linear(NamedTuple):
-    weights: Mapping[str, float]
-    bias: float
+class Linear:
+    def __init__(self, weights: dict[str, float], bias: float) -> None:
+        self.weights, self.bias = weights, bias
+        self._by_hash = FlatMap({short_hash(term): weight for term, weight in weights.items()})
 
-    def score(self, terms: Sequence[str]) -> float:
-        return sum(map(self.weights.get, terms, repeat(0.0)), self.bias)
+    def score(self, terms: list[str]) -> float:
+        score = self.bias
+        for term in terms:
+            score += self._by_hash.get(hash(term))
+        return score
 
 
 class Trees:
@@ -35,48 +54,56 @@ class Trees:
 
     def __init__(self, columns: NDArray[np.intp], thresholds: NDArray[np.float32], leaves: NDArray[np.float32]) -> None:
         self.columns, self.thresholds, self.leaves = columns, thresholds, leaves
-        count, width = leaves.shape
-        self._depth = width.bit_length() - 1
-        # Flat tables with a stride of two widths, so that one index finds a node's test or, at the end, its leaf.
-        self._columns = np.hstack([columns, columns]).astype(np.intp).ravel()
-        self._values = np.hstack([thresholds, leaves]).ravel()
-        self._roots = np.arange(count) * 2 * width + 1
-        self._left = (np.arange(count)[:, np.newaxis] * 2 * width + 2 * np.arange(2 * width)).ravel()
+        self._width: i64 = leaves.shape[1]
+        self._columns = vec[i16](columns.ravel().tolist())
+        self._leaves = vec[float](leaves.ravel().tolist())
+        # Training sees single precision, in which a measure exceeds a threshold from halfway to the next value.
+        halfway = (thresholds.astype(np.float64) + np.nextafter(thresholds, np.float32(np.inf))) / 2
+        self._thresholds = vec[float](halfway.ravel().tolist())
 
-    def scores(self, rows: NDArray[np.float32]) -> list[float]:
-        row_starts = np.arange(0, rows.size, rows.shape[1])[:, np.newaxis]
-        nodes = self._roots
-        for _ in range(self._depth):
-            goes_right = rows.take(self._columns.take(nodes) + row_starts) > self._values.take(nodes)
-            nodes = self._left.take(nodes) + goes_right
-        scores: list[float] = self._values.take(nodes).sum(axis=1, dtype=np.float64).tolist()
-        return scores
+    def scores(self, rows: Iterable[Iterable[float]]) -> list[float]:
+        return [self._score(vec[float](row)) for row in rows]
+
+    def _score(self, row: vec[float]) -> float:
+        columns, thresholds, leaves, width = self._columns, self._thresholds, self._leaves, self._width
+        score = 0.0
+        tree: i64 = 0
+        while tree < len(leaves):
+            node: i64 = 1
+            while node < width:
+                node = 2 * node + (row[i64(columns[tree + node])] > thresholds[tree + node])
+            score += leaves[tree + node - width]
+            tree += width
+        return score
 
 
-class Ranker(NamedTuple):
-    linear: Linear
-    trees: Trees
+class Ranker:
+    def __init__(self, linear: Linear, trees: Trees) -> None:
+        self.linear, self.trees = linear, trees
 
-    def scores(self, choices: Sequence[Choice]) -> list[float]:
+    def scores(self, choices: list[Choice]) -> list[float]:
         """The log-odds that each choice is right."""
         scores = [self.linear.score(choice.terms) for choice in choices]
         hopeful, rows = tree_rows(choices, scores)
-        if hopeful:
-            for index, score in zip(hopeful, self.trees.scores(rows), strict=True):
-                scores[index] = score
+        for position, score in enumerate(self.trees.scores(rows)):
+            scores[hopeful[position]] = score
         return scores
 
 
-def tree_rows(choices: Sequence[Choice], linear_scores: Sequence[float]) -> tuple[list[int], NDArray[np.float32]]:
-    """Which choices go to the trees, and for each its measures, its linear score and its lead over its best rival."""
+def tree_rows(choices: list[Choice], linear_scores: list[float]) -> tuple[list[int], Sequence[vec[float]]]:
+    """Which choices go to the trees, and for each its linear score, its lead over its best rival and its measures."""
     hopeful = [index for index, score in enumerate(linear_scores) if score > HOPELESS]
-    top_two: dict[int, list[float]] = {}
+    top_two: dict[int, tuple[float, float]] = {}
     for index in hopeful:
-        top = top_two.setdefault(choices[index].contest, [HOPELESS, HOPELESS])
-        top[:] = sorted([*top, linear_scores[index]])[1:]
+        contest, score = choices[index].contest, linear_scores[index]
+        best, second = top_two.get(contest, (HOPELESS, HOPELESS))
+        top_two[contest] = (score, best) if score > best else (best, max(score, second))
     rows = []
     for index in hopeful:
-        second, best = top_two[choices[index].contest]
+        best, second = top_two[choices[index].contest]
         score = linear_scores[index]
-        rows.append([score, score - (second if score == best else best), *choices[index].measures])
-    return hopeful, np.array(rows, np.float32)
+        row = vec[float]([score, score - (second if score == best else best)])
+        for part in choices[index].parts:
+            row = extend(row, part.measures)
+        rows.append(row)
+    return hopeful, rows

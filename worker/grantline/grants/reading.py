@@ -1,17 +1,18 @@
 """The stages that read sentences: which are relevant, and which of their spans are numbers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from functools import cached_property
 from math import log
+from typing import Final
 
 from grantline.grants.bayes import NaiveBayes, Variant
 from grantline.grants.candidates import Candidate, find_candidates
 from grantline.grants.funders.directory import Directory
-from grantline.grants.funders.link_features import link_choices, link_options, sketch_of
+from grantline.grants.funders.link_features import link_choices, link_options
 from grantline.grants.funders.mentions import Mention, find_mentions
 from grantline.grants.funders.named import Named, describe
-from grantline.grants.number import Number, number_at
+from grantline.grants.funders.sketch import sketch_of
+from grantline.grants.number import Number
 from grantline.grants.number_features import number_choices
 from grantline.grants.passages import Passage
 from grantline.grants.ranker import Choice, Ranker, probability
@@ -20,11 +21,11 @@ from grantline.grants.tags import widest_candidates
 from grantline.grants.words import Sentence
 
 # The first stage only has to spare the trees the plainly irrelevant, so its bar lies far below the paper's zero.
-FIRST_STAGE_BAR = -15.0
-_NUMBER_BAR = 0.45
-_SHORTEST_TELLING_NUMBER = 6
-_BASELINE_DIGITS = 4
-_BASELINE_SCALE = 10.0
+FIRST_STAGE_BAR: Final = -15.0
+_NUMBER_BAR: Final = 0.45
+_SHORTEST_TELLING_NUMBER: Final = 6
+_BASELINE_DIGITS: Final = 4
+_BASELINE_SCALE: Final = 10.0
 
 
 class Method(StrEnum):
@@ -40,29 +41,39 @@ class Reading:
         self.sentence = Sentence(passage.text, passage.zone)
         self.candidates = find_candidates(self.sentence) if passage.may_hold_number else []
         self.numbers: list[Number] = []
+        self._mentions: list[Mention] | None = None
+        self._named: list[Named] | None = None
+        self._named_earlier: list[Named] | None = None
 
-    @cached_property
+    @property
     def mentions(self) -> list[Mention]:
-        return find_mentions(self.sentence, self._directory)
+        if self._mentions is None:
+            self._mentions = find_mentions(self.sentence, self._directory)
+        return self._mentions
 
-    @cached_property
+    @property
     def named(self) -> list[Named]:
-        return describe(self.sentence, self.mentions)
+        if self._named is None:
+            self._named = describe(self.sentence, self.mentions)
+        return self._named
 
-    @cached_property
     def named_earlier(self) -> list[Named]:
-        previous = Sentence(self.passage.previous, self.passage.zone)
-        return describe(previous, find_mentions(previous, self._directory))
+        if self._named_earlier is None:
+            previous = Sentence(self.passage.previous, self.passage.zone)
+            self._named_earlier = describe(previous, find_mentions(previous, self._directory))
+        return self._named_earlier
 
-    def link_contests(self, contests: Iterator[int]) -> Iterator[tuple[Number, list[Named], list[Choice]]]:
+    def link_contests(self, contests: Iterator[int]) -> list[tuple[Number, list[Named], list[Choice]]]:
         """For each of its numbers, the mentions that could be the funder, and what the link model sees of each."""
         sketch = sketch_of(self.sentence, self.named, self.numbers) if self.numbers else ""
+        found = []
         for number in self.numbers:
-            options = link_options(number, self.named, lambda: self.named_earlier)
-            yield number, options, link_choices(number, options, sketch, self._directory, next(contests))
+            options = link_options(number, self.named, self.named_earlier)
+            found.append((number, options, link_choices(number, options, sketch, self._directory, next(contests))))
+        return found
 
 
-def first_stage(readings: Sequence[Reading], bayes: NaiveBayes, method: Method) -> list[tuple[Reading, float]]:
+def first_stage(readings: list[Reading], bayes: NaiveBayes, method: Method) -> list[tuple[Reading, float]]:
     """The sentences with a candidate that Naive Bayes lets through, each with its score."""
     with_candidates = [reading for reading in readings if reading.candidates]
     if not with_candidates:
@@ -72,7 +83,7 @@ def first_stage(readings: Sequence[Reading], bayes: NaiveBayes, method: Method) 
     return [(reading, score) for reading, score in zip(with_candidates, scores, strict=True) if score > bar]
 
 
-def all_number_choices(relevant: Sequence[tuple[Reading, float]]) -> list[Choice]:
+def all_number_choices(relevant: list[tuple[Reading, float]]) -> list[Choice]:
     choices: list[Choice] = []
     for reading, score in relevant:
         contest = choices[-1].contest + 1 if choices else 0
@@ -80,34 +91,38 @@ def all_number_choices(relevant: Sequence[tuple[Reading, float]]) -> list[Choice
     return choices
 
 
-def choose_numbers(relevant: Sequence[tuple[Reading, float]], ranker: Ranker) -> None:
+def choose_numbers(relevant: list[tuple[Reading, float]], ranker: Ranker) -> None:
     """Sets each reading's numbers. All candidates of an article are scored in one batch."""
-    chances = map(probability, ranker.scores(all_number_choices(relevant)))
+    scores = iter(ranker.scores(all_number_choices(relevant)))
     for reading, _ in relevant:
-        own = dict(zip(reading.candidates, chances, strict=False))
-        chosen = dict(_best_spans(own))
+        own = {candidate: probability(next(scores)) for candidate in reading.candidates}
+        chosen = _best_spans(own)
         for candidate in sorted(reading.candidates, key=lambda span: span.start - span.end):
-            if not any(map(candidate.overlaps, chosen)) and _deserves_review(reading.sentence, candidate, chosen):
+            if not any(candidate.overlaps(other) for other in chosen) and _deserves_review(
+                reading.sentence, candidate, chosen
+            ):
                 chosen[candidate] = 0.0
-        reading.numbers = [number_at(reading.sentence, candidate, chosen[candidate]) for candidate in sorted(chosen)]
+        reading.numbers = [Number(reading.sentence, candidate, chosen[candidate]) for candidate in sorted(chosen)]
 
 
-def choose_numbers_by_rule(relevant: Sequence[tuple[Reading, float]]) -> None:
+def choose_numbers_by_rule(relevant: list[tuple[Reading, float]]) -> None:
     for reading, score in relevant:
         chosen = widest_candidates(reading.sentence, reading.candidates, _BASELINE_DIGITS)
-        reading.numbers = [number_at(reading.sentence, candidate, score / _BASELINE_SCALE) for candidate in chosen]
+        reading.numbers = [Number(reading.sentence, candidate, score / _BASELINE_SCALE) for candidate in chosen]
 
 
-def _best_spans(chances: dict[Candidate, float]) -> Iterator[tuple[Candidate, float]]:
+def _best_spans(chances: dict[Candidate, float]) -> dict[Candidate, float]:
     """Doubt about a number's boundaries is not doubt that it is there, so overlapping spans pool their chances."""
     left = sorted((candidate for candidate in chances if chances[candidate] > 0.01), key=lambda span: -chances[span])
+    chosen = {}
     while left:
         best = left[0]
         pooled = sum(chances[candidate] for candidate in left if candidate.overlaps(best))
         left = [candidate for candidate in left if not candidate.overlaps(best)]
         if pooled >= _NUMBER_BAR:
             chance = min(max(chances[best], min(pooled, 1.0) - 0.1 * (pooled - chances[best])), 0.9999)
-            yield best, log(chance / (1 - chance))
+            chosen[best] = log(chance / (1 - chance))
+    return chosen
 
 
 def _deserves_review(sentence: Sentence, doubted: Candidate, chosen: Iterable[Candidate]) -> bool:
@@ -115,6 +130,6 @@ def _deserves_review(sentence: Sentence, doubted: Candidate, chosen: Iterable[Ca
     if doubted.end - doubted.start < _SHORTEST_TELLING_NUMBER:
         return False
     text = sentence.text
-    beside = (other for other in chosen if 1 in (doubted.start - other.end, other.start - doubted.end))
+    beside = [other for other in chosen if 1 in (doubted.start - other.end, other.start - doubted.end)]
     has_twin = any(shape(text[other.start : other.end]) == shape(text[doubted.start : doubted.end]) for other in beside)
-    return has_twin or number_at(sentence, doubted, 0.0).implied is not None
+    return has_twin or Number(sentence, doubted, 0.0).implied is not None

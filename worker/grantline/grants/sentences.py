@@ -1,31 +1,32 @@
 """Splits a block into sentences."""
 
 import re
+from typing import Final
 
 # A stop after one of these ends no sentence, whatever follows.
-_ABBREVIATIONS = frozenset(
+_ABBREVIATIONS: Final = frozenset(
     "no nos nr nro num núm n° nº ref refs reg id cod proj proc exp contr agr gr dr drs dra prof profs mr mrs ms st "  # noqa: SIM905
     "jr sr co ltd inc corp pty pvt bros univ dept inst natl nat sci res fdn assoc gov govt tech med cat vol fig figs "
     "eq approx ca cf vs al viz acc ph e.g i.e ph.d m.sc b.sc d.phil fkz az dnr sec ing rer nih est int ext".split()
 )
 # It opens with one class of characters, which `re` finds much faster than either of two branches.
-_POSSIBLE_END = re.compile(r"""[.!?。！？](?:(?<=[.!?])[)\]"”’]*\s+|(?<=[。！？])\s*)(?=\S)""")
-_WORD_BEFORE = re.compile(r"[\w.°-]*$")
-_INITIALS = re.compile(r"(?:[^\W\d_]{1,2}[.-]{1,2})*[^\W\d_]")
+_POSSIBLE_END: Final = re.compile(r"""[.!?。！？](?:(?<=[.!?])[)\]"”’]*\s+|(?<=[。！？])\s*)(?=\S)""")
+_INITIALS: Final = re.compile(r"(?:[^\W\d_]{1,2}[.-]{1,2})*[^\W\d_]")
 # Initials and "Ltd." do end a sentence when a word follows that can only open one.
-_OPENER = re.compile(
+_OPENER: Final = re.compile(
     r"(?:The|This|These|We|Our|Their|It|In|All|Additional(?:ly)?|Further(?:more)?|Moreover|Funding|Work|Part|Some"
     r"|Also|Finally|Thanks|Any|None|There|Open|Financial|Special)\b(?! [A-Z])|The "
 )
-_LONGEST_ABBREVIATION = 16
+_LONGEST_ABBREVIATION: Final = 16
 
 
 def split_sentences(text: str) -> list[str]:
     sentences, start = [], 0
-    for stop in _POSSIBLE_END.finditer(text):
-        if text[stop.start()] != "." or _ends_sentence(text, stop.start(), stop.end()):
-            sentences.append(text[start : stop.end()].strip())
-            start = stop.end()
+    for found in _POSSIBLE_END.finditer(text):
+        stop, following = found.span()
+        if text[stop] != "." or _ends_sentence(text, stop, following):
+            sentences.append(text[start:following].strip())
+            start = following
     if rest := text[start:].strip():
         sentences.append(rest)
     return sentences
@@ -34,12 +35,20 @@ def split_sentences(text: str) -> list[str]:
 def _ends_sentence(text: str, stop: int, following: int) -> bool:
     if text[following].islower():
         return False
-    if _OPENER.match(text, following):
-        return True
-    before = _WORD_BEFORE.search(text[max(0, stop - _LONGEST_ABBREVIATION) : stop])
-    word = before[0] if before else ""
+    word = _word_before(text, stop)
     if text[stop + 1] in ")]":
-        return text[following].isupper() and not _INITIALS.fullmatch(word)
-    if word.lower().lstrip("-").rpartition("-")[2] in _ABBREVIATIONS and word != "NIH":
-        return False
-    return not _INITIALS.fullmatch(word)
+        goes_on = not text[following].isupper() or _is_initials(word)
+    else:
+        goes_on = (word.lower().rpartition("-")[2] in _ABBREVIATIONS and word != "NIH") or _is_initials(word)
+    return not goes_on or _OPENER.match(text, following) is not None
+
+
+def _word_before(text: str, stop: int) -> str:
+    start = stop
+    while start > max(0, stop - _LONGEST_ABBREVIATION) and (text[start - 1].isalnum() or text[start - 1] in "_.°-"):
+        start -= 1
+    return text[start:stop]
+
+
+def _is_initials(word: str) -> bool:
+    return not (len(word) > 1 and word.isalnum()) and _INITIALS.fullmatch(word) is not None

@@ -2,17 +2,14 @@
 
 import re
 import unicodedata
+from typing import Final
 
-DASHES = "-‐‑‒–—―−﹘﹣－\u00ad"
-_TO_HYPHEN = str.maketrans(dict.fromkeys(DASHES, "-"))
-_PUNCTUATION = re.compile(r"[\W_]+")
-_SPACE_AT_JOINER = re.compile(r" (?:(?=[-/_])|(?<=[-/_] ))")
-# Deleting is much faster than `sub` with a template, which runs Python code for each match.
-REPEATED = re.compile(r"(.)(?=\1)")
-_SHAPES = str.maketrans(
-    "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz\n" + DASHES,
-    "9" * 10 + "A" * 26 + "a" * 26 + " " + "-" * len(DASHES),
-)
+from librt.strings import StringWriter
+
+DASHES: Final = "-‐‑‒–—―−﹘﹣－\u00ad"
+_TO_HYPHEN: Final = str.maketrans(dict.fromkeys(DASHES, "-"))
+_PUNCTUATION: Final = re.compile(r"[\W_]+")
+_SPACE_AT_JOINER: Final = re.compile(r" (?:(?=[-/_])|(?<=[-/_] ))")
 
 
 def plain(number: str) -> str:
@@ -28,14 +25,48 @@ def tidy(number: str) -> str:
 
 
 def letters_and_digits(number: str) -> str:
-    return _PUNCTUATION.sub("", plain(number))
+    text = plain(number)
+    return text if text.isalnum() else _PUNCTUATION.sub("", text)
+
+
+def has_digit(text: str) -> bool:
+    return any(character.isdecimal() for character in text)
+
+
+def count_digits(text: str) -> int:
+    return sum(character.isdecimal() for character in text)
 
 
 def shape(text: str) -> str:
     """'R01-GM12' has the shape 'A99-AA99'."""
-    return text.translate(_SHAPES)
+    written = StringWriter()
+    for character in text:
+        written.append(_shape_of(ord(character)))
+    return written.getvalue()
+
+
+def _shape_of(code: int) -> int:
+    if ord("0") <= code <= ord("9"):
+        return ord("9")
+    if ord("A") <= code <= ord("Z"):
+        return ord("A")
+    if ord("a") <= code <= ord("z"):
+        return ord("a")
+    if code == ord("\n"):
+        return ord(" ")
+    return ord("-") if code > 127 and chr(code) in DASHES else code
 
 
 def outline(text: str) -> str:
-    """The shape with its runs cut to one character: 'R01-GM12' is 'A9-A9'."""
-    return REPEATED.sub("", shape(text))
+    """'R01-GM12' has the outline 'A9-A9'."""
+    return squeezed(shape(text))
+
+
+def squeezed(text: str) -> str:
+    """With each run of one character cut to one."""
+    written, previous = StringWriter(), -1
+    for character in text:
+        if ord(character) != previous:
+            previous = ord(character)
+            written.append(previous)
+    return written.getvalue()

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from typing import Final
 
 from grantline.article import TaggedAward, Zone
-from grantline.grants.candidates import Candidate, count_digits, find_candidates
+from grantline.grants.candidates import Candidate, find_candidates
 from grantline.grants.lexicon import Role
+from grantline.grants.spelling import count_digits
 from grantline.grants.words import Sentence
 
-_PROSE = re.compile(r"(?<![\w/.-])[^\W\d_][a-z]{3,}(?![\w/-])")
+_PROSE: Final = re.compile(r"(?<![\w/.-])[^\W\d_][a-z]{3,}(?![\w/-])")
 
 
 def tagged_numbers(award: TaggedAward) -> Iterator[tuple[Sentence, Candidate]]:
@@ -26,7 +28,7 @@ def widest_candidates(sentence: Sentence, candidates: list[Candidate], min_digit
         for candidate in candidates
         if count_digits(sentence.text[candidate.start : candidate.end]) >= min_digits
         and is_bare_number(sentence, candidate)
-        and not (sentence.roles[candidate.first_word] is Role.ORGANIZATION and _space_follows(sentence, candidate))
+        and not _opens_with_a_funder(sentence, candidate)
     ]
     chosen: list[Candidate] = []
     for candidate in sorted(usable, key=lambda candidate: candidate.start - candidate.end):
@@ -42,5 +44,6 @@ def is_bare_number(sentence: Sentence, candidate: Candidate) -> bool:
     return not (labelled or _PROSE.search(text))
 
 
-def _space_follows(sentence: Sentence, candidate: Candidate) -> bool:
-    return sentence.text[sentence.ends[candidate.first_word] : candidate.end].startswith(" ")
+def _opens_with_a_funder(sentence: Sentence, candidate: Candidate) -> bool:
+    rest = sentence.text[sentence.ends[candidate.first_word] : candidate.end]
+    return sentence.words[candidate.first_word].role is Role.ORGANIZATION and rest.startswith(" ")

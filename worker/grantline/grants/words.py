@@ -3,23 +3,32 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import accumulate
+from typing import Final
 
 from grantline.article import Zone
+from grantline.grants.flat_map import short_hash
 from grantline.grants.funders.countries import COUNTRY_OF_WORD
 from grantline.grants.lexicon import CONNECTIVES, Role, role_of
+from grantline.grants.memo import Memo
 from grantline.grants.spelling import DASHES
 
 # Chinese and Japanese put no space between a word and a number, so their runs are tokens of their own.
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-SUPERSCRIPTS = "¹²³⁰⁴-⁹"  # footnote marks
-ADDRESS = r"(?:https?://|www\.)[^\s,;()\[\]]*"
-_TOKEN = re.compile(rf"({ADDRESS}|(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?|[^\W_{UNSPACED}{SUPERSCRIPTS}]+|[{UNSPACED}]+|\S)")
-_PUNCTUATION = {"[": "(", "{": "(", "]": ")", "}": ")", "’": "'", "、": ",", "|": ":", **dict.fromkeys(DASHES, "-")}
+UNSPACED: Final = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+SUPERSCRIPTS: Final = "¹²³⁰⁴-⁹"  # footnote marks
+ADDRESS: Final = r"(?:https?://|www\.)[^\s,;()\[\]]*"
+_TOKEN: Final = re.compile(rf"{ADDRESS}|(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?|[^\W_{UNSPACED}{SUPERSCRIPTS}]+|[{UNSPACED}]+|\S")
+_PUNCTUATION: Final = {
+    "[": "(",
+    "{": "(",
+    "]": ")",
+    "}": ")",
+    "’": "'",
+    "、": ",",
+    "|": ":",
+    **dict.fromkeys(DASHES, "-"),
+}
 # Spellings that authors swap freely in a funder's name.
-_NAME_STEMS = {
+_NAME_STEMS: Final = {
     "nature": "natural",
     "programme": "program",
     "centre": "center",
@@ -31,52 +40,61 @@ _NAME_STEMS = {
     "defence": "defense",
 }
 # "_" marks what a sketch leaves out.
-_MARKS = {
+_MARKS: Final = {
     **{mark: mark for mark in "(),;"},
     **dict.fromkeys((Role.LABEL, Role.COUNTRY, "the", "a", "an", "s"), "_"),
     **dict.fromkeys(("by", "from"), "b"),
     **dict.fromkeys(("under", "through", "within", "via", "with", "in"), "u"),
     **{"and": "a", "&": "a", "to": "t", "of": "o", Role.GRANT: "g", Role.PROJECT: "p", Role.SUPPORT: "s"},
 }
-LOOSE_STEMS = frozenset(_NAME_STEMS.values())
-_NOT_IN_NAME_KEYS = CONNECTIVES | {"people", "republic", "united", "pr", "inc", "ltd"}
+LOOSE_STEMS: Final = frozenset(_NAME_STEMS.values())
+_NOT_IN_NAME_KEYS: Final = CONNECTIVES | {"people", "republic", "united", "pr", "inc", "ltd"}
 
 
-@dataclass(slots=True)  # Its fields are read thousands of times an article, and slots faster than a tuple's.
 class Word:
-    text: str
-    folded: str  # lower case, no accents; every token with a digit is "0"
-    role: Role
-    term: str  # its role if it has one, else the folded word
-    stem: str  # as it stands in a name's key; empty when it does not count
-    stem_hash: int
-    capitalized: bool
-    country: str | None
-    mark: str  # its letter in a sketch of the sentence
+    def __init__(self, text: str) -> None:
+        spelt = _spelling(text)
+        self.text = text
+        # Lower case, no accents; every token with a digit is "0".
+        self.folded = folded = "0" if any(letter.isdigit() for letter in spelt) else spelt
+        self.capitalized = text[0].isupper()
+        country = COUNTRY_OF_WORD.get(folded) if text[0].isupper() else None
+        self.country: str | None = country
+        self.role = role = Role.COUNTRY if country else Role.NONE if folded == "0" else role_of(folded)
+        self.is_head = role is Role.AGENCY or role is Role.ORGANIZATION  # it makes a name an organization's
+        self.term = str(role) or folded
+        # As it stands in a name's key; empty when it does not count.
+        self.stem = stem = _name_stem(spelt) if text[0].isalnum() else ""
+        self.stem_hash = short_hash(stem)  # summed over a name's words, it finds the name whatever their order
+        # Its letter in a sketch of the sentence.
+        self.mark = _MARKS.get(role or folded) or ("X" if text[0].isupper() else "x" if text[0].isalnum() else "_")
 
 
-# Summed over a name's words, this finds the name whatever their order. It is 0 for "", and lasts for one process.
-stem_hash = hash
-_WEB_ADDRESS = Word("url", "url", Role.NONE, "url", "url", 1, False, None, "_")
-
-
-@lru_cache(maxsize=1 << 15)
-def word(text: str) -> Word:
+def _new_word(text: str) -> Word:
     if len(text) > 4 and text.startswith(("http:", "https:", "www.")):
-        return _WEB_ADDRESS
-    spelt = (text if text.isascii() else _without_accents(text)).lower()
-    spelt = unicodedata.normalize("NFC", spelt.replace(".", "") or spelt)
-    spelt = _PUNCTUATION.get(spelt, spelt)
-    folded = "0" if not spelt.isalpha() and any(map(str.isdigit, spelt)) else spelt
-    country = COUNTRY_OF_WORD.get(folded) if text[0].isupper() else None
-    role = Role.COUNTRY if country else Role.NONE if folded == "0" else role_of(folded)
-    mark = _MARKS.get(role or folded) or ("X" if text[0].isupper() else "x" if text[0].isalnum() else "_")
-    stem = _name_stem(spelt) if text[0].isalnum() else ""
-    return Word(text, folded, role, str(role) or folded, stem, stem_hash(stem), text[0].isupper(), country, mark)
+        address = Word("url")
+        address.stem_hash, address.mark = 1, "_"  # part of no name and of no sketch
+        return address
+    return Word(text)
+
+
+_WORDS: Final = Memo(_new_word, 1 << 15)
+
+
+def word(text: str) -> Word:
+    return _WORDS.get(text)
 
 
 def words_of(text: str) -> list[Word]:
-    return list(map(word, _TOKEN.findall(text)))
+    return Sentence(text, Zone.BODY).words
+
+
+def _spelling(text: str) -> str:
+    spelt = (text if text.isascii() else _without_accents(text)).lower()
+    spelt = spelt.replace(".", "") or spelt
+    if not spelt.isascii():
+        spelt = unicodedata.normalize("NFC", spelt)
+    return _PUNCTUATION.get(spelt, spelt)
 
 
 def _without_accents(text: str) -> str:
@@ -93,17 +111,31 @@ def _name_stem(spelt: str) -> str:
 
 
 class Sentence:
-    __slots__ = ("ends", "roles", "starts", "text", "words", "zone")
-
     def __init__(self, text: str, zone: Zone) -> None:
         self.text = text
         self.zone = zone
-        gaps_and_tokens = _TOKEN.split(text)
-        offsets = list(accumulate(map(len, gaps_and_tokens)))
-        self.starts = offsets[:-1:2]
-        self.ends = offsets[1::2]
-        self.words = list(map(word, gaps_and_tokens[1::2]))
-        self.roles = [entry.role for entry in self.words]
+        self.words: list[Word] = []
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        position = 0
+        for chunk in text.split(" "):
+            if chunk.isascii() and chunk.isalnum():  # most are one word, and are spared the search
+                self._add(chunk, position)
+            else:
+                end = 0
+                for token in _TOKEN.findall(chunk):
+                    start = chunk.find(token, end)
+                    end = start + len(token)
+                    self._add(token, position + start)
+            position += len(chunk) + 1
+
+    def _add(self, token: str, start: int) -> None:
+        self.words.append(word(token))
+        self.starts.append(start)
+        self.ends.append(start + len(token))
+
+    def has(self, role: Role) -> bool:
+        return any(each.role is role for each in self.words)
 
     def word_range(self, start: int, end: int) -> tuple[int, int]:
         """The first word and the one after the last that a span of characters touches."""

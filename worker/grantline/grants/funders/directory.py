@@ -1,13 +1,13 @@
 """The funders that are known, found by any of their names."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import orjson
 
-from grantline.grants.words import Word, stem_hash, words_of
+from grantline.grants.flat_map import FlatMap, short_hash
+from grantline.grants.words import Word, words_of
 
 
 class Entry(NamedTuple):
@@ -25,8 +25,12 @@ def name_key(name: str) -> str:
     return " ".join(sorted(word.stem for word in words_of(name) if word.stem))
 
 
-def name_hash(words: Iterable[Word]) -> int:
+def name_hash(words: list[Word]) -> int:
     return sum(word.stem_hash for word in words)
+
+
+def _key_hash(key: str) -> int:
+    return sum(short_hash(stem) for stem in key.split())
 
 
 class Directory:
@@ -34,13 +38,18 @@ class Directory:
 
     def __init__(self, entries: Sequence[Entry], bare_names: Sequence[str] = ()) -> None:
         self.entries, self.bare_names = entries, bare_names
-        self.by_name: dict[int, tuple[Entry, ...]] = {}
-        self.stems: set[str] = set()
-        for keys, owners in [(bare_names, ()), *((entry.keys, (entry,)) for entry in entries)]:
-            for stems in filter(None, map(str.split, keys)):
-                self.stems.update(stems)
-                hashed = sum(map(stem_hash, stems))
-                self.by_name[hashed] = self.by_name.get(hashed, ()) + owners
+        by_name: dict[int, tuple[Entry, ...]] = {_key_hash(key): () for key in bare_names}
+        stems = {stem for key in bare_names for stem in key.split()}
+        for entry in entries:
+            for key in entry.keys:
+                stems.update(key.split())
+                hashed = _key_hash(key)
+                by_name[hashed] = (*by_name.get(hashed, ()), entry)
+        by_name.pop(0, None)  # a name of nothing but small words
+        self._by_name = by_name
+        # Every word of a sentence, and most runs of words, are tried, and few are found.
+        self._names = FlatMap(dict.fromkeys(by_name, 1.0))
+        self._stems = FlatMap({short_hash(stem): 1.0 for stem in stems})
         self._by_id = {
             identifier: entry
             for entry in sorted(entries, key=lambda entry: entry.weight)  # of those that share an id, the best known
@@ -53,9 +62,16 @@ class Directory:
         return self._by_id.get(identifier or "")
 
     def named(self, key: str) -> tuple[Entry, ...]:
-        return self.by_name.get(sum(map(stem_hash, key.split())), ())
+        return self.find(_key_hash(key)) or ()
 
-    def lineage(self, fundref: str | None) -> Sequence[str | None]:
+    def find(self, hashed_name: int) -> tuple[Entry, ...] | None:
+        """By `name_hash`. A bare name has no entries, and one that is not known gives None."""
+        return self._by_name.get(hashed_name) if self._names.get(hashed_name) else None
+
+    def is_in_a_name(self, word: Word) -> bool:
+        return self._stems.get(word.stem_hash) != 0
+
+    def lineage(self, fundref: str | None) -> list[str | None]:
         """The funder's id, then those of the bodies that it is part of."""
         chain: list[str | None] = []
         while fundref and fundref not in chain:
@@ -85,6 +101,6 @@ class Directory:
             entries[added.fundref or added.ror or added.name] = added
         return Directory(list(entries.values()), self.bare_names)
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
         return hashlib.sha256(orjson.dumps([list(entry) for entry in self.entries])).hexdigest()

@@ -1,38 +1,24 @@
 """What the models see of a number and a mention together. A change needs a new FEATURE_VERSION."""
 
-import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable
+from typing import Final
+
+from librt.vecs import vec
 
 from grantline.grants.funders.directory import Directory
 from grantline.grants.funders.mention_features import mention_features
 from grantline.grants.funders.named import Named
+from grantline.grants.funders.sketch import simplified
+from grantline.grants.memo import Memo
 from grantline.grants.number import Number
-from grantline.grants.ranker import Choice
-from grantline.grants.spelling import REPEATED
-from grantline.grants.words import Sentence
+from grantline.grants.ranker import Choice, Features
 
-MAX_BEFORE = 8
-MAX_AFTER = 4
-_SIDES = ("earlier", "before", "inside", "after")
-
-# A sentence's sketch has one letter a word: N in a number, K in a known name, F in another strong name, and else
-# the word's own mark. These steps cut the sketch between a name and a number down to what decides the link.
-_SIMPLIFICATIONS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"_+", ""),
-        (REPEATED, ""),
-        (r"t[X,a]*X", ""),  # "to A.B. and C.D."
-        (r"\([^()N]*\)", ""),  # an aside
-        (r"g?N(?:[,;a]*g?N)*", "N"),  # a list of numbers
-        (r"\([^()]*\)", "B"),  # somebody else's numbers
-        (REPEATED, ""),
-    )
-]
+MAX_BEFORE: Final = 8
+MAX_AFTER: Final = 4
+_SIDES: Final = ("earlier", "before", "inside", "after")
 
 
-def link_options(number: Number, here: Sequence[Named], earlier: Callable[[], Sequence[Named]]) -> list[Named]:
+def link_options(number: Number, here: list[Named], earlier: Callable[[], list[Named]]) -> list[Named]:
     """The mentions that could be a number's funder: its nearest, and those of the sentence before if it has few."""
     # The "ANR" of an ANR number says no more than the format does.
     before = [
@@ -50,56 +36,47 @@ def link_options(number: Number, here: Sequence[Named], earlier: Callable[[], Se
     return options
 
 
-def sketch_of(sentence: Sentence, named: Sequence[Named], numbers: Sequence[Number]) -> str:
-    marks = [word.mark for word in sentence.words]
-    for each in sorted((each for each in named if each.strong), key=lambda each: each.mention.known):
-        first, stop, known, _ = each.mention
-        marks[first:stop] = "FK"[known] * (stop - first)
-        if each.acronym:
-            marks[each.acronym.first_word] = "_"
-    for number in numbers:
-        marks[number.first_word : number.stop_word] = "N" * (number.stop_word - number.first_word)
-    return "".join(marks)
-
-
-def link_choices(
-    number: Number, options: Sequence[Named], sketch: str, directory: Directory, contest: int
-) -> list[Choice]:
+def link_choices(number: Number, options: list[Named], sketch: str, directory: Directory, contest: int) -> list[Choice]:
     # How the number is introduced says on which side to look: "K (N)" or "grant N from K".
-    lead_in = _simplified(sketch[max(0, number.first_word - 40) : number.stop_word])[-4:-1]
-    lead_out = _simplified(sketch[number.first_word : number.stop_word + 40])[1:4]
-    credited_before = "K" in lead_in or "F" in lead_in
-    number_measures = (
-        number.text.isdigit(),
-        number.implied is not None,
-        credited_before,
-        "b" in lead_out,
-        len(options),
-    )
+    lead_in = simplified(sketch[max(0, number.first_word - 40) : number.stop_word])[-4:-1]
+    lead_out = simplified(sketch[number.first_word : number.stop_word + 40])[1:4]
+    digits_only = number.text.isdigit()
+    length = str(len(number.text)) if digits_only else "False"
     choices = []
     for named in options:
         side, path, near, far = _path(number, named, sketch)
-        path_terms, path_measures, far_measures = _path_features(side, path, near, far)
-        own_terms, own_measures = mention_features(named)
+        own = mention_features(named)
         agreement, echo = _agreement(number, named, directory), _echo(number, named)
         terms = [
-            *path_terms,
             f"{side}:{path[:5]}|{named.mention.known}|{named.strong}",
             f"{side}-lead-in:{lead_in}",
             f"{side}-lead-out:{lead_out}",
-            f"agreement:{agreement}|{number.text.isdigit() and len(number.text)}",
+            f"agreement:{agreement}|{length}",
             f"echo:{echo}|{side}",
-            f"pair:{number.prefix}|{own_terms[0]}",
-            *own_terms,
+            f"pair:{number.prefix}|{own.terms[0]}",
         ]
-        measures = [*path_measures, agreement, echo, *far_measures, *number_measures, *own_measures]
-        choices.append(Choice(contest, terms, measures))
+        measures = vec[float](
+            [
+                agreement,
+                echo,
+                far.startswith(("bN", "bB")) or path.startswith("B"),  # the name has a number of its own
+                far.startswith(("b", "s")),
+                path.startswith(","),
+                digits_only,
+                number.implied is not None,
+                "K" in lead_in or "F" in lead_in,
+                "b" in lead_out,
+                len(options),
+            ]
+        )
+        of_path = _PATHS.get(f"{side} {path} {near} {far}")
+        choices.append(Choice(contest, [of_path, Features(terms, measures), own]))
     return choices
 
 
-@lru_cache(maxsize=1 << 12)  # Authors have few ways to put a name and a number together.
-def _path_features(side: str, path: str, near: str, far: str) -> tuple[Sequence[str], Sequence[float], Sequence[float]]:
-    terms = (
+def _path_features(key: str) -> Features:
+    side, path, near, far = key.split(" ")
+    terms = [
         f"{side}:{path[:9]}",
         f"{side}-opens:{path[:1]}",
         f"{side}-opens:{path[:3]}",
@@ -108,32 +85,28 @@ def _path_features(side: str, path: str, near: str, far: str) -> tuple[Sequence[
         f"{side}-far:{far}|{near}",
         f"{side}-rivals:{min(path.count('K'), 2)}{min(path.count('F'), 2)}{min(path.count('B'), 2)}{'N' in path}",
         *[f"{side}-via:{path[index : index + 2]}" for index in range(min(len(path), 12))],
-    )
-    measures = (_SIDES.index(side), len(path), *map(path.count, "KFBN;,abx"), path.count("(") - path.count(")"))
-    has_own_number = far.startswith(("bN", "bB")) or path.startswith("B")
-    return terms, measures, (has_own_number, far.startswith(("b", "s")), path.startswith(","))
+    ]
+    measures = [_SIDES.index(side), len(path), *[path.count(mark) for mark in "KFBN;,abx"]]
+    measures.append(path.count("(") - path.count(")"))
+    return Features(terms, vec[float](measures))
+
+
+_PATHS: Final = Memo(_path_features, 1 << 12)  # Authors have few ways to put a name and a number together.
 
 
 def _path(number: Number, named: Named, sketch: str) -> tuple[str, str, str, str]:
     """The mention's side, the sketch between it and the number, and its first steps toward and away from the number."""
     first, stop = named.mention.first_word, named.mention.stop_word
     if named.sentence is not number.sentence:
-        return "earlier", _simplified(sketch[: number.stop_word])[:-1], "", ""
-    leftward = _simplified(sketch[max(0, first - 12) : first])[:-3:-1]
+        return "earlier", simplified(sketch[: number.stop_word])[:-1], "", ""
+    leftward = simplified(sketch[max(0, first - 12) : first])[:-3:-1]
     if stop <= number.first_word:
-        path = _simplified(sketch[stop : number.stop_word])[:-1]
+        path = simplified(sketch[stop : number.stop_word])[:-1]
         return "before", path, path[:1], leftward
     if first >= number.stop_word:
-        path = _simplified(sketch[number.first_word : first])[1:]
-        return "after", path, path[-1:], _simplified(sketch[stop : stop + 14])[:2]
+        path = simplified(sketch[number.first_word : first])[1:]
+        return "after", path, path[-1:], simplified(sketch[stop : stop + 14])[:2]
     return "inside", "", "", leftward
-
-
-@lru_cache(maxsize=1 << 13)
-def _simplified(sketch: str) -> str:
-    for pattern, replacement in _SIMPLIFICATIONS:
-        sketch = pattern.sub(replacement, sketch)
-    return sketch
 
 
 def _agreement(number: Number, named: Named, directory: Directory) -> int:

@@ -1,48 +1,48 @@
 """Spans of a sentence that could name a funder: names in the directory, and phrases shaped like a name."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final
 
 from grantline.grants.funders.directory import Directory, Entry, name_hash
 from grantline.grants.lexicon import CONNECTIVES, Role
 from grantline.grants.words import LOOSE_STEMS, Sentence, Word
 
-MAX_NAME_WORDS = 22
-_INSIDE_A_NAME = CONNECTIVES | {",", "-", "'", "/"}
-_CLOSES_A_PART = frozenset({",", "and", "/", "the", "at", "in"})
-_NEVER_A_NAME = frozenset({Role.LABEL, Role.GRANT, Role.SUPPORT, Role.COUNTRY, Role.PROJECT, Role.AGENCY})
-_NOT_IN_A_NAME = frozenset({"this", "we", "the", "number", "numbers", "no", "nos", "id", "agreement"})
-HEADS = frozenset({Role.AGENCY, Role.ORGANIZATION})
-_TRAILING = frozenset({Role.GRANT, Role.PROJECT})
-_OPENS_A_PHRASE = frozenset({"by", "from", ";", ":", ")", "(", "through", "under"})
-_KINDS_OF_GRANT = frozenset({"research", "postdoctoral", "doctoral", "training", "project", "Grant", "Grants"})
-_VERBS = frozenset({"supported", "funded", "provided", "is", "was", "were", "acknowledges", "thanks"})
-_MAX_PARTS = 4
+MAX_NAME_WORDS: Final = 22
+_INSIDE_A_NAME: Final = CONNECTIVES | {",", "-", "'", "/"}
+_CLOSES_A_PART: Final = frozenset({",", "and", "/", "the", "at", "in"})
+_NEVER_A_NAME: Final = frozenset({Role.LABEL, Role.GRANT, Role.SUPPORT, Role.COUNTRY, Role.PROJECT, Role.AGENCY})
+_NOT_IN_A_NAME: Final = frozenset({"this", "we", "the", "number", "numbers", "no", "nos", "id", "agreement"})
+_TRAILING: Final = frozenset({Role.GRANT, Role.PROJECT})
+_OPENS_A_PHRASE: Final = frozenset({"by", "from", ";", ":", ")", "(", "through", "under"})
+_KINDS_OF_GRANT: Final = frozenset({"research", "postdoctoral", "doctoral", "training", "project", "Grant", "Grants"})
+_VERBS: Final = frozenset({"supported", "funded", "provided", "is", "was", "were", "acknowledges", "thanks"})
+_MAX_PARTS: Final = 4
+
+Span = tuple[int, int]
 
 
-class Mention(NamedTuple):
-    first_word: int
-    stop_word: int
-    known: bool
-    entries: tuple[Entry, ...]  # every registered funder of this name
+class Mention:
+    def __init__(self, first_word: int, stop_word: int, entries: tuple[Entry, ...] | None) -> None:
+        self.first_word, self.stop_word = first_word, stop_word
+        self.known = entries is not None
+        self.entries = entries or ()  # every registered funder of this name
 
 
 def find_mentions(sentence: Sentence, directory: Directory) -> list[Mention]:
     """In order of position. They may overlap: the link model chooses among them."""
     words = sentence.words
-    spans = {*_known_names(words, directory), *_name_like_phrases(words), *_phrases_before_numbers(words)}
+    spans = _known_names(words, directory) + _name_like_phrases(words) + _phrases_before_numbers(words)
     mentions = []
-    for first, stop in sorted(spans):
+    for first, stop in sorted(set(spans)):
         if stop - first > 1 or _is_name_on_its_own(words[first]):
-            entries = directory.by_name.get(name_hash(words[first:stop]))
+            entries = directory.find(name_hash(words[first:stop]))
             if entries is not None or _stands_like_a_funder(words, first, stop):
-                mentions.append(Mention(first, stop, entries is not None, entries or ()))
+                mentions.append(Mention(first, stop, entries))
     return mentions
 
 
 def _stands_like_a_funder(words: list[Word], first: int, stop: int) -> bool:
     """A short unknown name is mostly a person's, unless it has a word such as "Trust", follows "by" or has a number."""
-    if stop - first > 3 or any(word.role in HEADS for word in words[first:stop]):
+    if stop - first > 3 or any(word.is_head for word in words[first:stop]):
         return True
     if words[first].text.endswith(".") or (stop - first == 1 and len(words[first].text) < 3):
         return False
@@ -66,53 +66,57 @@ def _is_name_on_its_own(word: Word) -> bool:
     )
 
 
-def _known_names(words: list[Word], directory: Directory) -> Iterator[tuple[int, int]]:
+def _known_names(words: list[Word], directory: Directory) -> list[Span]:
     """The longest known name that starts at each word, unless it is a mere piece of the one before."""
-    names, stems, covered = directory.by_name, directory.stems, 0
-    for first, opening in enumerate(words):
-        if opening.stem not in stems:
+    in_a_name = [directory.is_in_a_name(word) for word in words]
+    spans, covered = [], 0
+    for first in range(len(words)):
+        if not in_a_name[first]:
             continue
         total, longest, registered = 0, 0, 0
-        for stop, word in enumerate(words[first : first + MAX_NAME_WORDS], first + 1):
-            if word.stem in stems:
+        for index in range(first, min(first + MAX_NAME_WORDS, len(words))):
+            word = words[index]
+            if in_a_name[index]:
                 total += word.stem_hash
-                if total in names:
-                    longest = stop
-                    registered = stop if names[total] else registered
+                if (entries := directory.find(total)) is not None:
+                    longest = index + 1
+                    registered = longest if entries else registered
             elif word.stem or not (word.folded.isalpha() or word.folded in _INSIDE_A_NAME):
                 break
         if longest > covered or (longest == covered > 0 and _opens_owner(words, first)):
             covered = longest
             start = first - (first > 0 and words[first - 1].folded == "united")
-            yield start, longest
+            spans.append((start, longest))
             if registered:  # "JSPS" has an id and "JSPS KAKENHI" has none
-                yield start, registered
+                spans.append((start, registered))
+    return spans
 
 
 def _opens_owner(words: list[Word], index: int) -> bool:
     """The organization in "Key Program of Fudan University"."""
     if index < 2 or words[index - 1].folded not in ("of", "de", "for", "at") or not words[index].capitalized:
         return False
-    return words[index - 2].role not in HEADS or words[index - 2].folded in ("foundation", "laboratory")
+    return not words[index - 2].is_head or words[index - 2].folded in ("foundation", "laboratory")
 
 
-def _name_like_phrases(words: list[Word]) -> Iterator[tuple[int, int]]:
+def _name_like_phrases(words: list[Word]) -> list[Span]:
     """A comma or an "and" may end a name or lie within it, so neighbouring parts are offered joined as well."""
     parts = _capitalized_parts(words)
-    heads = [[index for index in range(first, stop) if words[index].role in HEADS] for first, stop, _ in parts]
+    heads = [[index for index in range(first, stop) if words[index].is_head] for first, stop, _ in parts]
+    spans = []
     for position, (first, stop, _) in enumerate(parts):
-        yield first, stop
+        spans.append((first, stop))
         for head in heads[position]:  # "Smith Foundation" in "Smith Foundation Career Award"
             if first < head < stop - 1 and words[head + 1].capitalized:
-                yield first, head + 1
+                spans.append((first, head + 1))
         for index in range(first + 2, stop - 1):
             if _opens_owner(words, index) and any(head >= index for head in heads[position]):
-                yield index, stop
+                spans.append((index, stop))
         trimmed = stop
         while trimmed > first and words[trimmed - 1].role in _TRAILING:  # "Pfizer" in "Pfizer Grant"
             trimmed -= 1
         if first < trimmed < stop and words[trimmed - 1].capitalized:
-            yield first, trimmed
+            spans.append((first, trimmed))
         headed_parts = int(bool(heads[position]))
         for later in range(position + 1, min(position + _MAX_PARTS, len(parts))):
             _, later_stop, continues = parts[later]
@@ -120,20 +124,22 @@ def _name_like_phrases(words: list[Word]) -> Iterator[tuple[int, int]]:
             if not continues or headed_parts > 1 or later_stop - first > MAX_NAME_WORDS:
                 break
             if headed_parts or later == position + 1:
-                yield first, later_stop
+                spans.append((first, later_stop))
+    return spans
 
 
-def _phrases_before_numbers(words: list[Word]) -> Iterator[tuple[int, int]]:
+def _phrases_before_numbers(words: list[Word]) -> list[Span]:
     """All that stands between "by" and a bracket, for the names of programmes, which often have few capitals."""
-    first = 0
+    spans, first = [], 0
     for index, word in enumerate(words):
         if word.folded in _OPENS_A_PHRASE:
             if word.folded == "(" and first and (phrase := _trimmed(words, first, index)):
-                yield phrase
+                spans.append(phrase)
             first = index + 1
+    return spans
 
 
-def _trimmed(words: list[Word], first: int, stop: int) -> tuple[int, int] | None:
+def _trimmed(words: list[Word], first: int, stop: int) -> Span | None:
     """Without the small words before it, and without its recipient or the word "grant" after it."""
     while first < stop and not (words[first].stem and words[first].mark in "Xxp_"):
         first += 1

@@ -1,24 +1,21 @@
 """A mention among its neighbours: its acronym, and the longer and shorter mentions that share its words."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-
 from grantline.grants.funders.directory import Entry
-from grantline.grants.funders.mentions import HEADS, Mention
+from grantline.grants.funders.mentions import Mention
+from grantline.grants.ranker import Features
 from grantline.grants.words import Sentence, Word
 
 
-@dataclass(slots=True, eq=False)
 class Named:
-    sentence: Sentence
-    mention: Mention
-    words: list[Word]
-    acronym: Mention | None = None  # in brackets after it
-    strong: bool = True  # known, or with a word such as "Foundation"
-    # Spans, not Named objects: links in both directions would leave every article to the cycle collector.
-    outer: list[Mention] = field(default_factory=list)
-    inner: list[Mention] = field(default_factory=list)
-    features: tuple[list[str], list[float]] | None = None
+    def __init__(self, sentence: Sentence, mention: Mention, acronym: Mention | None = None) -> None:
+        self.sentence, self.mention = sentence, mention
+        self.acronym = acronym  # in brackets after it
+        self.words = words = sentence.words[mention.first_word : mention.stop_word]
+        self.strong = mention.known or acronym is not None or any(word.is_head for word in words)
+        # Spans, not Named objects: links in both directions would leave every article to the cycle collector.
+        self.outer: list[Mention] = []
+        self.inner: list[Mention] = []
+        self.features: Features | None = None
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -39,10 +36,10 @@ class Named:
 
     def part(self, mention: Mention) -> "Named":
         acronym = self.acronym if mention.stop_word == self.mention.stop_word else None
-        return Named(self.sentence, mention, self.sentence.words[mention.first_word : mention.stop_word], acronym)
+        return Named(self.sentence, mention, acronym)
 
 
-def describe(sentence: Sentence, mentions: Sequence[Mention]) -> list[Named]:
+def describe(sentence: Sentence, mentions: list[Mention]) -> list[Named]:
     """A bracketed acronym is no mention of its own: it speaks for the name that it follows."""
     acronyms = {
         mention.first_word - 1: mention
@@ -53,23 +50,17 @@ def describe(sentence: Sentence, mentions: Sequence[Mention]) -> list[Named]:
     }
     described: list[Named] = []
     reaching: list[Named] = []  # those that end after the present one starts
-    absorbed = set()
+    absorbed: set[Mention] = set()
     for mention in mentions:
-        first, stop, known, _ = mention
-        if (first, stop) in absorbed:
+        if mention in absorbed:
             continue
-        words, acronym = sentence.words[first:stop], acronyms.get(stop)
-        if acronym and _stands_for(acronym, sentence.words[acronym.first_word], mention, words):
-            absorbed.add((acronym.first_word, acronym.stop_word))
+        first, stop = mention.first_word, mention.stop_word
+        acronym = acronyms.get(stop)
+        if acronym and _stands_for(acronym, sentence.words[acronym.first_word], mention, sentence.words[first:stop]):
+            absorbed.add(acronym)
         else:
             acronym = None
-        named = Named(
-            sentence,
-            mention,
-            words,
-            acronym,
-            known or bool(acronym) or not HEADS.isdisjoint(sentence.roles[first:stop]),
-        )
+        named = Named(sentence, mention, acronym)
         reaching = [other for other in reaching if other.mention.stop_word > first]
         for other in reaching:
             if stop <= other.mention.stop_word:
@@ -83,14 +74,15 @@ def describe(sentence: Sentence, mentions: Sequence[Mention]) -> list[Named]:
     return described
 
 
-def similar_entries(entries: Sequence[Entry], words: Sequence[Word]) -> tuple[Entry, ...]:
+def similar_entries(entries: tuple[Entry, ...], words: list[Word]) -> tuple[Entry, ...]:
     """Those with a name that shares a good part of its words with this one, as a loose translation does."""
     stems = {word.stem for word in words if word.stem}
-    return tuple(
-        entry
-        for entry in entries
-        if any(len(stems & key) >= max(2, 0.35 * len(stems | key)) for key in map(set, map(str.split, entry.keys)))
-    )
+    return tuple(entry for entry in entries if any(_is_similar(stems, set(key.split())) for key in entry.keys))
+
+
+def _is_similar(stems: set[str], other: set[str]) -> bool:
+    shared = len(stems & other)
+    return shared >= 2 and shared >= 0.35 * (len(stems) + len(other) - shared)
 
 
 def _stands_for(acronym: Mention, letters: Word, name: Mention, words: list[Word]) -> bool:

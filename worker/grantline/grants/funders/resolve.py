@@ -1,7 +1,7 @@
 """Which registered funder a name means. "NSF" is seven funders, so the answer is a guess only when it is a safe one."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping
+from typing import Final
 
 from grantline.grants.funders.directory import Directory, Entry, name_hash
 from grantline.grants.funders.named import Named, similar_entries
@@ -11,30 +11,48 @@ from grantline.grants.number import Number
 # For each number prefix, how much likelier each country is than for numbers at large. "" stands for any other.
 CountryOdds = Mapping[str, Mapping[str, float]]
 
-_CERTAIN = 0.85
-_UNREGISTERED_SHARE = 0.03  # of an ambiguous name's uses, those that mean a funder we do not know
-_UNREGISTERED_WEIGHT = 30.0
-_SAME_COUNTRY_BOOST = 12.0
-_OTHER_COUNTRY_PENALTY = 0.4
-_FORMAT_BOOST = 30.0
-_SPELT_OUT_BOOST = 1000.0
-_TELLING_ODDS = 4.0
-_OFFICES = frozenset({"ministry", "department"})
-_PLAIN_NAME_WORDS = 3
-_BEFORE_A_COUNTRY = frozenset({"of", "the", ",", "(", "in", "republic", "people", "'", "s", "south", "united"})
+_CERTAIN: Final = 0.85
+_UNREGISTERED_SHARE: Final = 0.03  # of an ambiguous name's uses, those that mean a funder we do not know
+_UNREGISTERED_WEIGHT: Final = 30.0
+_SAME_COUNTRY_BOOST: Final = 12.0
+_OTHER_COUNTRY_PENALTY: Final = 0.4
+_FORMAT_BOOST: Final = 30.0
+_SPELT_OUT_BOOST: Final = 1000.0
+_TELLING_ODDS: Final = 4.0
+_OFFICES: Final = frozenset({"ministry", "department"})
+_PLAIN_NAME_WORDS: Final = 3
+_BEFORE_A_COUNTRY: Final = frozenset({"of", "the", ",", "(", "in", "republic", "people", "'", "s", "south", "united"})
+
+
+class _Context:
+    """What the names of a whole article say about any one of them."""
+
+    def __init__(self, everyone: list[Named]) -> None:
+        # The funders that the article names in full, by a name that only one country uses.
+        unambiguous = [
+            entry
+            for named in everyone
+            if len(named.words) > 1 and not is_shared(named.mention.entries) and not _is_government_office(named)
+            for entry in named.mention.entries
+        ]
+        sentences = {named.sentence for named in everyone}
+        written = {word.country for sentence in sentences for word in sentence.words if word.country is not None}
+        self.spelt_out = {entry.name for entry in unambiguous}
+        self.countries = written | {entry.country for entry in unambiguous if entry.country is not None}
 
 
 class Resolver:
     """For one article: its other funders and the countries that it names are evidence too."""
 
-    def __init__(self, directory: Directory, country_odds: CountryOdds, everyone: Sequence[Named]) -> None:
+    def __init__(self, directory: Directory, country_odds: CountryOdds, everyone: list[Named]) -> None:
         self._directory, self._country_odds, self._everyone = directory, country_odds, everyone
+        self._known_context: _Context | None = None
 
     def resolve(self, named: Named, number: Number | None) -> Entry | None:
         country = _stated_country(named)
         entries = named.mention.entries or self._without_country(named) or self._by_acronym(named)
         if country and not (named.mention.entries and any(word.country for word in named.words)):
-            return _best_known([entry for entry in entries if entry.country in (country, None)])
+            return _best_known(tuple(entry for entry in entries if entry.country in (country, None)))
         if _is_government_office(named):
             entries = tuple(entry for entry in entries if self._is_pointed_to(entry, number))
         is_acronym = len(named.words) == 1 and not named.words[0].text[1:].islower()
@@ -42,7 +60,7 @@ class Resolver:
             return _best_known(entries)
         return self._weigh(entries, number) if entries and not _is_cut_short(named) else None
 
-    def _weigh(self, entries: Sequence[Entry], number: Number | None) -> Entry | None:
+    def _weigh(self, entries: tuple[Entry, ...], number: Number | None) -> Entry | None:
         odds = self._country_odds.get(number.prefix, {}) if number else {}
         weights = [
             entry.weight * odds.get(entry.country or "", odds.get("", 1.0)) * self._support(entry, number)
@@ -58,42 +76,29 @@ class Resolver:
     def _is_pointed_to(self, entry: Entry, number: Number | None) -> bool:
         odds = self._country_odds.get(number.prefix, {}) if number else {}
         by_number = odds.get(entry.country or "", 0) > _TELLING_ODDS or self._fits(entry, number)
-        return by_number or entry.country in self._countries
+        return by_number or entry.country in self._context.countries
 
     def _fits(self, entry: Entry, number: Number | None) -> bool:
         return number is not None and any(self._directory.related(entry.fundref, fit.fundref) for fit in number.fits)
 
     def _support(self, entry: Entry, number: Number | None) -> float:
-        support = _SPELT_OUT_BOOST if entry.name in self._spelt_out else 1.0
+        support = _SPELT_OUT_BOOST if entry.name in self._context.spelt_out else 1.0
         if self._fits(entry, number):
             support *= _FORMAT_BOOST
-        if self._countries:
-            support *= _SAME_COUNTRY_BOOST if entry.country in self._countries else _OTHER_COUNTRY_PENALTY
+        if self._context.countries:
+            support *= _SAME_COUNTRY_BOOST if entry.country in self._context.countries else _OTHER_COUNTRY_PENALTY
         return support
 
-    @cached_property
-    def _unambiguous(self) -> list[Entry]:
-        """The funders that the article names in full, by a name that only one country uses."""
-        return [
-            entry
-            for named in self._everyone
-            if len(named.words) > 1 and not is_shared(named.mention.entries) and not _is_government_office(named)
-            for entry in named.mention.entries
-        ]
-
-    @cached_property
-    def _spelt_out(self) -> set[str]:
-        return {entry.name for entry in self._unambiguous}
-
-    @cached_property
-    def _countries(self) -> set[str | None]:
-        written = {word.country for sentence in {named.sentence for named in self._everyone} for word in sentence.words}
-        return (written | {entry.country for entry in self._unambiguous}) - {None}
+    @property
+    def _context(self) -> _Context:
+        if self._known_context is None:
+            self._known_context = _Context(self._everyone)
+        return self._known_context
 
     def _without_country(self, named: Named) -> tuple[Entry, ...]:
         """For "UK Medical Research Council"."""
         rest = [word for word in named.words if not word.country]
-        return self._directory.by_name.get(name_hash(rest), ()) if 0 < len(rest) < len(named.words) else ()
+        return (self._directory.find(name_hash(rest)) or ()) if 0 < len(rest) < len(named.words) else ()
 
     def _by_acronym(self, named: Named) -> tuple[Entry, ...]:
         """For a loosely written name with its acronym after it in brackets."""
@@ -126,7 +131,9 @@ def _is_cut_short(named: Named) -> bool:
     return any(is_place(sentence.words[index]) for index in neighbours)
 
 
-def _best_known(entries: Sequence[Entry]) -> Entry | None:
+def _best_known(entries: tuple[Entry, ...]) -> Entry | None:
+    if len(entries) == 1:
+        return entries[0]
     return max(entries, key=lambda entry: entry.weight, default=None)
 
 

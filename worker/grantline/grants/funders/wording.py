@@ -1,47 +1,48 @@
 """How a mention becomes the record's two names: the credit as it was written, and the organization within it."""
 
-from collections.abc import Sequence
+from typing import Final
 
 from grantline.grants.funders.directory import Entry
-from grantline.grants.funders.mentions import HEADS, Mention
+from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.named import Named
 from grantline.grants.lexicon import Role
 from grantline.grants.words import Word
 
-_ENDS_A_NAME = frozenset({Role.PROJECT, Role.GRANT, Role.LABEL})
-_QUALIFIER_WORDS = 3
+_ENDS_A_NAME: Final = frozenset({Role.PROJECT, Role.GRANT, Role.LABEL})
+_QUALIFIER_WORDS: Final = 3
 
 
 def organization_in(named: Named) -> Named:
     """The university in "Key Program of Fudan University", and the NKF in "NKF Research Fund"."""
     if named.mention.entries:
         return named
-    sentence, whole = named.sentence, named.mention
-
-    def is_owner(part: Mention) -> bool:
-        before = [sentence.term(part.first_word - back) for back in (1, 2)]
-        return part.stop_word == whole.stop_word and (
-            before[0] in ("of", "de", "for", "at", ",") or before == ["the", "of"]
-        )
-
-    def is_opening(part: Mention) -> bool:
-        following = sentence.words[min(part.stop_word, whole.stop_word - 1)]
-        is_a_mere_word = (
-            part.stop_word - part.first_word == 1 and named.words[0].text.istitle() and not named.words[0].role
-        )
-        return part.first_word == whole.first_word and (
-            following.folded in "/-'" or (following.capitalized and not is_a_mere_word)
-        )
-
-    def has_head(part: Mention) -> bool:
-        return part.stop_word - part.first_word > 1 and not HEADS.isdisjoint(
-            sentence.roles[part.first_word : part.stop_word]
-        )
-
-    parts = [part for part in named.inner if part.first_word > whole.first_word and is_owner(part)]
-    parts += [part for part in reversed(named.inner) if part.stop_word < whole.stop_word and is_opening(part)]
-    chosen = next((part for part in parts if part.entries), None) or next(filter(has_head, parts), None)
+    parts = [part for part in named.inner if _is_owner(part, named)]
+    parts += [part for part in reversed(named.inner) if _is_opening(part, named)]
+    chosen = next((part for part in parts if part.entries), None)
+    chosen = chosen or next((part for part in parts if _has_head(part, named)), None)
     return named.part(chosen) if chosen else named
+
+
+def _is_owner(part: Mention, whole: Named) -> bool:
+    if part.first_word == whole.mention.first_word or part.stop_word != whole.mention.stop_word:
+        return False
+    before = whole.sentence.term(part.first_word - 1)
+    return before in ("of", "de", "for", "at", ",") or (
+        before == "the" and whole.sentence.term(part.first_word - 2) == "of"
+    )
+
+
+def _is_opening(part: Mention, whole: Named) -> bool:
+    if part.first_word != whole.mention.first_word or part.stop_word == whole.mention.stop_word:
+        return False
+    following = whole.sentence.words[part.stop_word]
+    is_a_mere_word = part.stop_word - part.first_word == 1 and whole.words[0].text.istitle() and not whole.words[0].role
+    return following.folded in "/-'" or (following.capitalized and not is_a_mere_word)
+
+
+def _has_head(part: Mention, whole: Named) -> bool:
+    words = whole.sentence.words[part.first_word : part.stop_word]
+    return len(words) > 1 and any(word.is_head for word in words)
 
 
 def as_written(named: Named) -> str:
@@ -62,7 +63,7 @@ def as_written(named: Named) -> str:
     for index, word in enumerate(sentence.words[stop : stop + _QUALIFIER_WORDS], stop):
         if not word.capitalized or word.folded == "0" or word.role in _ENDS_A_NAME:
             break
-        if word.role in HEADS:
+        if word.is_head:
             return sentence.span_text(first, index + 1)
     return sentence.span_text(first, stop)
 
@@ -78,9 +79,9 @@ def _is_attached_acronym(named: Named, joiner: int, other: int) -> bool:
     return words[other].text.isupper() and not opens_a_number
 
 
-def is_shared(entries: Sequence[Entry]) -> bool:
+def is_shared(entries: tuple[Entry, ...]) -> bool:
     """Whether funders of several countries go by the name."""
-    return len({entry.country for entry in entries} - {None}) > 1
+    return len(entries) > 1 and len({entry.country for entry in entries if entry.country is not None}) > 1
 
 
 def is_place(word: Word) -> bool:

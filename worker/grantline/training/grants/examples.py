@@ -10,7 +10,7 @@ from grantline.grants.funders.directory import Directory, name_key
 from grantline.grants.funders.mention_features import credit_terms
 from grantline.grants.funders.named import Named
 from grantline.grants.funders.wording import organization_in
-from grantline.grants.number import Number, number_at
+from grantline.grants.number import Number
 from grantline.grants.number_features import number_choices
 from grantline.grants.passages import select_passages
 from grantline.grants.reading import Method, Reading, first_stage
@@ -76,7 +76,7 @@ def credit_examples(lessons: Sequence[Lesson]) -> Iterator[tuple[list[str], bool
             credited = {name_key(name.partition("(")[0]) for name in document.funders}
             for reading, *_ in sentences:
                 verdicts = (name_key(named.text) in credited for named in reading.named)
-                yield from zip(credit_terms(reading.sentence, reading.named), verdicts, strict=True)
+                yield from zip(map(credit_terms, reading.named), verdicts, strict=True)
 
 
 def number_countries(lessons: Sequence[Lesson], directory: Directory) -> Iterator[tuple[Number, str]]:
@@ -89,7 +89,7 @@ def number_countries(lessons: Sequence[Lesson], directory: Directory) -> Iterato
 
 
 def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
-    return [(number_at(aligned.reading.sentence, span, 0.0), label) for span, label in sorted(aligned.right.items())]
+    return [(Number(aligned.reading.sentence, span, 0.0), label) for span, label in sorted(aligned.right.items())]
 
 
 def _link_verdict(label: Label, number: Number, named: Named, directory: Directory) -> bool | None:

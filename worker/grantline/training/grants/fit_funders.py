@@ -28,7 +28,7 @@ def fit_directory(documents: Iterable[Document], registry: Directory) -> Directo
         met += [registry.get(fundref_id(award.funder_id)) for award in document.article.awards]
         labelled = [label.funder for label in document.truth.grants if label.funder] + list(document.funders or ())
         for name in labelled + [award.funder_name for award in document.article.awards if award.funder_name]:
-            met += registry.by_name.get(name_hash(words_of(name)), ())
+            met += registry.find(name_hash(words_of(name))) or ()
         bare_names.update({name_key(name) for name in labelled})
         for passage in select_passages(document.article.blocks):
             if passage.may_credit:

@@ -60,7 +60,8 @@ def fit_ranker(examples: Sequence[Example], subject: str, *, exclusive: bool) ->
     for fold in set(folds):
         weights, bias = fit(known & (folds != fold))
         unseen_scores[folds == fold] = matrix[folds == fold] @ weights + bias
-    hopeful, rows = tree_rows([example.choice for example in examples], unseen_scores.tolist())
+    hopeful, measures = tree_rows([example.choice for example in examples], unseen_scores.tolist())
+    rows = np.array(measures, np.float32)
     boosted = fit_boosted(rows[known[hopeful]], right[hopeful][known[hopeful]])
     return Ranker(_as_linear(fit(known), vocabulary), as_trees(boosted))
 

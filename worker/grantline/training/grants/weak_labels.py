@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from grantline.article import Article
-from grantline.grants.candidates import count_digits
 from grantline.grants.funders.registries import fundref_id
+from grantline.grants.spelling import count_digits
 from grantline.grants.tags import tagged_numbers
 from grantline.quality.labels import Label, Truth
 
