@@ -8,32 +8,39 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-# Short enough that the sum over a name's words is still a machine word.
-_HASH_MASK: Final = (1 << 56) - 1
-_EMPTY: Final = -1
+# A float holds so many bits exactly, so a key can lie right beside its value.
+_HASH_MASK: Final = (1 << 53) - 1
+_EMPTY: Final = -1.0
 
 
 def short_hash(text: str) -> int:
-    """It is 0 for "", and lasts for one process."""
+    """Short enough that the sum over a name's words is still a machine word. It is 0 for "", and lasts one process."""
     return hash(text) & _HASH_MASK
 
 
 class FlatMap:
+    """Open addressing over one array, in which each key is followed by its value."""
+
     def __init__(self, items: dict[int, float]) -> None:
-        slots = 1 << (2 * len(items)).bit_length()
-        self._last_slot: i64 = slots - 1
-        self._keys = vec[i64]([_EMPTY] * slots)
-        self._values = vec[float]([0.0] * slots)
+        slots = 1 << (len(items) * 3 // 2 + 1).bit_length()
+        self._last_key: i64 = 2 * slots - 2
+        empty = [_EMPTY, 0.0] * slots
+        self._cells = vec[float](empty)
         for key, value in items.items():
-            slot = self._slot_of(key & _HASH_MASK)
-            self._keys[slot], self._values[slot] = key & _HASH_MASK, value
+            cell = self._cell_of(key & _HASH_MASK)
+            self._cells[cell], self._cells[cell + 1] = key & _HASH_MASK, value
 
-    def get(self, key: int) -> float:
-        """0 for a key that is absent."""
-        return self._values[self._slot_of(key & _HASH_MASK)]
+    def __contains__(self, key: int) -> bool:
+        return self._cells[self._cell_of(key & _HASH_MASK)] != _EMPTY
 
-    def _slot_of(self, key: i64) -> i64:
-        slot = key & self._last_slot
-        while self._keys[slot] != key and self._keys[slot] != _EMPTY:
-            slot = (slot + 1) & self._last_slot
-        return slot
+    def value_of(self, text: str) -> float:
+        """That of the text's `short_hash`, or 0."""
+        key: i64 = hash(text)
+        return self._cells[self._cell_of(key & _HASH_MASK) + 1]
+
+    def _cell_of(self, key: i64) -> i64:
+        cells, wanted, cell = self._cells, float(key), key & self._last_key
+        # One branch, seldom taken, so that the processor can start the next lookup while this one waits.
+        while (cells[cell] != wanted) & (cells[cell] != _EMPTY):
+            cell = (cell + 2) & self._last_key
+        return cell

@@ -10,6 +10,7 @@ from grantline.grants.spelling import plain
 
 class Format(NamedTuple):
     fundref: str
+    opening: str  # the letters that every such number starts with, if there are any
     pattern: re.Pattern[str]
     spelling: str  # a template over the pattern's groups
     unmistakable: bool  # no other funder's numbers look like this
@@ -21,10 +22,16 @@ class Fit(NamedTuple):
     unmistakable: bool
 
 
+_OPENING: Final = re.compile(r"\(?([A-Z\d]+)\)?~")
+
+
 def _format(funder_id: str, pattern: str, spelling: str, *, unmistakable: bool = False) -> Format:
     """In a pattern, "~" stands for a separator that may be missing."""
     fundref = funder_id if "/" in funder_id else f"10.13039/{funder_id}"
-    return Format(fundref, re.compile(pattern.replace("~", "[-/_ .]?")), spelling, unmistakable)
+    opening = _OPENING.match(pattern)
+    return Format(
+        fundref, opening[1] if opening else "", re.compile(pattern.replace("~", "[-/_ .]?")), spelling, unmistakable
+    )
 
 
 _UKRI_COUNCILS: Final = {
@@ -101,7 +108,7 @@ def _fits(text: str) -> list[Fit]:
     return [
         Fit(each.fundref, each.spelling.format(*found.groups()), each.unmistakable)
         for each in FORMATS
-        if (found := each.pattern.fullmatch(text))
+        if text.startswith(each.opening) and (found := each.pattern.fullmatch(text))
     ]
 
 

@@ -1,9 +1,9 @@
 """The administering organizations of the US Public Health Service, by their two-letter codes (NLM's list)."""
 
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
-NIH: Final = "10.13039/100000002"
-HHS: Final = "10.13039/100000016"
+NIH = "10.13039/100000002"
+HHS = "10.13039/100000016"
 
 
 class Institute(NamedTuple):
@@ -15,7 +15,7 @@ class Institute(NamedTuple):
 
 # codes | acronym | what follows it in MEDLINE's agency string | Funder Registry id | name
 # An office with no id of its own is listed under the agency that it is part of.
-_TABLE: Final = """
+_TABLE = """
 AA | NIAAA | NIH HHS | 100000027 | National Institute on Alcohol Abuse and Alcoholism
 AG | NIA | NIH HHS | 100000049 | National Institute on Aging
 AI AO | NIAID | NIH HHS | 100000060 | National Institute of Allergy and Infectious Diseases
@@ -85,4 +85,4 @@ def _read_table() -> dict[str, Institute]:
     return by_code
 
 
-INSTITUTES: Final = _read_table()
+INSTITUTES = _read_table()

@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 from librt.vecs import extend, vec
-from mypy_extensions import i16, i64
+from mypy_extensions import i64
 from numpy.typing import NDArray
 
 from grantline.grants.flat_map import FlatMap, short_hash
@@ -43,10 +43,13 @@ class Linear:
         self._by_hash = FlatMap({short_hash(term): weight for term, weight in weights.items()})
 
     def score(self, terms: list[str]) -> float:
-        score = self.bias
+        return self.bias + self.weight_of(terms)
+
+    def weight_of(self, terms: list[str]) -> float:
+        weight = 0.0
         for term in terms:
-            score += self._by_hash.get(hash(term))
-        return score
+            weight += self._by_hash.value_of(term)
+        return weight
 
 
 class Trees:
@@ -55,7 +58,7 @@ class Trees:
     def __init__(self, columns: NDArray[np.intp], thresholds: NDArray[np.float32], leaves: NDArray[np.float32]) -> None:
         self.columns, self.thresholds, self.leaves = columns, thresholds, leaves
         self._width: i64 = leaves.shape[1]
-        self._columns = vec[i16](columns.ravel().tolist())
+        self._columns = vec[i64](columns.ravel().tolist())
         self._leaves = vec[float](leaves.ravel().tolist())
         # Training sees single precision, in which a measure exceeds a threshold from halfway to the next value.
         halfway = (thresholds.astype(np.float64) + np.nextafter(thresholds, np.float32(np.inf))) / 2
@@ -71,7 +74,7 @@ class Trees:
         while tree < len(leaves):
             node: i64 = 1
             while node < width:
-                node = 2 * node + (row[i64(columns[tree + node])] > thresholds[tree + node])
+                node = 2 * node + (row[columns[tree + node]] > thresholds[tree + node])
             score += leaves[tree + node - width]
             tree += width
         return score
@@ -83,11 +86,17 @@ class Ranker:
 
     def scores(self, choices: list[Choice]) -> list[float]:
         """The log-odds that each choice is right."""
-        scores = [self.linear.score(choice.terms) for choice in choices]
+        scores = [self._linear_score(choice) for choice in choices]
         hopeful, rows = tree_rows(choices, scores)
         for position, score in enumerate(self.trees.scores(rows)):
             scores[hopeful[position]] = score
         return scores
+
+    def _linear_score(self, choice: Choice) -> float:
+        score = self.linear.bias
+        for part in choice.parts:
+            score += self.linear.weight_of(part.terms)
+        return score
 
 
 def tree_rows(choices: list[Choice], linear_scores: list[float]) -> tuple[list[int], Sequence[vec[float]]]:

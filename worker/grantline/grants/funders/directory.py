@@ -66,10 +66,10 @@ class Directory:
 
     def find(self, hashed_name: int) -> tuple[Entry, ...] | None:
         """By `name_hash`. A bare name has no entries, and one that is not known gives None."""
-        return self._by_name.get(hashed_name) if self._names.get(hashed_name) else None
+        return self._by_name.get(hashed_name) if hashed_name in self._names else None
 
     def is_in_a_name(self, word: Word) -> bool:
-        return self._stems.get(word.stem_hash) != 0
+        return word.stem_hash in self._stems
 
     def lineage(self, fundref: str | None) -> list[str | None]:
         """The funder's id, then those of the bodies that it is part of."""

@@ -1,0 +1,62 @@
+"""Compiles the modules that every article passes through. Without a C compiler, they are installed as source alone."""
+
+import contextlib
+import os
+import runpy
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from mypyc.build import mypycify
+from setuptools import Distribution
+from setuptools.errors import CCompilerError, PlatformError
+
+# Other packages stay untyped here, so that the same C comes out whatever is installed. `make lint` checks the types.
+_MYPY_FLAGS = ("--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent")
+
+
+class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        source = Path(self.root, "worker")
+        compiled = runpy.run_path(str(source / "grantline" / "compiled.py"))
+        self._work = tempfile.TemporaryDirectory()
+        if version == "editable" and compiled["is_current"]():
+            return
+        fingerprint = compiled["fingerprint"]()
+        try:
+            built = _compile(source, self._modules(source), Path(self._work.name))
+        except (CCompilerError, PlatformError) as error:
+            self.app.display_warning(f"Grantline will run interpreted, and slower, because compiling failed: {error}")
+            return
+        (built / "grantline" / compiled["STAMP"]).write_text(fingerprint)
+        if version == "editable":
+            for old in list(source.rglob("*.so")):
+                old.unlink()  # overwriting one would crash a process that has it loaded
+            shutil.copytree(built, source, dirs_exist_ok=True)
+        else:
+            build_data["force_include"][str(built / "grantline")] = "grantline"
+            build_data.update(pure_python=False, infer_tag=True)
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self._work.cleanup()
+
+    def _modules(self, source: Path) -> list[str]:
+        found = {path for pattern in self.config["modules"] for path in (source / "grantline").glob(pattern)}
+        return sorted(
+            str(path.relative_to(source)) for path in found if not any(map(path.match, self.config["interpreted"]))
+        )
+
+
+def _compile(source: Path, modules: list[str], work: Path) -> Path:
+    """Returns a folder that holds the compiled modules, laid out as their source is."""
+    shutil.copytree(source / "grantline", work / "grantline")
+    with contextlib.chdir(work):
+        level = os.environ.get("MYPYC_OPT_LEVEL", "2")
+        extensions = mypycify([*_MYPY_FLAGS, *modules], opt_level=level, debug_level="0", group_name="grantline.core")
+        for extension in extensions:
+            extension.extra_compile_args.append("-fno-semantic-interposition")  # lets one function inline another
+        options = {"build_ext": {"build_lib": "built", "parallel": os.cpu_count()}}
+        Distribution({"ext_modules": extensions, "options": options}).run_command("build_ext")
+    return work / "built"
