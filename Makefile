@@ -2,15 +2,17 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 SEED ?= 1
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
+.NOTPARALLEL:
 .PHONY: run test lint chaos bench fuzz model pins
 
 ## A broker, a worker and some articles. ARTICLES=dir, ONCE=1 and BOOTSTRAP=host:port are optional.
-run: $(VENV)/.has-run
+run: $(VENV)/.has-run $(VENV)/.compiled
 	@exec $(BIN)/grantline demo $(if $(ARTICLES),"$(ARTICLES)") $(if $(filter-out 0,$(ONCE)),--once) \
 		$(if $(BOOTSTRAP),--bootstrap "$(BOOTSTRAP)")
 
-test: lint
+test: lint $(VENV)/.compiled
 	PYTHON=$(BIN)/python .ci/fetch-schemas
 	$(BIN)/pytest $(ARGS)
 
@@ -21,19 +23,19 @@ lint: $(VENV)/.has-dev
 	$(BIN)/lint-imports --no-cache
 
 ## 100,000 events through 50 faults (docs/chaos.md).
-chaos: $(VENV)/.has-dev
+chaos: $(VENV)/.has-dev $(VENV)/.compiled
 	$(BIN)/python -m chaos --seed $(SEED) --events 100000 --faults 50
 
 ## Costs against one lxml parse (docs/performance.md).
-bench: $(VENV)/.has-bench
+bench: $(VENV)/.has-bench $(VENV)/.compiled
 	$(if $(ARTICLES),,$(error name the articles: make bench ARTICLES=folder-or-events-file))
 	$(BIN)/python -m bench "$(ARTICLES)" $(ARGS)
 
-fuzz: $(VENV)/.has-dev
+fuzz: $(VENV)/.has-dev $(VENV)/.compiled
 	$(BIN)/python -m fuzz.mutate --seconds 300 --seed $(SEED)
 
 ## Rebuilds the model that ships (docs/training.md).
-model: $(VENV)/.has-train
+model: $(VENV)/.has-train $(VENV)/.compiled
 	$(if $(DATA),,$(error name the data folder: make model DATA=folder))
 	$(BIN)/grantline train "$(DATA)"/grants/train-*.jsonl.xz --labels labels/train-articles.jsonl.xz \
 		--funders "$(DATA)/funders/registry.jsonl.xz" --out worker/grantline/grants/default.model
@@ -49,6 +51,11 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt \
-		--editable '.$(if $(filter-out run,$*),[$*])'
+	@echo "Installing; the first time, compiling takes a minute or two" >&2
+	$(INSTALL) --editable '.$(if $(filter-out run,$*),[$*])'
+	@touch $@
+
+# Edited modules run interpreted until this compiles them again.
+$(VENV)/.compiled: $(shell find worker -name '*.py')
+	@$(BIN)/python -c 'from grantline import compiled; exit(not compiled.is_current())' || $(INSTALL) --no-deps --editable .
 	@touch $@

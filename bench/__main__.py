@@ -13,6 +13,7 @@ import click
 from bench.figures import TARGET_HEADINGS, Target, table
 from bench.parts import PARTS, Run
 from bench.sample import Sample, load_sample
+from grantline import compiled
 from grantline.errors import GrantlineError
 from grantline.local.cluster import local_cluster
 from grantline.local.processes import interrupt_on_termination
@@ -52,6 +53,7 @@ def _heading(sample: Sample) -> str:
     kilobytes = sum(len(message.value) for message in sample.whole) / len(sample.whole) / 1000
     return (
         f"{len(sample.whole):,} articles, {kilobytes:,.0f} KB on average. Python {platform.python_version()}, "
+        f"{'compiled' if compiled.is_current() else 'interpreted'}, "
         f"{os.cpu_count()} cores of {platform.machine()}, load average {os.getloadavg()[0]:.1f}.\n"
     )
 

@@ -1,9 +1,11 @@
 # From the root of the repository: docker build --file deploy/Dockerfile --tag grantline .
 ARG BASE=python:3.11-slim-bookworm
+# The same Python, with a C compiler.
+ARG BUILDER=python:3.11-bookworm
 
-FROM ${BASE} AS build
+FROM ${BUILDER} AS build
 WORKDIR /src
-COPY pyproject.toml constraints.txt README.md ./
+COPY pyproject.toml hatch_build.py constraints.txt README.md ./
 COPY worker worker
 COPY deploy/seed-model ./
 RUN python -m venv /opt/grantline \

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from grantline import compiled
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.local.ports import free_port
 from grantline.stream.endpoints import serve_endpoints
@@ -27,8 +28,9 @@ def image(tmp_path_factory):
     source, prefix = tmp_path_factory.mktemp("src"), tmp_path_factory.mktemp("opt")
     in_context = [line[1:] for line in (ROOT / ".dockerignore").read_text().splitlines() if line.startswith("!")]
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("GRANTLINE_", "PYTHON"))}
-    # Compiling every module takes long and shows nothing. In pip's variables for --no-* options, 0 turns them on.
+    # Byte-compiling every module takes long and shows nothing. In pip's variables for --no-* options, 0 turns them on.
     building = environment | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "PIP_NO_COMPILE": "0"}
+    building["MYPYC_OPT_LEVEL"] = "0"  # which halves the time to build
     for instruction, argument in BUILD:
         if instruction == "COPY":
             *names, destination = argument.split()
@@ -54,6 +56,12 @@ def test_the_installed_commands_need_nothing_from_the_checkout(image, tmp_path):
     record = json.loads(run("grantline", "extract", "article.txt", cwd=tmp_path, env=image))
     assert [grant["number"] for grant in record["grants"]] == ["R01GM123456"]
     assert "dead-letters" in run("grantline", "--help", cwd=tmp_path, env=image)  # which imports every command
+
+
+@pytest.mark.skipif(not compiled.is_current() and os.environ.get("CI") != "true", reason="needs a C compiler")
+def test_the_image_holds_the_compiled_modules(image, tmp_path):
+    where = run("python", "-c", "from grantline.grants import finder; print(finder.__file__)", cwd=tmp_path, env=image)
+    assert where.endswith(".so\n")
 
 
 def test_seeding_fills_an_empty_folder_and_spares_a_published_model(image, tmp_path):

@@ -88,3 +88,10 @@ def test_info_describes_the_model_that_ships():
     assert described["version"] == read_model_file(DEFAULT_MODEL).version
     assert described["training"]["calibrated"] is True
     assert not [name for name in described["training"]["sources"] if not name.startswith(("train-", "registry"))]
+
+
+@pytest.mark.parametrize("line", SAMPLE.with_name("grants-model-results.jsonl").read_text().splitlines())
+def test_a_stored_model_keeps_its_features_and_so_its_confidences(line):
+    expected = json.loads(line)
+    record = grantline.Extractor(SAMPLE).extract(expected["text"])
+    assert (record["grants"], record["funders"]) == (expected["grants"], expected["funders"])
