@@ -43,13 +43,13 @@ class Linear:
         self._by_hash = FlatMap({short_hash(term): weight for term, weight in weights.items()})
 
     def score(self, terms: list[str]) -> float:
-        return self.bias + self.weight_of(terms)
+        return self.add(self.bias, terms)
 
-    def weight_of(self, terms: list[str]) -> float:
-        weight = 0.0
+    def add(self, score: float, terms: list[str]) -> float:
+        """Always in this order: a sum can fall right on a bar, and then its rounding decides."""
         for term in terms:
-            weight += self._by_hash.value_of(term)
-        return weight
+            score += self._by_hash.value_of(term)
+        return score
 
 
 class Trees:
@@ -95,7 +95,7 @@ class Ranker:
     def _linear_score(self, choice: Choice) -> float:
         score = self.linear.bias
         for part in choice.parts:
-            score += self.linear.weight_of(part.terms)
+            score = self.linear.add(score, part.terms)
         return score
 
 
