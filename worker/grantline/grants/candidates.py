@@ -82,9 +82,10 @@ def _code_like_pieces(text: str) -> list[tuple[int, int]]:
     pieces = []
     position = 0
     for chunk in text.split(" "):
-        is_one_piece = chunk.isascii() and chunk.isalnum()  # as most are, which spares them the search
+        bare = chunk.strip("()[],;:.")
+        is_one_piece = bare.isascii() and bare.isalnum()  # as most are, which spares them the search
         end = 0
-        for piece in [chunk] if is_one_piece else _PIECE.findall(chunk):
+        for piece in [bare] if is_one_piece else _PIECE.findall(chunk):
             start = chunk.find(piece, end)
             end = start + len(piece)
             if _is_code_like(piece):

@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 from librt.vecs import extend, vec
-from mypy_extensions import i64
+from mypy_extensions import i16, i64
 from numpy.typing import NDArray
 
 from grantline.grants.flat_map import FlatMap, short_hash
@@ -57,8 +57,10 @@ class Trees:
 
     def __init__(self, columns: NDArray[np.intp], thresholds: NDArray[np.float32], leaves: NDArray[np.float32]) -> None:
         self.columns, self.thresholds, self.leaves = columns, thresholds, leaves
+        self._count: i64 = leaves.shape[0]
         self._width: i64 = leaves.shape[1]
-        self._columns = vec[i64](columns.ravel().tolist())
+        self._depth = int(leaves.shape[1]).bit_length() - 1
+        self._columns = vec[i16](columns.ravel().tolist())
         self._leaves = vec[float](leaves.ravel().tolist())
         # Training sees single precision, in which a measure exceeds a threshold from halfway to the next value.
         halfway = (thresholds.astype(np.float64) + np.nextafter(thresholds, np.float32(np.inf))) / 2
@@ -68,15 +70,17 @@ class Trees:
         return [self._score(vec[float](row)) for row in rows]
 
     def _score(self, row: vec[float]) -> float:
-        columns, thresholds, leaves, width = self._columns, self._thresholds, self._leaves, self._width
+        columns, thresholds, width = self._columns, self._thresholds, self._width
+        # All trees go down a level together, since steps in one tree would have to wait for each other.
+        nodes = vec[i64]([1] * self._count)
+        for _ in range(self._depth):
+            for tree in range(self._count):
+                node = nodes[tree]
+                test = tree * width + node
+                nodes[tree] = 2 * node + (row[int(columns[test])] > thresholds[test])
         score = 0.0
-        tree: i64 = 0
-        while tree < len(leaves):
-            node: i64 = 1
-            while node < width:
-                node = 2 * node + (row[columns[tree + node]] > thresholds[tree + node])
-            score += leaves[tree + node - width]
-            tree += width
+        for tree in range(self._count):
+            score += self._leaves[tree * width + nodes[tree] - width]
         return score
 
 

@@ -110,6 +110,10 @@ def _name_stem(spelt: str) -> str:
     return _NAME_STEMS.get(singular, singular)
 
 
+def _is_plain(text: str) -> bool:
+    return text.isascii() and text.isalnum()
+
+
 class Sentence:
     def __init__(self, text: str, zone: Zone) -> None:
         self.text = text
@@ -119,8 +123,11 @@ class Sentence:
         self.ends: list[int] = []
         position = 0
         for chunk in text.split(" "):
-            if chunk.isascii() and chunk.isalnum():  # most are one word, and are spared the search
+            if _is_plain(chunk):  # most are, and are spared the search
                 self._add(chunk, position)
+            elif chunk.endswith((",", ";", ".", ")")) and _is_plain(chunk[:-1]) and chunk != "www.":
+                self._add(chunk[:-1], position)
+                self._add(chunk[-1], position + len(chunk) - 1)
             else:
                 end = 0
                 for token in _TOKEN.findall(chunk):
