@@ -2,14 +2,18 @@
 
 import re
 import threading
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from typing import Final
 
 import hyperscan
 
-_MOST_MATCHES = 200_000
-_IGNORE_CASE = "(?i)"
-_TOKEN = re.compile(r"\[(?:\\.|[^\]])*\]|\\.|.", re.DOTALL)
+_MOST_MATCHES: Final = 200_000
+_IGNORE_CASE: Final = "(?i)"
+_TOKEN: Final = re.compile(r"\[(?:\\.|[^\]])*\]|\\.|.", re.DOTALL)
+
+# A hit is one number: its end offset, shifted, and its pattern's index. Pairs take longer to make and to sort.
+INDEX_BITS: Final = 16
+INDEX_MASK: Final = (1 << INDEX_BITS) - 1
 
 
 def alternatives(pattern: str) -> Iterator[str]:
@@ -27,34 +31,51 @@ def alternatives(pattern: str) -> Iterator[str]:
 class PatternSet:
     """Many regular expressions, searched in one pass. Safe to share between threads."""
 
-    def __init__(self, patterns: Iterable[str]) -> None:
+    def __init__(self, patterns: Iterable[str], *, first_only: bool = False) -> None:
+        """With `first_only`, a pattern's later matches are not reported."""
         parts = [(index, part.encode()) for index, pattern in enumerate(patterns) for part in alternatives(pattern)]
         # The default mode builds a second matcher for very short texts, which doubles the time to compile.
         self._database = hyperscan.Database(mode=hyperscan.HS_MODE_VECTORED)
-        self._database.compile(expressions=[part for _, part in parts], ids=[index for index, _ in parts])
+        self._database.compile(
+            expressions=[part for _, part in parts],
+            ids=[index for index, _ in parts],
+            flags=hyperscan.HS_FLAG_SINGLEMATCH if first_only else 0,
+        )
+        self._scan: Callable[..., None] = self._database.scan
         self._local = threading.local()
 
     def find(self, data: bytes) -> list[tuple[int, int]] | None:
         """The end offset and the pattern's index of every match, in order; None if there are too many to hold."""
-        found: list[tuple[int, int]] = []
+        hits = self.hits(data)
+        return None if hits is None else [(hit >> INDEX_BITS, hit & INDEX_MASK) for hit in hits]
 
-        def add(index: int, _start: int, end: int, _flags: int, _context: object) -> bool:
-            found.append((end, index))
-            return len(found) > _MOST_MATCHES
-
+    def hits(self, data: bytes) -> list[int] | None:
+        """As `find`, with each match as one number."""
+        found: list[int] = []
         try:
-            self._database.scan([data], add, scratch=self._scratch())  # type: ignore[type-var]
+            self._scan([data], _add_match, 0, found, self._scratch())
         except hyperscan.ScanTerminated:
             return None
         found.sort()
         return found
 
-    def _scratch(self) -> hyperscan.Scratch:
+    def indexes_in(self, text: str) -> list[int]:
+        """Of the patterns that match, in order. For a set that is `first_only`."""
+        return sorted([hit & INDEX_MASK for hit in self.hits(text.encode("utf-8", "replace")) or []])
+
+    def _scratch(self) -> object:
         # A scan writes to its scratch space, so each thread needs its own.
-        if not hasattr(self._local, "scratch"):
+        try:
+            return self._local.scratch
+        except AttributeError:
             self._local.scratch = hyperscan.Scratch(self._database)
-        scratch: hyperscan.Scratch = self._local.scratch
-        return scratch
+            return self._local.scratch
+
+
+def _add_match(index: int, _start: int, end: int, _flags: int, found: list[int]) -> bool:
+    """True ends the scan."""
+    found.append(end << INDEX_BITS | index)
+    return len(found) > _MOST_MATCHES
 
 
 class Scanner:
@@ -62,11 +83,10 @@ class Scanner:
 
     def __init__(self, cues: Iterable[str]) -> None:
         self.cues = tuple(cues)
-
-    @cached_property
-    def _patterns(self) -> PatternSet:
-        """Compiling takes a tenth of a second, and a scanner that only steers the pruning never needs it."""
-        return PatternSet(self.cues)
+        self._patterns: PatternSet | None = None
 
     def matches(self, text: str) -> bool:
-        return self._patterns.find(text.encode(errors="replace")) != []
+        # Compiling takes a twentieth of a second, and a scanner that only steers the pruning never needs it.
+        if self._patterns is None:
+            self._patterns = PatternSet(self.cues, first_only=True)
+        return bool(self._patterns.indexes_in(text))
