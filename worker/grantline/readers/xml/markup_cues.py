@@ -10,6 +10,9 @@ _SPACE = r"(?:(?:[\s\x80-\xff]|<[^>]*>|&[#\w]+;)+)"
 _LETTER = r"(?:[\x80-\xff]+|&[#\w]+;)"
 # "(?:in|to) (?:the )?": words this common would wake the matcher all through an article, and the rest is cue enough.
 _LEADING_SMALL_WORDS = re.compile(r"^\(\?:[a-z]{1,4}(?:\|[a-z]{1,4})*\) (?:\(\?:[^()]*\)\?)*")
+# "\b(under|by)\s+": as common, but the rest is no cue without them.
+_LEADING_WORDS_AND_SPACE = re.compile(r"(?P<flags>\(\?i\))?(?P<words>\\b\((?:[a-z]+\|)*[a-z]{1,2}\))\\s\+(?P<rest>.+)")
+_END_OF_ODD_SPACE = r"(?:[\x80-\xff>;]|[\s\x80-\xff>;]\s)"
 _CHARACTER_REFERENCES = ("&#{:d};", "&#x{:x};", "&#x{:04x};", "&#x{:05x};")
 
 
@@ -19,6 +22,10 @@ def as_in_markup(cue: str) -> list[str]:
     for part in alternatives(cue):
         if part.isalpha() and not any(map(str.isascii, part)):
             patterns += [part, *(_referenced(part, form) for form in _CHARACTER_REFERENCES)]
+        elif lead := _LEADING_WORDS_AND_SPACE.fullmatch(part):
+            # The words before a single space, or anything before any other space. Both start from the rest.
+            flags, rest = lead["flags"] or "", _PART.sub(_widen, lead["rest"])
+            patterns += [rf"{flags}{lead['words']}\s{rest}", flags + _END_OF_ODD_SPACE + rest]
         else:
             patterns.append(_PART.sub(_widen, _LEADING_SMALL_WORDS.sub("", part)))
     return list(dict.fromkeys(patterns))
