@@ -13,7 +13,7 @@ from grantline.errors import Refusal
 from grantline.readers import Scanner, read_article
 from tests.readers.documents import FILLER, STATEMENT, blocks, html, jats, of_every_format
 
-SCANNER = Scanner([r"(?i)\bgrants?\b|paid\s+by", "грант", r"(?i)f\xc3\xb6rdert"])
+SCANNER = Scanner([r"(?i)\bgrants?\b|paid\s+by", "грант", r"(?i)f\xc3\xb6rdert", r"(?i)\b(under|by)\s+contract"])
 PADDING = f"<sec><p>{FILLER * 30}</p></sec>"
 seeded = settings(
     derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
@@ -56,7 +56,10 @@ LEAVES = st.one_of(
     TEXTS.map("<ref-list><ref><mixed-citation>{}</mixed-citation></ref></ref-list>".format),
 )
 CONTAINERS = st.sampled_from(
-    ["sec", "sec sec-type='funding'", "ack", "fn", "notes", "fig", "list", "p", "boxed-text", "ref-list"]
+    [
+        *("sec", "sec sec-type='funding'", "ack", "fn", "notes", "fig", "list", "p", "boxed-text", "ref-list"),
+        *("funding-group", "author-notes", "custom-meta", "glossary", "def-list"),
+    ]
 )
 
 
@@ -76,6 +79,31 @@ MARKUP = st.recursive(
 def test_skipping_changes_nothing_that_matters(body, back):
     content = jats(body=PADDING + "".join(body), back=back)
     assert what_matters(read_article(content, scanner=SCANNER)) == what_matters(read_article(content))
+
+
+@pytest.mark.parametrize("space", [" ", "\n  ", "\u00a0", "&#160;", " <italic/>", "<italic/> ", "&nbsp; "])
+def test_a_cue_that_starts_with_a_common_word_is_found_across_any_space(space):
+    content = jats(body=f"{PADDING}<sec><p>{FILLER} By{space}contract</p></sec><sec><p>{FILLER} to contract</p></sec>")
+    assert blocks(content, SCANNER) == [("body", f"{FILLER.strip()} By contract")]
+
+
+@pytest.mark.parametrize(
+    ("markup", "zone"),
+    [
+        ("<sec><title><bold>F</bold>unding</title>{}</sec>", "funding"),
+        ("<sec><title>&#65;cknowledgments</title>{}</sec>", "acknowledgments"),
+        ("<def-list><def-item><term>Thanks</term><def>{}</def></def-item></def-list>", "acknowledgments"),
+        ("<custom-meta><meta-name>funding-source</meta-name><meta-value>{}</meta-value></custom-meta>", "funding"),
+    ],
+)
+def test_text_without_a_cue_stays_under_a_heading_that_gives_credit(markup, zone):
+    content = jats(body=PADDING, back=markup.format(f"<p>{FILLER}</p>"))
+    assert blocks(content, SCANNER) == [(zone, FILLER.strip())]
+
+
+def test_skipping_resumes_after_a_funding_group():
+    meta = f"<funding-group><funding-statement>None.</funding-statement></funding-group><abstract>{PADDING}</abstract>"
+    assert blocks(jats(meta=meta, body=PADDING), SCANNER) == [("funding", "None.")]
 
 
 def test_skipping_does_skip():

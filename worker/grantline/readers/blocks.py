@@ -2,23 +2,24 @@
 
 import re
 import unicodedata
+from typing import Final
 
 from grantline.article import Block, Zone
 from grantline.readers import limits
 from grantline.readers.headings import zone_of_heading, zone_of_run_in_head
 
 # Stands where markup parted two texts. It becomes a space only where words would otherwise fuse.
-GAP = "\0"
-_CELL_BORDER = " | "
-NO_BODY = "the article has no body text, so grants named only there are missed"
+GAP: Final = "\0"
+_CELL_BORDER: Final = " | "
+NO_BODY: Final = "the article has no body text, so grants named only there are missed"
 
-_FUSING_GAP = re.compile(r"\0(?<=[\w).,;:\]]\0)\0*(?=[\w(\[])")
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_FUSING_GAP: Final = re.compile(r"\0(?<=[\w).,;:\]]\0)\0*(?=[\w(\[])")
+_INVISIBLE: Final = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 # "2", "3,4", "[5–7]", "*", "b"; not the "th" of "7th" or the "o" of "No".
-_NOTE_MARK = re.compile(r"(?:\d{1,3}(?!\d)|[a-df-np-z](?![a-z])|[\s,;–*∗†‡§¶#()\[\]-]){0,40}")
-_STATEMENT = re.compile(r"\d{4}|\b(?:supported|funded|financed) (?:in part )?by\b", re.IGNORECASE)
-_STATEMENT_ZONES = (Zone.FUNDING, Zone.ACKNOWLEDGMENTS, Zone.DISCLOSURE)
-_LOWEST_LEVEL = 10
+_NOTE_MARK: Final = re.compile(r"(?:\d{1,3}(?!\d)|[a-df-np-z](?![a-z])|[\s,;–*∗†‡§¶#()\[\]-]){0,40}")
+_STATEMENT: Final = re.compile(r"\d{4}|\b(?:supported|funded|financed) (?:in part )?by\b", re.IGNORECASE)
+_STATEMENT_ZONES: Final = (Zone.FUNDING, Zone.ACKNOWLEDGMENTS, Zone.DISCLOSURE)
+_LOWEST_LEVEL: Final = 10
 
 _Outline = tuple[tuple[int, Zone], ...]
 _Scope = tuple[Zone, _Outline]

@@ -2,14 +2,15 @@
 
 import re
 from functools import lru_cache
+from typing import Final
 
 from grantline.article import Zone
 
-_LONGEST_HEADING = 90
+_LONGEST_HEADING: Final = 90
 
 # A heading is known when each of its parts ("Funding and acknowledgments") is one of these names.
 # Whole names only: "Health financing" and "Supporting information" are ordinary sections.
-_NAMES = {
+_NAMES: Final = {
     Zone.FUNDING: r"""
         (?:(?:sources?|statements?|declarations?|disclosures?|details|role|acknowledge?ments?)\ of\ (?:the\ )?)?
         (?:(?:research|study|project|external|author|grant|financial)\ )?
@@ -54,14 +55,14 @@ _NAMES = {
     """,
 }
 # Every name for funding or acknowledgments holds one of these, so a scan can find such headings in raw markup.
-# "unding" and "cknow" are for a first letter set apart by markup.
-CREDIT_STEMS = (
-    *("fund", "unding", "financ", "finans", "finanz", "grant", "support", "sponsor", "foundation item", "rderung"),
+# They are patterns. "unding" and "cknow" are for a first letter set apart by markup.
+CREDIT_STEMS: Final = (
+    *("fund", r"\bunding", "financ", "finans", "finanz", "grant", "support", "sponsor", "foundation item", "rderung"),
     *(
         "ackn",
         "akno",
         "acko",
-        "cknow",
+        r"\bcknow",
         "thanks",
         "agradec",
         "remerci",
@@ -75,7 +76,7 @@ CREDIT_STEMS = (
     *("инанс", "ИНАНС", "лагодар", "ЛАГОДАР", "基金", "資金", "研究費", "致谢", "致謝", "謝辞"),
 )
 # Publishers make up their own values for attributes such as sec-type, which start with these.
-_ZONE_BY_TYPE_STEM = {
+_ZONE_BY_TYPE_STEM: Final = {
     "fund": Zone.FUNDING,
     "financ": Zone.FUNDING,
     "supported": Zone.FUNDING,
@@ -86,16 +87,16 @@ _ZONE_BY_TYPE_STEM = {
     "competing": Zone.DISCLOSURE,
     "disclosure": Zone.DISCLOSURE,
 }
-CREDIT_TYPE_STEMS = tuple(stem for stem, zone in _ZONE_BY_TYPE_STEM.items() if zone is not Zone.DISCLOSURE)
+CREDIT_TYPE_STEMS: Final = tuple(stem for stem, zone in _ZONE_BY_TYPE_STEM.items() if zone is not Zone.DISCLOSURE)
 
-_NAME = re.compile("|".join(f"(?P<{zone}>{names})" for zone, names in _NAMES.items()), re.VERBOSE)
-_PRECEDENCE = list(_NAMES)
-_NUMBERING = re.compile(r"^(?:\W|\d|[ivx]{1,4}\.|[a-h][.)])+")
-_JOINER = re.compile(r" ?(?:,? and |[&/,|]) ?")
+_NAME: Final = re.compile("|".join(f"(?P<{zone}>{names})" for zone, names in _NAMES.items()), re.VERBOSE)
+_NUMBERING: Final = re.compile(r"(?:\W|\d|[ivx]{1,4}\.|[a-h][.)])+")
+_JOINING_MARK: Final = re.compile("[&/,|]")
+_JOINER: Final = re.compile(f" ?(?:,? and |{_JOINING_MARK.pattern}) ?")
 # "Funding: …", "Funding. …", or with nothing between, "Funding This work …".
-_PUNCTUATED_HEAD = re.compile(r"(.{2}[^:：.—–\n]{1,60}+)[:：.—–]|([^-]{4,30}+)- ")
-_BARE_HEAD = re.compile(r"\W{0,3}(?:Ac?kn|ACKN|Fund|FUND|Financial|Co[mn][pf]|CO[MN][PF]|Disclos|DISCLOS)")
-_LONGEST_BARE_HEAD_WORDS = 4
+_PUNCTUATED_HEAD: Final = re.compile(r"(.{2}[^:：.—–\n]{1,60}+)[:：.—–]|([^-]{4,30}+)- ")
+_BARE_HEAD: Final = re.compile(r"\W{0,3}(?:Ac?kn|ACKN|Fund|FUND|Financial|Co[mn][pf]|CO[MN][PF]|Disclos|DISCLOS)")
+_LONGEST_BARE_HEAD_WORDS: Final = 4
 
 
 def zone_of_heading(text: str) -> Zone | None:
@@ -105,13 +106,23 @@ def zone_of_heading(text: str) -> Zone | None:
 
 @lru_cache(maxsize=4096)
 def _zone_of_short_text(text: str) -> Zone | None:
-    name = _NUMBERING.sub("", " ".join(text.lower().replace("(s)", "s").split())).rstrip(" .:：*#=_-]】")
-    parts = [_NAME.fullmatch(part) for part in _JOINER.split(name)]
-    zones = [Zone(str(part.lastgroup)) for part in parts if part]
-    if len(zones) < len(parts):
+    name = _bare_name(text)
+    zones = []
+    # Splitting costs as much as matching, and few names have a joiner.
+    for part in _JOINER.split(name) if " and " in name or _JOINING_MARK.search(name) else [name]:
+        known = _NAME.fullmatch(part)
+        zones.append(Zone(str(known.lastgroup)) if known else None)
+    if None in zones:
         # "Acknowledgments and dedication" is still that; "Staffing and funding" is a topic.
         return Zone.ACKNOWLEDGMENTS if Zone.ACKNOWLEDGMENTS in zones and len(name.split()) < 8 else None
-    return min(zones, key=_PRECEDENCE.index)
+    return next(zone for zone in _NAMES if zone in zones)
+
+
+def _bare_name(heading: str) -> str:
+    name = " ".join(heading.lower().replace("(s)", "s").split())
+    if numbering := _NUMBERING.match(name):
+        name = name[numbering.end() :]
+    return name.rstrip(" .:：*#=_-]】")
 
 
 @lru_cache(maxsize=1024)

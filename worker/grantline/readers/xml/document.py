@@ -10,7 +10,15 @@ from grantline.readers import limits
 from grantline.readers.blocks import NO_BODY
 from grantline.readers.scan import Scanner
 from grantline.readers.xml import elsevier, jats, jats_pruning, pubmed, repair, tei, wiley
-from grantline.readers.xml.parse import Element, find_root, local_name, parse, parse_well_formed, parse_with_entities
+from grantline.readers.xml.parse import (
+    Element,
+    find_root,
+    first_child,
+    local_name,
+    parse,
+    parse_well_formed,
+    parse_with_entities,
+)
 
 
 class _Format(Protocol):
@@ -105,8 +113,8 @@ def _articles_in(element: Element) -> Iterator[tuple[Element, _Format]]:
 
 def _format_of(element: Element) -> _Format | None:
     reader = _FORMAT_BY_ELEMENT.get(local_name(element.tag))
-    if reader is jats and element.find("{*}item-info") is not None:  # Elsevier also calls it <article>.
+    if reader is jats and first_child(element, "{*}item-info") is not None:  # Elsevier also calls it <article>.
         return elsevier
-    if reader is wiley and element.find("{*}header") is None:  # Many other vocabularies have a <component>.
+    if reader is wiley and first_child(element, "{*}header") is None:  # Many other vocabularies have a <component>.
         return None
     return reader

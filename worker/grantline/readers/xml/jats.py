@@ -1,12 +1,14 @@
 """JATS, and the NLM tag sets before it."""
 
+from typing import Final
+
 from grantline.article import Article, Metadata, Zone
 from grantline.readers.headings import zone_of_heading, zone_of_type
 from grantline.readers.xml.jats_awards import read_awards
-from grantline.readers.xml.parse import Element
+from grantline.readers.xml.parse import Element, first_child
 from grantline.readers.xml.walk import Vocabulary, plain_text, read_blocks, roles, text_of
 
-_ZONE_BY_NAME = {
+_ZONE_BY_NAME: Final = {
     "ack": Zone.ACKNOWLEDGMENTS,
     "aff": Zone.AFFILIATION,
     "author-notes": Zone.FOOTNOTE,
@@ -20,8 +22,8 @@ _ZONE_BY_NAME = {
     "support-group": Zone.FUNDING,
     "table-wrap-foot": Zone.FOOTNOTE,
 }
-_TYPE_ATTRIBUTES = ("fn-type", "sec-type", "notes-type", "content-type", "abstract-type", "custom-type")
-_REVIEW_TYPES = frozenset(
+_TYPE_ATTRIBUTES: Final = ("fn-type", "sec-type", "notes-type", "content-type", "abstract-type", "custom-type")
+_REVIEW_TYPES: Final = frozenset(
     {
         "aggregated-review-documents",
         "article-commentary",
@@ -43,11 +45,11 @@ def _zone_of(name: str, element: Element) -> Zone | None:
         if attribute in _TYPE_ATTRIBUTES and (zone := zone_of_type(str(value))):
             return zone
     if name == "custom-meta":
-        return zone_of_heading(plain_text(element.find("{*}meta-name")).replace("-", " ")) or Zone.FOOTNOTE
+        return zone_of_heading(plain_text(first_child(element, "{*}meta-name")).replace("-", " ")) or Zone.FOOTNOTE
     return _ZONE_BY_NAME.get(name)
 
 
-_VOCABULARY = Vocabulary(
+_VOCABULARY: Final = Vocabulary(
     roles(
         style="bold italic underline sc monospace roman sans-serif strike overline sub styled-content fixed-case x",
         raised="sup",
@@ -74,7 +76,7 @@ def read(article: Element) -> Article:
 
 
 def has_body(article: Element) -> bool:
-    body = article.find("{*}body")
+    body = first_child(article, "{*}body")
     return body is not None and bool(len(body) or plain_text(body))
 
 
@@ -96,7 +98,7 @@ def read_metadata(article: Element) -> Metadata:
     pmcid = ids.get("pmcid") or ids.get("pmc")
     abstracts = front.findall("*/{*}abstract")
     main_abstract = min(abstracts, key=lambda abstract: "abstract-type" in abstract.attrib, default=None)
-    mesh = (group for group in front.iter("{*}kwd-group") if "mesh" in group.get("kwd-group-type", "").lower())
+    mesh = [group for group in front.iter("{*}kwd-group") if "mesh" in group.get("kwd-group-type", "").lower()]
     return Metadata(
         title=text_of(front.find("*/{*}title-group/{*}article-title"), _VOCABULARY),
         abstract=text_of(main_abstract, _VOCABULARY),

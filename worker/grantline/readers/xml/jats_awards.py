@@ -1,15 +1,17 @@
 """The awards that JATS and the older NLM tag sets mark up."""
 
+from typing import Final
+
 from grantline.article import TaggedAward
 from grantline.readers.blocks import tidy
 from grantline.readers.xml.parse import Element, local_name
 from grantline.readers.xml.walk import plain_text
 
-_NUMBERS = ("award-id", "contract-num", "grant-num")
-_SOURCES = ("funding-source", "support-source", "contract-sponsor", "grant-sponsor")
-AWARD_TAGS = _NUMBERS + _SOURCES
-_IN_ANY_NAMESPACE = tuple(f"{{*}}{name}" for name in AWARD_TAGS)
-_HREF = "{http://www.w3.org/1999/xlink}href"
+_NUMBERS: Final = ("award-id", "contract-num", "grant-num")
+_SOURCES: Final = ("funding-source", "support-source", "contract-sponsor", "grant-sponsor")
+AWARD_TAGS: Final = _NUMBERS + _SOURCES
+_IN_ANY_NAMESPACE: Final = tuple(f"{{*}}{name}" for name in AWARD_TAGS)
+_HREF: Final = "{http://www.w3.org/1999/xlink}href"
 
 _Funder = tuple[str | None, str | None]
 

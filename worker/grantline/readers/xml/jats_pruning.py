@@ -9,115 +9,165 @@ import html
 import re
 from bisect import bisect
 from functools import lru_cache
+from typing import Final
 
 from grantline.article import Zone
 from grantline.readers import limits
 from grantline.readers.blocks import tidy
 from grantline.readers.headings import CREDIT_STEMS, CREDIT_TYPE_STEMS, zone_of_heading, zone_of_run_in_head
-from grantline.readers.scan import PatternSet, Scanner
+from grantline.readers.scan import INDEX_BITS, INDEX_MASK, PatternSet, Scanner
 from grantline.readers.xml.jats_awards import AWARD_TAGS
 from grantline.readers.xml.markup_cues import as_in_markup
 
 # Paragraphs and tables aside, each of these bounds the reach of a heading or is skipped by the walker.
-_ELEMENTS = (
+_ELEMENTS: Final = (
     *("p", "table", "array", "oasis:table", "ref-list", "body", "front", "back", "ack", "funding-group", "sec", "fn"),
     *("notes", "app", "abstract", "fig", "table-wrap", "supplementary-material", "sub-article", "contrib-group", "aff"),
     *("journal-meta", "article-categories", "history", "permissions", "kwd-group", "custom-meta-group"),
+    *("custom-meta", "author-notes", "glossary", "def-list"),
 )
-_PARAGRAPH, _LAST_TABLE, _REFERENCES, _BODY = map(_ELEMENTS.index, ("p", "oasis:table", "ref-list", "body"))
-_TAG_LENGTHS = [len(name) + 2 for name in _ELEMENTS]
+_PARAGRAPH: Final = _ELEMENTS.index("p")
+_LAST_TABLE: Final = _ELEMENTS.index("oasis:table")
+_REFERENCES: Final = _ELEMENTS.index("ref-list")
+_BODY: Final = _ELEMENTS.index("body")
+_TAG_LENGTHS: Final = [len(name) + 2 for name in _ELEMENTS]
 
 # A pattern's index says what was found: start tags come first, then end tags, then these, then the cues.
-_FIRST_END_TAG = len(_ELEMENTS)
-_COMMENT, _CDATA, _CREDIT_MARKUP, _CREDIT_WORD, _AWARD = range(2 * len(_ELEMENTS), 2 * len(_ELEMENTS) + 5)
-_STRUCTURE = (
-    *(rf"<{name}[\s>]" for name in _ELEMENTS),
-    *(f"</{name}>" for name in _ELEMENTS),
+_FIRST_END_TAG: Final = len(_ELEMENTS)
+_COMMENT: Final = 2 * len(_ELEMENTS)
+_CDATA: Final = _COMMENT + 1
+_CREDIT_MARKUP: Final = _COMMENT + 2
+_CREDIT_WORD: Final = _COMMENT + 3
+_STRUCTURE: Final = (
+    *[rf"<{name}[\s>]" for name in _ELEMENTS],
+    *[f"</{name}>" for name in _ELEMENTS],
     "<!--",
     r"<!\[CDATA\[",
-    rf"""(?i)<ack[\s>]|<funding-group|<funding-statement|<support-group|-type=["'](?:{"|".join(CREDIT_TYPE_STEMS)})""",
+    rf"""(?i)<ack[\s>]|<funding-group[\s>]|<funding-statement|<support-group|-type=["'](?:{"|".join(CREDIT_TYPE_STEMS)})""",
     f"(?i){'|'.join(CREDIT_STEMS)}",
     f"<(?:{'|'.join(AWARD_TAGS)})",
 )
 
-_SHORT_BYTES = 160  # A paragraph this short may serve as a heading for those after it.
-_OPENING = re.compile(rb".*<(?:p|title|label|meta-name|td|th|entry|list-item|fn)(?:\s[^<>]*)?>", re.DOTALL)
-_BLOCK_END = re.compile(rb"</(?:p|title|label|meta-name|td|th|entry)>|<(?:list|def-list)[\s>]")
-_TAG = re.compile(rb"<[^>]*>?")
-_HIDES_ROWS = re.compile(rb"<(?:table[\s>]|!|trans)")
+_SHORT_BYTES: Final = 160  # A paragraph this short may serve as a heading for those after it.
+_TEXT_HOLDERS: Final = rb"p|title|label|meta-name|meta-value|corresp|term|td|th|entry"
+_OPENING: Final = re.compile(rb".*<(?:%b|list-item|fn)(?:\s[^<>]*)?>" % _TEXT_HOLDERS, re.DOTALL)
+_BLOCK_END: Final = re.compile(rb"</(?:%b)>|<(?:list|def-list)[\s>]" % _TEXT_HOLDERS)
+_TAG: Final = re.compile(rb"<[^>]*>?")
+_HIDES_ROWS: Final = re.compile(rb"<(?:table[\s>]|!|trans)")
 
-_Span = tuple[int, int]
+
+class _Span:
+    def __init__(self, start: int, end: int) -> None:
+        self.start = start
+        self.end = end
+
+
+class _OpenElement:
+    def __init__(self, kind: int, start: int, earlier_cuts: int) -> None:
+        self.kind = kind
+        self.start = start
+        self.earlier_cuts = earlier_cuts
 
 
 @lru_cache(maxsize=8)
 def _patterns(scanner: Scanner) -> PatternSet:
-    return PatternSet([*_STRUCTURE, *(pattern for cue in scanner.cues for pattern in as_in_markup(cue))])
+    return PatternSet([*_STRUCTURE, *[pattern for cue in scanner.cues for pattern in as_in_markup(cue)]])
 
 
 def prune(data: bytes, start: int, scanner: Scanner) -> bytes | None:
     """The root element, which begins at `start`, with an empty paragraph for each cut. None when in doubt."""
     limits.check_tags(data)
-    found = _patterns(scanner).find(data)
-    cuts = None if found is None else _find_cuts(data, start, found)
+    hits = _patterns(scanner).hits(data)
+    cuts = None if hits is None else _Cutter(data).find_cuts(start, hits)
     if cuts is None:
         return None
     kept = []
-    for cut_start, cut_end in cuts:
-        if cut_start > start:
-            kept.append(data[start:cut_start])
-        start = cut_end
+    for cut in cuts:
+        if cut.start > start:
+            kept.append(data[start : cut.start])
+        start = cut.end
     kept.append(data[start:])
     return b"<p/>".join(kept)
 
 
-def _find_cuts(data: bytes, root_start: int, found: list[tuple[int, int]]) -> list[_Span] | None:
-    cuts: list[_Span] = []
-    cues = [0]
-    opened: list[tuple[int, int, int]] = []  # Element, its offset, and the number of cuts before it.
-    last_start_tag = 0
-    hidden_until = root_start
-    credit_depth: int | None = None  # While set, nothing is cut but references.
-    for end, kind in found:
-        if kind > _CREDIT_WORD:
-            cues.append(end)
-        elif end <= hidden_until:
-            continue
-        elif kind < _FIRST_END_TAG:
-            last_start_tag = end - _TAG_LENGTHS[kind]
-            opened.append((kind, last_start_tag, len(cuts)))
-            if len(opened) > limits.MAX_NESTING:
-                return None
-        elif kind < _COMMENT:
-            element = kind - _FIRST_END_TAG
-            while opened and opened[-1][0] != element and _is_empty_element(data, opened[-1][1]):
-                opened.pop()
-            if not opened:
-                return None
-            innermost, start, earlier_cuts = opened.pop()
-            if innermost != element:
-                return None
-            if element == _REFERENCES and last_start_tag == start:
-                cuts.append((start, end))
-            elif credit_depth is not None:
-                if len(opened) < credit_depth:
-                    credit_depth = None
-                    cues.append(end)
-            elif cues[-1] <= start:
-                if element != _BODY and (element != _PARAGRAPH or end - start > _SHORT_BYTES):
-                    cuts[earlier_cuts:] = [(start, end)]
-            elif _PARAGRAPH < element <= _LAST_TABLE:
-                cuts[earlier_cuts:] = _around_cued_rows(data, start, end, cues[bisect(cues, start) :])
-        elif kind <= _CDATA:
-            hidden_until = data.find(b"-->" if kind == _COMMENT else b"]]>", end)
-            if hidden_until < 0:
-                return None
-        elif credit_depth is None and (kind == _CREDIT_MARKUP or _opens_credit(data, end)):
-            cues.append(end)
-            if not any(_PARAGRAPH < element <= _LAST_TABLE for element, _, _ in opened):  # A cell rules only its row.
-                credit_depth = len(opened)
-                while credit_depth and opened[credit_depth - 1][0] == _PARAGRAPH:
-                    credit_depth -= 1
-    return None if opened else cuts
+class _Cutter:
+    """Follows the tags in the order of the document, and decides on each element at its end."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._cuts: list[_Span] = []
+        self._cues = [0]
+        self._open: list[_OpenElement] = []
+        self._last_start_tag = 0
+        self._credit_depth: int | None = None  # While set, nothing is cut but references.
+
+    def find_cuts(self, root_start: int, hits: list[int]) -> list[_Span] | None:
+        hidden_until, deepest = root_start, limits.MAX_NESTING
+        for hit in hits:
+            end, kind = hit >> INDEX_BITS, hit & INDEX_MASK
+            if kind > _CREDIT_WORD:
+                self._cues.append(end)
+            elif end <= hidden_until:
+                continue
+            elif kind < _FIRST_END_TAG:
+                self._last_start_tag = end - _TAG_LENGTHS[kind]
+                self._open.append(_OpenElement(kind, self._last_start_tag, len(self._cuts)))
+                if len(self._open) > deepest:
+                    return None
+            elif kind < _COMMENT:
+                element = self._close(kind - _FIRST_END_TAG)
+                if element is None:
+                    return None
+                self._decide(element, end)
+            elif kind <= _CDATA:
+                hidden_until = self._data.find(b"-->" if kind == _COMMENT else b"]]>", end)
+                if hidden_until < 0:
+                    return None
+            elif self._credit_depth is None and (kind == _CREDIT_MARKUP or _opens_credit(self._data, end)):
+                self._start_credit(end)
+        return None if self._open else self._cuts
+
+    def _close(self, kind: int) -> _OpenElement | None:
+        """None if the tags do not match."""
+        while self._open:
+            element = self._open.pop()
+            if element.kind == kind:
+                return element
+            if not _is_empty_element(self._data, element.start):
+                break
+        return None
+
+    def _decide(self, element: _OpenElement, end: int) -> None:
+        kind, start = element.kind, element.start
+        if kind == _REFERENCES and self._last_start_tag == start:
+            self._cuts.append(_Span(start, end))
+        elif self._credit_depth is not None:
+            if len(self._open) < self._credit_depth:
+                self._credit_depth = None
+                self._cues.append(end)
+        elif self._cues[-1] <= start:
+            if kind != _BODY and (kind != _PARAGRAPH or end - start > _SHORT_BYTES):
+                self._forget_cuts_in(element)
+                self._cuts.append(_Span(start, end))
+        elif _is_table(kind):
+            self._forget_cuts_in(element)
+            self._cuts += _around_cued_rows(self._data, start, end, self._cues[bisect(self._cues, start) :])
+
+    def _forget_cuts_in(self, element: _OpenElement) -> None:
+        while len(self._cuts) > element.earlier_cuts:
+            self._cuts.pop()
+
+    def _start_credit(self, position: int) -> None:
+        self._cues.append(position)
+        if not any(_is_table(element.kind) for element in self._open):  # A cell rules only its row.
+            depth = len(self._open)
+            while depth and self._open[depth - 1].kind == _PARAGRAPH:
+                depth -= 1
+            self._credit_depth = depth
+
+
+def _is_table(kind: int) -> bool:
+    return _PARAGRAPH < kind <= _LAST_TABLE
 
 
 def _around_cued_rows(data: bytes, start: int, end: int, cues: list[int]) -> list[_Span]:
@@ -130,9 +180,9 @@ def _around_cued_rows(data: bytes, start: int, end: int, cues: list[int]) -> lis
             row_start, row_end = data.rfind(b"<tr", start, cue), data.find(b"</tr>", cue, end)
             if row_start < 0 or row_end < 0:
                 return []
-            cuts.append((start, row_start))
+            cuts.append(_Span(start, row_start))
             start = row_end + len(b"</tr>")
-    return [*cuts, (start, end)]
+    return [*cuts, _Span(start, end)]
 
 
 def _is_empty_element(data: bytes, start: int) -> bool:

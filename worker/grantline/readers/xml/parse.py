@@ -49,6 +49,11 @@ def local_name(tag: str) -> str:
     return tag.rpartition("}")[2].rpartition(":")[2]
 
 
+def first_child(element: Element, tag: str) -> Element | None:
+    """As `element.find(tag)`, without the cost of reading a path."""
+    return next(element.iterchildren(tag), None)
+
+
 def parse_well_formed(markup: bytes) -> Element | None:
     """`markup` starts at the root element."""
     try:

@@ -1,8 +1,9 @@
 """An element tree → blocks, steered by a format's vocabulary."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Final
 
 from grantline.article import Block, Zone
 from grantline.readers.blocks import GAP, BlockWriter, is_note_mark, tidy
@@ -22,7 +23,14 @@ class Role(Enum):
 
 
 # Reading a member from its enum costs as much as the rest of a step of the walk.
-_STYLE, _PHRASE, _RAISED, _POINTER, _SKIPPED, _PARAGRAPH, _SECTION, _HEADING, _ROW = Role
+_STYLE: Final = Role.STYLE
+_PHRASE: Final = Role.PHRASE
+_RAISED: Final = Role.RAISED
+_POINTER: Final = Role.POINTER
+_SKIPPED: Final = Role.SKIPPED
+_PARAGRAPH: Final = Role.PARAGRAPH
+_SECTION: Final = Role.SECTION
+_HEADING: Final = Role.HEADING
 
 
 def roles(**names: str) -> dict[str, Role]:
@@ -32,7 +40,7 @@ def roles(**names: str) -> dict[str, Role]:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    roles: Mapping[str, Role]
+    roles: dict[str, Role]
     # The zone of a section, from its local name and its attributes. None inherits.
     zone_of: Callable[[str, Element], Zone | None]
 
@@ -55,13 +63,16 @@ def text_of(element: Element | None, vocabulary: Vocabulary) -> str:
 
 def plain_text(element: Element | None) -> str:
     """For elements that hold nothing but text and styles."""
-    return "" if element is None else tidy("".join(element.itertext()))  # type: ignore[arg-type]
+    if element is None:
+        return ""
+    return tidy("".join(element.itertext()) if len(element) else element.text or "")  # type: ignore[arg-type]
 
 
 class _Walker:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.writer = BlockWriter()
-        self._vocabulary = vocabulary
+        self._roles = vocabulary.roles
+        self._zone_of = vocabulary.zone_of
 
     def line(self, element: Element) -> str:
         self.walk(element, in_line=True)
@@ -69,13 +80,17 @@ class _Walker:
 
     def walk(self, element: Element, in_line: bool = False) -> None:
         """`in_line`: inside a cell or a heading, where paragraphs do not end the block."""
-        writer, role_of = self.writer, self._vocabulary.roles.get
-        add = writer.parts.append
+        writer, parts = self.writer, self.writer.parts
         if text := element.text:
-            add(text)
+            parts.append(text)
+        if not len(element):  # Most elements have no child, and an iterator is dear.
+            return
         for child in element:
             name = child.tag
-            role = role_of(name) or role_of(name := local_name(name), _PHRASE)
+            role = self._roles.get(name)
+            if role is None:
+                name = local_name(name)
+                role = self._roles.get(name, _PHRASE)
             if role is _STYLE:
                 self.walk(child, in_line)
             elif role is _PARAGRAPH and not in_line:
@@ -83,17 +98,17 @@ class _Walker:
                 self.walk(child)
                 writer.end_block()
             elif role is _SKIPPED:
-                if writer.parts:
-                    add(GAP)
+                if parts:
+                    parts.append(GAP)
             elif role is _RAISED or role is _POINTER:
                 self._add_unless_mark(child, role)
             elif role is _PHRASE or in_line:
                 border = GAP if role is _PHRASE else " "
-                add(border)
+                parts.append(border)
                 self.walk(child, in_line)
-                add(border)
+                parts.append(border)
             elif role is _SECTION:
-                outer = writer.enter(self._vocabulary.zone_of(name, child))
+                outer = writer.enter(self._zone_of(name, child))
                 self.walk(child)
                 writer.leave(outer)
             elif role is _HEADING:
@@ -103,7 +118,7 @@ class _Walker:
                 writer.end_block()
                 writer.add_row([self.line(cell) for cell in child])
             if text := child.tail:
-                add(text)
+                parts.append(text)
 
     def _add_unless_mark(self, element: Element, role: Role) -> None:
         text = plain_text(element) if len(element) else element.text or ""
