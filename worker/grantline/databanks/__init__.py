@@ -38,7 +38,7 @@ def _judge(blocks: Iterable[Block]) -> Iterator[Judged]:
         for printed in split_sentences(block.text):
             recent = [plain_dashes(printed), *recent[:_SENTENCES_BACK]]
             claims: dict[str, Claim] = {}
-            for mention in sorted(mentions(recent, shapes), key=lambda mention: mention.start):
+            for mention in mentions(recent, shapes):
                 name = mention.shape.name
                 if name not in claims and mention.shape.is_trial:
                     claims[name] = trial_claim(printed, mention.start, block.text)

@@ -1,10 +1,12 @@
 """What each databank's accessions look like. Names are spelt as in MEDLINE's DataBankName."""
 
 import re
-from collections.abc import Iterator
+from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from grantline.databanks.patterns import compiled
+from grantline.readers.scan import PatternSet
 
 # For the scan of a whole article. Shapes that anything could have are found by the words that go with them.
 CUES = (
@@ -19,7 +21,8 @@ CUES = (
     r"following previously published|following data ?sets? w",
 )
 
-_DASH = re.compile("[‐‑‒–—−]")
+_DASHES = "‐‑‒–—−"
+_FIVE_DIGITS = re.compile("[0-9][0-9]{4}")  # `re` skips ahead only to a first class that is not repeated.
 # What may stand between a registry's prefix and its digits: "ISRCTN: ", "NTR registration number ", "UMIN (No. ".
 _NUMBER = r"(?:[ (),]{1,3}(?i:registry|registration|trial|number|no\.?|ID)){0,3}[ :#,)-]{0,3}"
 _NUCLEOTIDE_BANKS = (
@@ -39,6 +42,8 @@ class Shape(NamedTuple):
     is_trial: bool = False
     # For shapes that genes, strains and catalogue numbers have too: what the sentence or one just before must say.
     context: str | None = None
+    # Its accessions hold five digits in a row. Few sentences do, and the others are spared the search.
+    is_long: bool = False
 
 
 def _trial(name: str, prefix: str, digits: str) -> Shape:
@@ -76,7 +81,7 @@ SHAPES = (
         True,
     ),
     Shape("GEO", ("GSE", "GSM"), r"(?P<id>GS[EM] ?\d{3,8})"),
-    Shape("SRA", ("SR", "ERP", "ERR", "ERS", "ERX", "ERA", "DR"), r"(?P<id>[SED]R[APRSX]\d{6,9})"),
+    Shape("SRA", ("SR", "ERP", "ERR", "ERS", "ERX", "ERA", "DR"), r"(?P<id>[SED]R[APRSX]\d{6,9})", is_long=True),
     Shape("BioProject", ("PRJ",), r"(?P<id>PRJ(?:NA|E[AB]|D[AB]) ?\d{3,8})"),
     Shape("dbGaP", ("phs0",), r"(?P<id>phs\d{6}(?:\.v\d+(?:\.p\d+)?)?)"),
     Shape("Dryad", ("ryad.",), r"(?:10\.5061/ ?)?[Dd]ryad\.(?!org|com)(?P<id>[a-z\d]{3,12})", "10.5061/dryad."),
@@ -88,6 +93,7 @@ SHAPES = (
         ("RefSeq", "Refseq", "NC_", "NZ_"),
         r"(?P<id>(?:N[CGMPRTW]_|[XWY][MPR]_|NZ_[A-Z]{2,6})\d{6,9})(?:\.\d+)?",
         context="(?i)refseq|gen ?bank|NCBI",
+        is_long=True,
     ),
     Shape(
         "GENBANK",
@@ -96,9 +102,12 @@ SHAPES = (
         r"(?P<id>[A-RT-Z]\d{5}|[A-Z]{2} ?\d{6}|[A-Z]{2}\d{8}|[A-Z]{3}\d{5}|[A-Z]{4}\d{8,10}|[A-Z]{6}\d{9,11}|GCA_\d{9})"
         r"(?:\.\d+)?",
         context=f"{_NUCLEOTIDE_BANKS}|[Aa]ccession",
+        is_long=True,
     ),
     # The commonest shape, and a whole genome's, where the text names no bank. Seed banks use PI, EC and IC.
-    Shape("GENBANK", ("ccession",), r"(?!PI|EC|IC)(?P<id>[A-Z]{2}\d{6})(?:\.\d+)?", context="[Aa]ccession"),
+    Shape(
+        "GENBANK", ("ccession",), r"(?!PI|EC|IC)(?P<id>[A-Z]{2}\d{6})(?:\.\d+)?", context="[Aa]ccession", is_long=True
+    ),
     Shape("GENBANK", ("00000000",), r"(?P<id>[A-Z]{4}0{8}|[A-Z]{6}0{9})"),
     Shape(
         "PDB",
@@ -108,7 +117,6 @@ SHAPES = (
         context=r"PDB|(?i:protein data ?bank)",
     ),
 )
-_MARKS = [(mark, index) for index, shape in enumerate(SHAPES) for mark in shape.marks]
 
 
 class Mention(NamedTuple):
@@ -120,18 +128,31 @@ class Mention(NamedTuple):
 
 def plain_dashes(text: str) -> str:
     """Of the same length, so that offsets hold."""
-    return _DASH.sub("-", text)
+    for dash in _DASHES:
+        text = text.replace(dash, "-")
+    return text
 
 
 def shapes_in(text: str) -> list[Shape]:
     """The shapes that a block may hold."""
-    return [SHAPES[index] for index in sorted({index for mark, index in _MARKS if mark in text})]
+    return _long_enough_for(text, [SHAPES[index] for index in _marks().indexes_in(text)])
 
 
-def mentions(sentences: list[str], shapes: list[Shape]) -> Iterator[Mention]:
-    """Those in the first sentence. The others, which come before it in its block, give context."""
+@cache
+def _marks() -> PatternSet:
+    return PatternSet(["|".join(map(re.escape, shape.marks)) for shape in SHAPES], first_only=True)
+
+
+def _long_enough_for(text: str, shapes: list[Shape]) -> list[Shape]:
+    short = [shape for shape in shapes if not shape.is_long]
+    return shapes if len(short) < len(shapes) and _FIVE_DIGITS.search(text) else short
+
+
+def mentions(sentences: list[str], shapes: list[Shape]) -> list[Mention]:
+    """Those in the first sentence, in order. The others, which come before it in its block, give context."""
     sentence = sentences[0]
-    for shape in shapes:
+    found = []
+    for shape in _long_enough_for(sentence, shapes):
         start = 0
         if shape.context:
             if not any(map(compiled(shape.context).search, sentences)):
@@ -139,6 +160,12 @@ def mentions(sentences: list[str], shapes: list[Shape]) -> Iterator[Mention]:
             # "The genes ABC12345 and… are in GenBank under accession…": what comes first is the thing deposited.
             if not shape.is_trial and (lead_in := compiled(_LEAD_IN).search(sentence)):
                 start = lead_in.start()
-        for found in compiled(rf"\b(?:{shape.pattern})(?![A-Za-z\d])", re.ASCII).finditer(sentence, start):
-            accession = shape.prefix + found["id"].replace(" ", "")
-            yield Mention(shape, accession.upper() if shape.name == "PDB" else accession, *found.span())
+        for match in _accession_pattern(shape.pattern).finditer(sentence, start):
+            accession = shape.prefix + match["id"].replace(" ", "")
+            found.append(Mention(shape, accession.upper() if shape.name == "PDB" else accession, *match.span()))
+    return sorted(found, key=attrgetter("start"))
+
+
+@cache
+def _accession_pattern(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})(?![A-Za-z\d])", re.ASCII)
