@@ -1,3 +1,4 @@
+import hashlib
 import os
 import subprocess
 import sys
@@ -46,6 +47,14 @@ def test_the_record_id_follows_all_that_shapes_the_record(pipeline):
         replace(pipeline, settings=Settings(accept_threshold=0.5)).process(EVENT),
     ]
     assert len({record["record_id"] for record in records}) == len(records)
+
+
+@pytest.mark.parametrize("start", ["\ufeff", "é ", "\ud800 "])
+def test_the_checksum_is_of_the_text_as_it_came(pipeline, start):
+    content = start + EVENT.content
+    record = pipeline.process(Event("a", content))
+    assert record["content_sha256"] == hashlib.sha256(content.encode(errors="surrogatepass")).hexdigest()
+    assert record["grants"] == pipeline.analyze_article(EVENT, read_article(content)).record["grants"] != []
 
 
 def test_an_event_without_content_is_marked_so(pipeline):

@@ -129,10 +129,12 @@ def _check(fields: dict[str, Any]) -> Event:
 def _field(fields: dict[str, Any], name: str, *types: type) -> Any:
     """An optional field of one of these types. Null stands for absent."""
     value = fields.get(name)
+    if value is None:
+        return None
     # Data frames write 2 as 2.0. Beyond 2**53 the digits are no longer those that were sent.
     if type(value) is float and value.is_integer() and abs(value) < 2**53:
         value = int(value)
-    if value is not None and type(value) not in types:
+    if type(value) not in types:
         wanted = " or ".join("a whole number" if kind is int else _JSON_TYPES[kind] for kind in types)
         raise _invalid(f'"{name}" must be {wanted}, not {_JSON_TYPES[type(value)]}')
     return value

@@ -63,12 +63,13 @@ class Pipeline:
         if event.content is None:
             return self.analyze_article(event, None)
         reads_everything = self.triage_model is not None and self.triage_model.reads_full_text
-        article = read_article(event.content, event.format, None if reads_everything else scanner())
-        return self.analyze_article(event, article)
+        utf8 = _as_utf8(event.content)  # Once, for the reader and the checksum.
+        article = read_article(event.content, event.format, None if reads_everything else scanner(), utf8)
+        return self.analyze_article(event, article, utf8)
 
-    def analyze_article(self, event: Event, article: Article | None) -> Analysis:
+    def analyze_article(self, event: Event, article: Article | None, utf8: bytes | None = None) -> Analysis:
         """The record is the same whether the article was read whole or with the scanner."""
-        record = self._empty_record(event)
+        record = self._empty_record(event, utf8 or event.content)
         if self.triage_model:
             fields = fields_of(event, article, self.triage_model.reads_full_text)
             record["triage"] = self.triage_model.decide(*fields)
@@ -104,8 +105,8 @@ class Pipeline:
         digest = _digest(float(settings.audit_share), settings.method, settings.accept_threshold, funders)
         return f"{__version__}+{digest[:8]}"
 
-    def _empty_record(self, event: Event) -> Record:
-        content = event.content.encode(errors="surrogatepass") if isinstance(event.content, str) else event.content
+    def _empty_record(self, event: Event, content: str | bytes | None) -> Record:
+        content = content.encode(errors="surrogatepass") if isinstance(content, str) else content
         content_sha256 = None if content is None else hashlib.sha256(content).hexdigest()
         triage_model = self.triage_model.version if self.triage_model else None
         made_from = (event.article_id, content_sha256, event.format, event.title, event.abstract, event.mesh)
@@ -132,6 +133,14 @@ class Pipeline:
         if event.revision is not None:
             record["revision"] = event.revision
         return record
+
+
+def _as_utf8(content: str | bytes) -> bytes | None:
+    """None for bytes, and for a str with lone surrogates, which the reader replaces and the checksum keeps."""
+    try:
+        return content.encode() if isinstance(content, str) else None
+    except UnicodeEncodeError:
+        return None
 
 
 def _digest(*parts: object) -> str:

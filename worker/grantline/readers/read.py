@@ -1,5 +1,6 @@
 """Takes a document to the reader of its format."""
 
+import codecs
 import re
 
 from grantline.article import Article, Metadata, Zone
@@ -25,13 +26,15 @@ _TEXT_HEAD_BYTES = 4096
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 
 
-def read_article(content: str | bytes, declared_format: str | None = None, scanner: Scanner | None = None) -> Article:
+def read_article(
+    content: str | bytes, declared_format: str | None = None, scanner: Scanner | None = None, utf8: bytes | None = None
+) -> Article:
     """Reads one article, or raises a Refusal.
 
     With a scanner, references are left out, and so may be any block without a cue, unless it is in the funding or
-    the acknowledgments zone.
+    the acknowledgments zone. A caller that has already encoded a str gives the result as `utf8`.
     """
-    article = _read(content, scanner)
+    article = _read(content, scanner, utf8)
     declared = (declared_format or article.format).strip().lower().rpartition("/")[2]
     if article.format not in _OTHER_NAMES.get(declared, (declared,)):
         article.warnings.append(f"the format was given as {declared[:40]!r}, but the content is {article.format}")
@@ -60,7 +63,7 @@ def read_metadata(content: bytes) -> Metadata:
     return _with_bare_doi(_read_text(head, None).metadata())
 
 
-def _read(content: str | bytes, scanner: Scanner | None) -> Article:
+def _read(content: str | bytes, scanner: Scanner | None, utf8: bytes | None) -> Article:
     limits.check(len(content), limits.MAX_DOCUMENT_BYTES, "bytes")
     if isinstance(content, str):
         if content.startswith(("%PDF-", "PK\x03\x04")):
@@ -74,14 +77,14 @@ def _read(content: str | bytes, scanner: Scanner | None) -> Article:
 
         return docx.read(content)
     warnings: list[str] = []
-    article = _read_text(_as_text(content, warnings), scanner)
+    article = _read_text(_as_text(content, warnings, utf8), scanner)
     article.warnings[:0] = warnings
     return article
 
 
-def _as_text(content: str | bytes, warnings: list[str]) -> bytes:
+def _as_text(content: str | bytes, warnings: list[str], utf8: bytes | None = None) -> bytes:
     limits.check(len(content), limits.MAX_TEXT_BYTES, "bytes of text")
-    data = to_utf8(content, warnings)
+    data = to_utf8(content, warnings) if utf8 is None else utf8.removeprefix(codecs.BOM_UTF8)
     if not data or data.isspace():
         raise Refusal(Reason.EMPTY_CONTENT, "the content is empty")
     return data
