@@ -1,5 +1,6 @@
 """`grantline extract`: articles in, records out, without Kafka."""
 
+import gc
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -16,6 +17,8 @@ from grantline.sources.article_files import article_parcels
 from grantline.sources.event_files import event_parcels
 from grantline.sources.ids import IdLedger
 from grantline.sources.parcels import Notice
+
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000  # More than most articles hold at once; the default is 700.
 
 
 @click.command("extract")
@@ -45,6 +48,7 @@ def command(
     """
     parcels = event_parcels(events, by_reference=jobs > 1) if events else article_parcels(paths, publisher)
     results = results_in_order(Extractor(pipeline_options, content_root), parcels, jobs)
+    _spare_the_collector()
     made = refused = passed_over = 0
     with RecordWriter(to) as writer, IdLedger() as ledger, closing(results):
         # On a terminal, the rows themselves show the progress.
@@ -66,3 +70,9 @@ def command(
         sys.exit(1)
     if not made and not passed_over:
         notice("No article was found.")
+
+
+def _spare_the_collector() -> None:
+    """The models last as long as the command, and an article's objects go with their last reference."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
