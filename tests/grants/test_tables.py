@@ -4,14 +4,14 @@ from hypothesis import strategies as st
 
 from grantline.grants.flat_map import FlatMap, short_hash
 from grantline.grants.memo import Memo
-from grantline.grants.ranker import Trees
+from grantline.grants.ranker import Features, Trees
 
 
 @given(st.dictionaries(st.text(max_size=3), st.floats(allow_nan=False)), st.lists(st.text(max_size=3)))
 def test_a_flat_map_answers_as_a_dict_does(items, others):
     flat = FlatMap({short_hash(text): value for text, value in items.items()})
     for text in [*items, *others]:
-        assert flat.value_of(text) == items.get(text, 0)
+        assert flat.add_up(0, Features([text]).hashes) == items.get(text, 0)
         assert (short_hash(text) in flat) == (text in items)
 
 

@@ -5,8 +5,9 @@ from typing import Final, NamedTuple
 
 from grantline.article import Zone
 from grantline.grants.claims import Claim
-from grantline.grants.funders.directory import Directory, name_key
-from grantline.grants.spelling import letters_and_digits
+from grantline.grants.funders.directory import Directory
+from grantline.grants.spelling import count_digits
+from grantline.grants.words import words_of
 from grantline.records import Funder
 
 _NOT_DIGITS: Final = re.compile(r"\D+")
@@ -29,7 +30,7 @@ def gather_awards(claims: list[Claim], directory: Directory) -> list[Award]:
     groups: list[list[Claim]] = []
     by_digits: dict[str, list[list[Claim]]] = {}
     for claim in claims:
-        keys = dict.fromkeys(_NOT_DIGITS.sub("", spelling) for spelling in (*_spellings(claim), _serial(claim)))
+        keys = dict.fromkeys([_digits_of(spelling) for spelling in (*claim.spellings, _serial(claim))])
         nearby = [group for key in keys for group in by_digits.get(key, [])[-_MOST_NAMESAKES:]]
         group = next((group for group in nearby if _same_award(claim, group[0], directory)), None)
         if group is None:
@@ -44,14 +45,16 @@ def same_funder(one: Funder, other: Funder, directory: Directory) -> bool:
     if one["fundref"] and other["fundref"]:
         same_ror = one["ror"] is not None and one["ror"] == other["ror"]
         return same_ror or directory.related(one["fundref"], other["fundref"])
-    stems, other_stems = (set(name_key(funder["as_written"] or funder["name"]).split()) for funder in (one, other))
+    stems, other_stems = _stems(one), _stems(other)
     return stems <= other_stems or other_stems <= stems
 
 
-def _spellings(claim: Claim) -> tuple[str, ...]:
-    if parts := claim.number.nih:
-        return (parts["institute"] + parts["serial"].zfill(6), letters_and_digits(claim.number.text))
-    return (letters_and_digits(claim.canonical), letters_and_digits(claim.number.text))
+def _stems(funder: Funder) -> set[str]:
+    return {word.stem for word in words_of(funder["as_written"] or funder["name"]) if word.stem}
+
+
+def _digits_of(spelling: str) -> str:
+    return spelling if spelling.isdecimal() else _NOT_DIGITS.sub("", spelling)
 
 
 def _serial(claim: Claim) -> str:
@@ -63,7 +66,7 @@ def _same_award(one: Claim, other: Claim, directory: Directory) -> bool:
     # A K99 and its R00 share a serial number, and are two awards.
     if len({claim.number.nih["activity"] for claim in (one, other) if claim.number.nih} - {None}) > 1:
         return False
-    if not set(_spellings(one)).isdisjoint(_spellings(other)):
+    if not set(one.spellings).isdisjoint(other.spellings):
         return True
     if (
         one.funder
@@ -75,19 +78,19 @@ def _same_award(one: Claim, other: Claim, directory: Directory) -> bool:
         return False
     if _serial(one) == other.canonical or _serial(other) == one.canonical:
         return True
-    return any(_same_but_for_a_prefix(a, b) for a in _spellings(one) for b in _spellings(other))
+    return any(_same_but_for_a_prefix(a, b) for a in one.spellings for b in other.spellings)
 
 
 def _same_but_for_a_prefix(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     prefix = long.removesuffix(short)
-    distinctive = len(_NOT_DIGITS.sub("", short)) >= _DISTINCTIVE_DIGITS
+    distinctive = count_digits(short) >= _DISTINCTIVE_DIGITS
     return distinctive and _LEADING_LETTERS.fullmatch(prefix) is not None
 
 
 def _award(group: list[Claim], directory: Directory) -> Award:
-    written = max((claim for claim in group if claim.link), key=_merit, default=None)
-    tagged = max((claim for claim in group if not claim.link), key=_merit, default=None)
+    written = _best([claim for claim in group if claim.link])
+    tagged = _best([claim for claim in group if not claim.link])
     if written is None or tagged is None:
         claim = written or tagged or group[0]
         return Award(claim, claim.funder, written is not None, tagged is not None, None)
@@ -98,6 +101,10 @@ def _award(group: list[Claim], directory: Directory) -> Award:
     if agree and not funder["fundref"] and tagged.funder["fundref"]:
         funder = {**tagged.funder, "as_written": funder["as_written"]}
     return Award(written, funder, True, True, agree)
+
+
+def _best(claims: list[Claim]) -> Claim | None:
+    return claims[0] if len(claims) == 1 else max(claims, key=_merit, default=None)
 
 
 def _merit(claim: Claim) -> tuple[bool, bool, float]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grantline.grants.lexicon import Role
-from grantline.grants.ranker import Linear
+from grantline.grants.ranker import Features, Linear
 from grantline.grants.spelling import count_digits, outline
 from grantline.grants.words import Sentence
 
@@ -31,7 +31,7 @@ def sentence_features(sentence: Sentence) -> list[str]:
     features = [word.folded for word in sentence.words]
     features += [str(role) for role in _SPECIAL if sentence.has(role)]
     features.append(f"zone:{sentence.zone}")
-    chunks = [chunk for chunk in sentence.text.split(" ") if count_digits(chunk) > 2]
+    chunks = [chunk for chunk in sentence.text.split(" ") if not chunk.isalpha() and count_digits(chunk) > 2]
     if numbers := _LONG_NUMBER.findall(" ".join(chunks)):
         features.append("format:any")
         features += ["format:" + outline(number) for number in numbers]
@@ -65,7 +65,7 @@ class NaiveBayes:
     def scores(self, sentences: list[Sentence], variant: Variant) -> list[float]:
         """G(x) for each sentence: above zero means relevant."""
         linear = self._variants[variant]
-        return [linear.score(sentence_features(sentence)) for sentence in sentences]
+        return [linear.score([Features(sentence_features(sentence))]) for sentence in sentences]
 
 
 def log_odds_ratio(p: NDArray[np.float64], q: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -13,7 +13,7 @@ from grantline.grants.funders.wording import as_written, organization_in
 from grantline.grants.institutes import HHS, INSTITUTES, Institute
 from grantline.grants.linking import Link
 from grantline.grants.number import Number
-from grantline.grants.spelling import tidy
+from grantline.grants.spelling import letters_and_digits, tidy
 from grantline.grants.words import Sentence
 from grantline.records import Funder, NihParts
 
@@ -33,6 +33,13 @@ class Claim:
     @property
     def link_log_odds(self) -> float:
         return self.link.log_odds if self.link else 0.0
+
+    @property
+    def spellings(self) -> tuple[str, str]:
+        """Another claim with either of these is for the same award."""
+        parts = self.number.nih
+        usual = parts["institute"] + parts["serial"].zfill(6) if parts else letters_and_digits(self.canonical)
+        return usual, letters_and_digits(self.number.text)
 
 
 def funder_record(written: str | None, entry: Entry | None) -> Funder | None:

@@ -1,8 +1,6 @@
 """The chance that an award's number and funder are both right, and whether a person must look at it."""
 
-from collections.abc import Sequence
 from math import log
-from operator import mul
 from typing import Final, NamedTuple
 
 from grantline.article import Zone
@@ -18,12 +16,15 @@ _LONG_NUMBER: Final = 22
 class Calibration(NamedTuple):
     """A logistic regression, fitted to articles that the other stages never saw."""
 
-    weights: Sequence[float]
+    weights: list[float]
     bias: float
     threshold: float  # the default for `accepted`
 
     def confidence(self, award: Award) -> float:
-        return round(probability(sum(map(mul, self.weights, evidence_of(award)), self.bias)), 4)
+        log_odds, evidence = self.bias, evidence_of(award)
+        for index, weight in enumerate(self.weights):
+            log_odds += weight * evidence[index]
+        return round(probability(log_odds), 4)
 
 
 # For a model with too few held-out labels: the stages' own estimate, and a threshold that nothing reaches.
@@ -32,7 +33,7 @@ UNCALIBRATED: Final = Calibration([1.0], 0.0, 1.01)
 
 def evidence_of(award: Award) -> list[float]:
     claim, funder = award.claim, award.funder
-    number, link = (max(-_SURE, min(_SURE, log_odds)) for log_odds in (claim.number.log_odds, claim.link_log_odds))
+    number, link = _bounded(claim.number.log_odds), _bounded(claim.link_log_odds)
     implied, has_id = claim.number.implied is not None, funder is not None and funder["fundref"] is not None
     if implied and claim.format_agrees:
         link = max(link, _CONFIRMED)
@@ -59,6 +60,10 @@ def evidence_of(award: Award) -> list[float]:
         award.tags_agree is True,
         award.tags_agree is False,
     ]
+
+
+def _bounded(log_odds: float) -> float:
+    return max(-_SURE, min(_SURE, log_odds))
 
 
 def review_reason(award: Award, confidence: float, threshold: float) -> str | None:

@@ -5,7 +5,7 @@ from typing import Final
 from grantline.article import Zone
 from grantline.grants.awards import same_funder
 from grantline.grants.funders.directory import Directory
-from grantline.grants.funders.mention_features import credit_terms
+from grantline.grants.funders.mention_features import credit_features
 from grantline.grants.funders.named import Named
 from grantline.grants.linking import Link
 from grantline.grants.not_grants import is_denied
@@ -38,7 +38,7 @@ def credited_mentions(readings: list[Reading], links: list[Link], model: Linear)
 
 
 def _credited(reading: Reading, taken: list[tuple[int, int]], model: Linear) -> list[Named]:
-    scores = {named: model.score(credit_terms(named)) for named in reading.named if _is_free(named, taken)}
+    scores = {named: model.score(credit_features(named)) for named in reading.named if _is_free(named, taken)}
     likely = [named for named, score in scores.items() if score > _CREDIT_BAR]
     chosen = []
     for named in sorted(likely, key=lambda named: -scores[named]):

@@ -1,11 +1,12 @@
 """Which text can credit a grant. Outside the funding zones, a sentence or the one before it must hold a cue."""
 
 from functools import cache
+from typing import Final
 
 from grantline.article import Zone
-from grantline.readers.scan import Scanner
+from grantline.readers.scan import INDEX_BITS, PatternSet
 
-FUNDING_ZONES = frozenset({Zone.FUNDING, Zone.ACKNOWLEDGMENTS})
+FUNDING_ZONES: Final = frozenset({Zone.FUNDING, Zone.ACKNOWLEDGMENTS})
 
 # For Hyperscan, on UTF-8 bytes. Each is one word where it can be, so that markup seldom splits it.
 CUES = (
@@ -36,10 +37,30 @@ CUES = (
 )
 
 
+_BORDER: Final = b".\0"  # no cue reaches across it
+
+
 def has_cue(text: str) -> bool:
-    return _scanner().matches(text)
+    return have_cues([text])[0]
+
+
+def have_cues(texts: list[str]) -> list[bool]:
+    """In one scan, since starting one costs more than reading a sentence."""
+    encoded = [text.encode("utf-8", "replace") for text in texts]
+    hits = _patterns().hits(_BORDER.join(encoded)) if texts else []
+    if hits is None:
+        return [_patterns().hits(each) != [] for each in encoded]
+    answers = []
+    end = passed = 0
+    for each in encoded:
+        end += len(each) + len(_BORDER)
+        earlier = passed
+        while passed < len(hits) and hits[passed] >> INDEX_BITS < end:
+            passed += 1
+        answers.append(passed > earlier)
+    return answers
 
 
 @cache
-def _scanner() -> Scanner:
-    return Scanner(CUES)
+def _patterns() -> PatternSet:
+    return PatternSet(CUES)

@@ -13,9 +13,10 @@ _HASH_MASK: Final = (1 << 53) - 1
 _EMPTY: Final = -1.0
 
 
-def short_hash(text: str) -> int:
+def short_hash(text: str) -> i64:
     """Short enough that the sum over a name's words is still a machine word. It is 0 for "", and lasts one process."""
-    return hash(text) & _HASH_MASK
+    whole: i64 = hash(text)
+    return whole & _HASH_MASK
 
 
 class FlatMap:
@@ -33,14 +34,15 @@ class FlatMap:
     def __contains__(self, key: int) -> bool:
         return self._cells[self._cell_of(key & _HASH_MASK)] != _EMPTY
 
-    def value_of(self, text: str) -> float:
-        """That of the text's `short_hash`, or 0."""
-        key: i64 = hash(text)
-        return self._cells[self._cell_of(key & _HASH_MASK) + 1]
+    def add_up(self, total: float, keys: vec[i64]) -> float:
+        """Adds each key's value in turn, or nothing. The waits of lookups that follow each other so closely overlap."""
+        for key in keys:
+            total += self._cells[self._cell_of(key) + 1]
+        return total
 
     def _cell_of(self, key: i64) -> i64:
         cells, wanted, cell = self._cells, float(key), key & self._last_key
-        # One branch, seldom taken, so that the processor can start the next lookup while this one waits.
+        # One branch, seldom taken, so that the processor need not know the answer to start the next lookup.
         while (cells[cell] != wanted) & (cells[cell] != _EMPTY):
             cell = (cell + 2) & self._last_key
         return cell

@@ -30,7 +30,8 @@ _SERIAL_DIGITS: Final = 6
 
 def parse_nih(number: str) -> NihParts | None:
     """The parts of a number that has the format. Other funders use such shapes too, so this proves no funder."""
-    found = _NUMBER.fullmatch(_SEPARATORS.sub(" ", plain(number)).strip())
+    text = plain(number)
+    found = _NUMBER.fullmatch(text if text.isalnum() else _SEPARATORS.sub(" ", text).strip())
     if not found or found["institute"] not in INSTITUTES:
         return None
     return {

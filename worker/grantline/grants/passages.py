@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from grantline.article import Block, Zone
 from grantline.errors import Reason, Refusal
-from grantline.grants.cues import FUNDING_ZONES, has_cue
+from grantline.grants.cues import FUNDING_ZONES, have_cues
 from grantline.grants.sentences import split_sentences
 from grantline.grants.spelling import has_digit
 
@@ -53,7 +53,7 @@ class Passage(NamedTuple):
 def select_passages(blocks: Iterable[Block]) -> list[Passage]:
     # Publishers often print one statement twice, in the metadata and in the notes.
     once: dict[tuple[str, Zone], Passage] = {}
-    for passage in _passages(dict.fromkeys(blocks)):
+    for passage in _passages(list(dict.fromkeys(blocks))):
         once.setdefault((passage.text, Zone.FUNDING if passage.zone in FUNDING_ZONES else passage.zone), passage)
     passages = list(once.values())
     if sum(len(passage.text) for passage in passages) > MAX_FUNDING_CHARACTERS:
@@ -77,36 +77,44 @@ def sentences_of(block: Block) -> list[str]:
     return pieces
 
 
-def _passages(blocks: Iterable[Block]) -> list[Passage]:
+def _passages(blocks: list[Block]) -> list[Passage]:
+    others = [block for block in blocks if block.zone not in FUNDING_ZONES and block.zone is not Zone.REFERENCES]
+    is_cued = iter(have_cues([block.text for block in others]))
     passages = []
     previous, previous_zone = "", None
     for block in blocks:
         if block.zone in FUNDING_ZONES:
             previous = previous if block.zone is previous_zone else ""
-            for text in sentences_of(block):
+            texts = sentences_of(block)
+            cued = [True] * len(texts) if block.zone is Zone.FUNDING else have_cues(texts)
+            for index, text in enumerate(texts):
                 numbered = has_digit(text)
-                credits = (block.zone is Zone.FUNDING or has_cue(text)) and not _NO_ROLE.search(text)
+                credits = cued[index] and not _NO_ROLE.search(text)
                 if numbered or credits:
                     passages.append(Passage(text, _zone(text, block), previous, numbered, credits))
                 # Each item of a list of bare numbers looks back to the name above the list.
                 previous = text if _HAS_A_WORD.search(text) else previous
             previous_zone = block.zone
-        elif block.zone is not Zone.REFERENCES and has_cue(block.text):
+        elif block.zone is not Zone.REFERENCES and next(is_cued):
             passages += _cued_passages(block)
     return passages
 
 
 def _cued_passages(block: Block) -> list[Passage]:
     passages = []
-    previous, previous_cued = "", False
-    for text in sentences_of(block):
-        cued = has_cue(text)
-        numbered = (cued or previous_cued) and _NUMBER_LIKE.search(text) is not None
-        credits = cued and block.zone is not Zone.DISCLOSURE and _CREDITS.search(text) is not None
+    texts = sentences_of(block)
+    cued = have_cues(texts) if len(texts) > 1 else [True]
+    for index, text in enumerate(texts):
+        near_a_cue = cued[index] or (index > 0 and cued[index - 1])
+        numbered = near_a_cue and has_digit(text) and _NUMBER_LIKE.search(text) is not None
+        credits = cued[index] and block.zone is not Zone.DISCLOSURE and _names_a_giver(text)
         if numbered or credits:
-            passages.append(Passage(text, _zone(text, block), previous, numbered, credits))
-        previous, previous_cued = text, cued
+            passages.append(Passage(text, _zone(text, block), texts[index - 1] if index else "", numbered, credits))
     return passages
+
+
+def _names_a_giver(sentence: str) -> bool:
+    return (" by " in sentence or " from " in sentence) and _CREDITS.search(sentence) is not None
 
 
 def _zone(sentence: str, block: Block) -> Zone:

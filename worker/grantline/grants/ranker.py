@@ -13,12 +13,20 @@ from grantline.grants.flat_map import FlatMap, short_hash
 
 # A choice that the linear model gives less than one chance in a thousand is not worth the trees' time.
 HOPELESS: Final = -7.0
+_NO_MEASURES: Final = vec[float]()
 
 
 class Features:
-    def __init__(self, terms: list[str], measures: vec[float]) -> None:
+    """Terms are for the linear model, and measures for the trees."""
+
+    def __init__(self, terms: list[str], measures: vec[float] = _NO_MEASURES) -> None:
         self.terms = terms
         self.measures = measures
+        self.hashes = vec[i64]([short_hash(term) for term in terms])
+
+
+def terms_of(parts: list[Features]) -> list[str]:
+    return [term for part in parts for term in part.terms]
 
 
 class Choice:
@@ -27,10 +35,6 @@ class Choice:
     def __init__(self, contest: int, parts: list[Features]) -> None:
         self.contest = contest
         self.parts = parts
-
-    @property
-    def terms(self) -> list[str]:
-        return [term for part in self.parts for term in part.terms]
 
 
 def probability(log_odds: float) -> float:
@@ -42,13 +46,11 @@ class Linear:
         self.weights, self.bias = weights, bias
         self._by_hash = FlatMap({short_hash(term): weight for term, weight in weights.items()})
 
-    def score(self, terms: list[str]) -> float:
-        return self.add(self.bias, terms)
-
-    def add(self, score: float, terms: list[str]) -> float:
-        """Always in this order: a sum can fall right on a bar, and then its rounding decides."""
-        for term in terms:
-            score += self._by_hash.value_of(term)
+    def score(self, parts: list[Features]) -> float:
+        """Always summed in this order: a sum can fall right on a bar, and then its rounding decides."""
+        score = self.bias
+        for part in parts:
+            score = self._by_hash.add_up(score, part.hashes)
         return score
 
 
@@ -90,17 +92,11 @@ class Ranker:
 
     def scores(self, choices: list[Choice]) -> list[float]:
         """The log-odds that each choice is right."""
-        scores = [self._linear_score(choice) for choice in choices]
+        scores = [self.linear.score(choice.parts) for choice in choices]
         hopeful, rows = tree_rows(choices, scores)
         for position, score in enumerate(self.trees.scores(rows)):
             scores[hopeful[position]] = score
         return scores
-
-    def _linear_score(self, choice: Choice) -> float:
-        score = self.linear.bias
-        for part in choice.parts:
-            score = self.linear.add(score, part.terms)
-        return score
 
 
 def tree_rows(choices: list[Choice], linear_scores: list[float]) -> tuple[list[int], Sequence[vec[float]]]:

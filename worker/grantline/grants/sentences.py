@@ -9,8 +9,8 @@ _ABBREVIATIONS: Final = frozenset(
     "jr sr co ltd inc corp pty pvt bros univ dept inst natl nat sci res fdn assoc gov govt tech med cat vol fig figs "
     "eq approx ca cf vs al viz acc ph e.g i.e ph.d m.sc b.sc d.phil fkz az dnr sec ing rer nih est int ext".split()
 )
-# It opens with one class of characters, which `re` finds much faster than either of two branches.
-_POSSIBLE_END: Final = re.compile(r"""[.!?。！？](?:(?<=[.!?])[)\]"”’]*\s+|(?<=[。！？])\s*)(?=\S)""")
+_STOPS: Final = ".!?。！？"
+_POSSIBLE_END: Final = re.compile(r"""(?:[.!?][)\]"”’]*\s+|[。！？]\s*)(?=\S)""")
 _INITIALS: Final = re.compile(r"(?:[^\W\d_]{1,2}[.-]{1,2})*[^\W\d_]")
 # Initials and "Ltd." do end a sentence when a word follows that can only open one.
 _OPENER: Final = re.compile(
@@ -22,14 +22,36 @@ _LONGEST_ABBREVIATION: Final = 16
 
 def split_sentences(text: str) -> list[str]:
     sentences, start = [], 0
-    for found in _POSSIBLE_END.finditer(text):
-        stop, following = found.span()
-        if text[stop] != "." or _ends_sentence(text, stop, following):
+    for stop in _stops(text):
+        following = _following(text, stop)
+        if following and (text[stop] != "." or _ends_sentence(text, stop, following)):
             sentences.append(text[start:following].strip())
             start = following
     if rest := text[start:].strip():
         sentences.append(rest)
     return sentences
+
+
+def _stops(text: str) -> list[int]:
+    """`find` is many times faster than a search for a class of characters."""
+    stops = []
+    for mark in _STOPS:
+        stop = text.find(mark)
+        while stop >= 0:
+            stops.append(stop)
+            stop = text.find(mark, stop + 1)
+    return sorted(stops)
+
+
+def _following(text: str, stop: int) -> int:
+    """Where the next sentence would start, or 0."""
+    if stop + 2 < len(text) and text[stop] == ".":  # nearly all are one of these two kinds
+        if text[stop + 1].isalnum():
+            return 0
+        if text[stop + 1] == " " and not text[stop + 2].isspace():
+            return stop + 2
+    found = _POSSIBLE_END.match(text, stop)
+    return found.end() if found else 0
 
 
 def _ends_sentence(text: str, stop: int, following: int) -> bool:

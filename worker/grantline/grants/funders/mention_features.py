@@ -8,7 +8,7 @@ from librt.vecs import vec
 from grantline.grants.funders.named import Named
 from grantline.grants.lexicon import Role
 from grantline.grants.ranker import Features
-from grantline.grants.words import Sentence
+from grantline.grants.words import Sentence, Word
 
 _CREDIT_REACH: Final = 30
 
@@ -20,19 +20,23 @@ def mention_features(named: Named) -> Features:
     return named.features
 
 
-def credit_terms(named: Named) -> list[str]:
+def credit_features(named: Named) -> list[Features]:
     """For the model that says whether a mention is credited as a funder at all."""
     words, first, stop = named.sentence.words, named.mention.first_word, named.mention.stop_word
     before = words[max(0, first - _CREDIT_REACH) : first]
     nearest = next((word.term for word in reversed(before) if word.role in (Role.SUPPORT, Role.GRANT)), "")
-    earlier = {word.folded: None for word in before if not word.capitalized}
-    later = {word.folded: None for word in words[stop : stop + 5] if not word.capitalized}
-    return [
-        *mention_features(named).terms,
-        f"credit:{nearest}|{named.strong}",
-        *[f"earlier:{folded}" for folded in earlier],
-        *[f"later:{folded}" for folded in later],
-    ]
+    terms = [f"credit:{nearest}|{named.strong}"]
+    _add_small_words(terms, "earlier:", before)
+    _add_small_words(terms, "later:", words[stop : stop + 5])
+    return [mention_features(named), Features(terms)]
+
+
+def _add_small_words(terms: list[str], prefix: str, words: list[Word]) -> None:
+    seen = set()
+    for word in words:
+        if not word.capitalized and word.folded not in seen:
+            seen.add(word.folded)
+            terms.append(prefix + word.folded)
 
 
 def _features(named: Named) -> Features:

@@ -36,8 +36,15 @@ def simplified(sketch: str) -> str:
 
 
 def _simplify(sketch: str) -> str:
-    sketch = _ASIDE.sub("", _RECIPIENTS.sub("", sketch))
-    return squeezed(_OTHERS_NUMBERS.sub("B", _LIST_OF_NUMBERS.sub("N", sketch)))
+    if "t" in sketch:
+        sketch = _RECIPIENTS.sub("", sketch)
+    if "(" in sketch:
+        sketch = _ASIDE.sub("", sketch)
+    if "N" in sketch:
+        sketch = _LIST_OF_NUMBERS.sub("N", sketch)
+    if ")" in sketch:
+        sketch = _OTHERS_NUMBERS.sub("B", sketch)
+    return squeezed(sketch)
 
 
 _SIMPLIFIED: Final = Memo(_simplify, 1 << 13)

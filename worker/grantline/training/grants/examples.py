@@ -7,12 +7,13 @@ from typing import NamedTuple
 from grantline.grants.bayes import NaiveBayes
 from grantline.grants.claims import written_funder
 from grantline.grants.funders.directory import Directory, name_key
-from grantline.grants.funders.mention_features import credit_terms
+from grantline.grants.funders.mention_features import credit_features
 from grantline.grants.funders.named import Named
 from grantline.grants.funders.wording import organization_in
 from grantline.grants.number import Number
 from grantline.grants.number_features import number_choices
 from grantline.grants.passages import select_passages
+from grantline.grants.ranker import terms_of
 from grantline.grants.reading import Method, Reading, first_stage
 from grantline.grants.words import Sentence
 from grantline.quality.labels import Label
@@ -76,7 +77,8 @@ def credit_examples(lessons: Sequence[Lesson]) -> Iterator[tuple[list[str], bool
             credited = {name_key(name.partition("(")[0]) for name in document.funders}
             for reading, *_ in sentences:
                 verdicts = (name_key(named.text) in credited for named in reading.named)
-                yield from zip(map(credit_terms, reading.named), verdicts, strict=True)
+                terms = (terms_of(credit_features(named)) for named in reading.named)
+                yield from zip(terms, verdicts, strict=True)
 
 
 def number_countries(lessons: Sequence[Lesson], directory: Directory) -> Iterator[tuple[Number, str]]:

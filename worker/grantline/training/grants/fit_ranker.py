@@ -12,7 +12,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from grantline.errors import UsageError
-from grantline.grants.ranker import Choice, Linear, Ranker, Trees, tree_rows
+from grantline.grants.ranker import Choice, Linear, Ranker, Trees, terms_of, tree_rows
 
 FOLDS = 4
 _MIN_TERM_COUNT = 3
@@ -49,7 +49,7 @@ def fit_ranker(examples: Sequence[Example], subject: str, *, exclusive: bool) ->
     contests = np.array([example.choice.contest for example in examples])
     if any(len(set(right[known & (folds != fold)])) < 2 for fold in range(FOLDS)):
         raise UsageError(f"there are too few labelled {subject} to learn from; add articles")
-    vocabulary, matrix = _term_matrix([example.choice.terms for example in examples])
+    vocabulary, matrix = _term_matrix([terms_of(example.choice.parts) for example in examples])
 
     def fit(rows: NDArray[np.bool_]) -> Weights:
         if exclusive:
