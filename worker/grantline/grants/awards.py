@@ -6,11 +6,10 @@ from typing import Final, NamedTuple
 from grantline.article import Zone
 from grantline.grants.claims import Claim
 from grantline.grants.funders.directory import Directory
-from grantline.grants.spelling import count_digits
+from grantline.grants.spelling import count_digits, digits_of
 from grantline.grants.words import words_of
 from grantline.records import Funder
 
-_NOT_DIGITS: Final = re.compile(r"\D+")
 _LEADING_LETTERS: Final = re.compile(r"\D*")
 _DISTINCTIVE_DIGITS: Final = 4
 _MOST_NAMESAKES: Final = 20  # awards with the same digits to compare with, which keeps the cost linear
@@ -30,7 +29,7 @@ def gather_awards(claims: list[Claim], directory: Directory) -> list[Award]:
     groups: list[list[Claim]] = []
     by_digits: dict[str, list[list[Claim]]] = {}
     for claim in claims:
-        keys = dict.fromkeys([_digits_of(spelling) for spelling in (*claim.spellings, _serial(claim))])
+        keys = dict.fromkeys([digits_of(spelling) for spelling in (*claim.spellings, _serial(claim))])
         nearby = [group for key in keys for group in by_digits.get(key, [])[-_MOST_NAMESAKES:]]
         group = next((group for group in nearby if _same_award(claim, group[0], directory)), None)
         if group is None:
@@ -53,10 +52,6 @@ def _stems(funder: Funder) -> set[str]:
     return {word.stem for word in words_of(funder["as_written"] or funder["name"]) if word.stem}
 
 
-def _digits_of(spelling: str) -> str:
-    return spelling if spelling.isdecimal() else _NOT_DIGITS.sub("", spelling)
-
-
 def _serial(claim: Claim) -> str:
     found = _WELLCOME_SERIAL.match(claim.canonical)
     return found[0] if found else claim.canonical
@@ -66,7 +61,8 @@ def _same_award(one: Claim, other: Claim, directory: Directory) -> bool:
     # A K99 and its R00 share a serial number, and are two awards.
     if len({claim.number.nih["activity"] for claim in (one, other) if claim.number.nih} - {None}) > 1:
         return False
-    if not set(one.spellings).isdisjoint(other.spellings):
+    spellings, other_spellings = one.spellings, other.spellings
+    if any(spelling in other_spellings for spelling in spellings):
         return True
     if (
         one.funder
@@ -78,7 +74,7 @@ def _same_award(one: Claim, other: Claim, directory: Directory) -> bool:
         return False
     if _serial(one) == other.canonical or _serial(other) == one.canonical:
         return True
-    return any(_same_but_for_a_prefix(a, b) for a in one.spellings for b in other.spellings)
+    return any(_same_but_for_a_prefix(a, b) for a in spellings for b in other_spellings)
 
 
 def _same_but_for_a_prefix(one: str, other: str) -> bool:

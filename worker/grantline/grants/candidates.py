@@ -82,16 +82,20 @@ def _code_like_pieces(text: str) -> list[tuple[int, int]]:
     pieces = []
     position = 0
     for chunk in text.split(" "):
-        bare = chunk.strip("()[],;:.")
-        is_one_piece = bare.isascii() and bare.isalnum()  # as most are, which spares them the search
         end = 0
-        for piece in [bare] if is_one_piece else _PIECE.findall(chunk):
+        for piece in _pieces_of(chunk):
             start = chunk.find(piece, end)
             end = start + len(piece)
             if _is_code_like(piece):
                 pieces.append((position + start, position + end))
         position += len(chunk) + 1
     return pieces
+
+
+def _pieces_of(chunk: str) -> list[str]:
+    """Most chunks are one word, and are spared the search."""
+    bare = chunk if chunk.isalnum() else chunk.strip("()[],;:.")
+    return [bare] if bare.isascii() and bare.isalnum() else _PIECE.findall(chunk)
 
 
 def _is_code_like(piece: str) -> bool:

@@ -23,12 +23,12 @@ _PATTERNS: Final = {
         r"(?:co)?(?:funded|funding|financ(?:ed|ing|ial|ially|ement|iad[oa]s?|iacion|iamento|iero|eiro|ier|ee?s?))"
         r"|support(?:s|ed|ing)?|granted|awarded|sponsor(?:ed|ship)|subsidi[sz]ed|paid|underwritten|apoio|apoiad[oa]"
         r"|apoyo|apoyad[oa]|soutenue?s?|soutien|gefordert|forderung|unterstutz\w+|finanzi\w+|subvencionad[oa]"
-        r"|s?finans[io]\w+|desteklen\w+|costead[oa]|betaald|gefinancierd|поддержк\w+|финансов\w+|\w*(?:资助|助成|지원)\w*"
+        r"|s?finans[io]\w+|desteklen\w+|costead[oa]|betaald|gefinancierd|поддержк\w+|финансов\w+"
     ),
     Role.GRANT: (
         r"(?:sub)?(?:grants?|awards?|contracts?)|funds?|(?:fellow|scholar|student)ships?|stipends?|stipendium|bursary"
         r"|bolsas?|becas?|bourses?|ayudas?|auxilio|subven(?:tions?|cion|ciones|cao)|contrat[o]?|contratto"
-        r"|forderkennzeichen|fkz|грант\w*|\w*(?:基金|科研費)\w*"
+        r"|forderkennzeichen|fkz|грант\w*"
     ),
     Role.ORGANIZATION: (
         r"nih|phs|usphs|fda|cdc|oash|samhsa|hrsa|ahcpr|ahrq|nci|nei|nhlbi|nhgri|nia|niaaa|niaid|niams|nibib|nichd"
@@ -36,8 +36,8 @@ _PATTERNS: Final = {
         r"|erc|mrc|bbsrc|epsrc|nerc|nihr|cihr|nserc|nhmrc|cnpq|capes|fapesp|nrf|bmbf|fct"
     ),
     Role.AGENCY: (
-        r"foundations?|funda(?:cao|cion|cio)|fonda(?:tion|zione)|\w*stiftung|\w*stiftelsen?|stichting|\w*fond(?:s|en|o)?"
-        r"|fundo|councils?|conse(?:lho|jo|il)|minist(?:ry|ries|erio|ere|ero)|\w*ministerium|agenc(?:y|ia|e)"
+        r"foundations?|funda(?:cao|cion|cio)|fonda(?:tion|zione)|stichting"
+        r"|fundo|councils?|conse(?:lho|jo|il)|minist(?:ry|ries|erio|ere|ero)|agenc(?:y|ia|e)"
         r"|institut(?:e|es|o|ion)?|istituto|trust|societ(?:y|e|a)|socieda(?:d|de)|associa(?:tion|zione)|asociacion"
         r"|universi(?:ty|dad|dade|te|ta|tat|ti|tas)|commission|comision|department|academy|administration|bureau"
         r"|committee|government|gobierno|office|organi[sz]ation|cent(?:er|re|ro|ers|res)|union|board|charity"
@@ -48,8 +48,8 @@ _PATTERNS: Final = {
         r"|initiative|scheme|proje|проект\w*"
     ),
     Role.LABEL: (
-        r"nos?|n|nr|clave|nro|num|numbers?|numeros?|\w*nummer|numaral[iı]|ids?|codes?|codigo|refs?|referenc(?:e|es|ia)|identifier|processos?"
-        r"|proc|expediente|dnr|#|№|°|номер|\w*(?:编号|批准号|課題番号)"
+        r"nos?|n|nr|clave|nro|num|numbers?|numeros?|numaral[iı]|ids?|codes?|codigo|refs?|referenc(?:e|es|ia)|identifier|processos?"
+        r"|proc|expediente|dnr|#|№|°|номер"
     ),
     Role.PERMISSION: (
         r"ethic(?:s|al)?|approv(?:al|als|ed)|permi(?:ts?|ssion)|licen[cs]es?|protocols?|irb|iacuc|regist(?:ered|ration|ry)"
@@ -60,6 +60,12 @@ _PATTERNS: Final = {
         r"|fax|box|prospero|eudract|clinicaltrials"
     ),
 }
+# What compounds end with, and in scripts without spaces, hold. As patterns, these would cost more than all the rest.
+_ENDINGS: Final = {
+    Role.AGENCY: ("stiftung", "stiftelse", "stiftelsen", "fond", "fonds", "fonden", "fondo", "ministerium"),
+    Role.LABEL: ("nummer", "编号", "批准号", "課題番号"),
+}
+_INNER_PARTS: Final = {Role.SUPPORT: ("资助", "助成", "지원"), Role.GRANT: ("基金", "科研費")}
 _ROLES: Final = re.compile("|".join(f"(?P<{role.name}>{pattern})" for role, pattern in _PATTERNS.items()))
 
 # Small words that may stand inside a name, and that two spellings of a name need not share.
@@ -71,5 +77,10 @@ CONNECTIVES: Final = frozenset(
 
 def role_of(folded_word: str) -> Role:
     """The word is in lower case and without accents."""
-    found = _ROLES.fullmatch(folded_word)
-    return Role[found.lastgroup] if found and found.lastgroup else Role.NONE
+    if (found := _ROLES.fullmatch(folded_word)) and found.lastgroup:
+        return Role[found.lastgroup]
+    if not folded_word.isascii():
+        for role, parts in _INNER_PARTS.items():
+            if any(part in folded_word for part in parts):
+                return role
+    return next((role for role, endings in _ENDINGS.items() if folded_word.endswith(endings)), Role.NONE)

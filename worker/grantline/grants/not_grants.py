@@ -23,8 +23,9 @@ _OTHER_IDENTIFIER: Final = re.compile(
     """,
     re.VERBOSE,
 )
+_FOOTNOTE_AFTER_NIH: Final = re.compile(r"\.(?<=[A-Z]{2}\d{6}\.)\d\d?\b")
 # Web and mail addresses, a funder's DOI, and a footnote's number after the stop that follows an NIH number.
-_NO_PART_OF_A_NUMBER: Final = re.compile(rf"{ADDRESS}|@[\w.-]+|10\.13039/ ?\d+|\.(?<=[A-Z]{{2}}\d{{6}}\.)\d\d?\b")
+_NO_PART_OF_A_NUMBER: Final = re.compile(rf"{ADDRESS}|@[\w.-]+|10\.13039/ ?\d+|{_FOOTNOTE_AFTER_NIH.pattern}")
 _CURRENCIES: Final = frozenset(
     "$ £ € ¥ usd eur gbp rmb cny chf sek nok dkk cad aud jpy krw inr dollars euros euro pounds yuan yen".split()  # noqa: SIM905
 )
@@ -43,6 +44,8 @@ _CREDITING: Final = frozenset({Role.GRANT, Role.SUPPORT, Role.ORGANIZATION, Role
 
 def masked(text: str) -> str:
     """With what is no part of any number blanked out, so that offsets still hold."""
+    if not any(sign in text for sign in ("://", "www.", "@", "10.13039/")) and not _FOOTNOTE_AFTER_NIH.search(text):
+        return text  # far sooner known than by the search below
     return _NO_PART_OF_A_NUMBER.sub(lambda found: "\0" * len(found[0]), text)
 
 

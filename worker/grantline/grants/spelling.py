@@ -21,7 +21,10 @@ def tidy(number: str) -> str:
     """As printed, less what typesetting did to it: odd dashes, wide forms and line breaks."""
     if number.isascii() and " " not in number and number.isprintable():
         return number
-    return _SPACE_AT_JOINER.sub("", " ".join(unicodedata.normalize("NFKC", number).translate(_TO_HYPHEN).split()))
+    if not number.isascii():
+        number = unicodedata.normalize("NFKC", number).translate(_TO_HYPHEN)
+    number = " ".join(number.split())
+    return _SPACE_AT_JOINER.sub("", number) if any(joiner in number for joiner in "-/_") and " " in number else number
 
 
 def letters_and_digits(number: str) -> str:
@@ -30,11 +33,23 @@ def letters_and_digits(number: str) -> str:
 
 
 def has_digit(text: str) -> bool:
-    return any(character.isdecimal() for character in text)
+    return any(_is_digit(ord(character)) for character in text)
 
 
 def count_digits(text: str) -> int:
-    return sum(character.isdecimal() for character in text)
+    return sum(_is_digit(ord(character)) for character in text)
+
+
+def digits_of(text: str) -> str:
+    written = StringWriter()
+    for character in text:
+        if _is_digit(ord(character)):
+            written.append(ord(character))
+    return written.getvalue()
+
+
+def _is_digit(code: int) -> bool:
+    return ord("0") <= code <= ord("9") or (code > 127 and chr(code).isdecimal())
 
 
 def shape(text: str) -> str:

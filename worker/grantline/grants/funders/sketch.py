@@ -11,7 +11,7 @@ from grantline.grants.words import Sentence
 
 _RECIPIENTS: Final = re.compile(r"t[X,a]*X")  # "to A.B. and C.D."
 _ASIDE: Final = re.compile(r"\([^()N]*\)")
-_LIST_OF_NUMBERS: Final = re.compile(r"g?N(?:[,;a]*g?N)*")
+_LIST_OF_NUMBERS: Final = re.compile(r"N(?:[,;a]*N)+")
 _OTHERS_NUMBERS: Final = re.compile(r"\([^()]*\)")
 
 
@@ -38,11 +38,12 @@ def simplified(sketch: str) -> str:
 def _simplify(sketch: str) -> str:
     if "t" in sketch:
         sketch = _RECIPIENTS.sub("", sketch)
-    if "(" in sketch:
+    if "(" in sketch and ")" in sketch:
         sketch = _ASIDE.sub("", sketch)
-    if "N" in sketch:
+    sketch = sketch.replace("gN", "N")
+    if sketch.count("N") > 1:
         sketch = _LIST_OF_NUMBERS.sub("N", sketch)
-    if ")" in sketch:
+    if "(" in sketch and ")" in sketch:
         sketch = _OTHERS_NUMBERS.sub("B", sketch)
     return squeezed(sketch)
 
