@@ -26,9 +26,7 @@ CUES = (
     r"(?i)\b(bolsas?|becas?|bourses?|ayudas?|processo|proyecto|projeto|progetto|fomento)\b",
     r"(?i)f(\xc3\xb6|oe)rder(t|ung|kenn)",
     r"\b(NIH|NSFC?|NIHR|DFG|JSPS|KAKENHI|ANR|CNPq|FAPESP|CIHR|NSERC|NHMRC|EPSRC|BBSRC|FONDECYT|Wellcome|Leverhulme)\b",
-    r"W81XWH|N00014|DE-(AC|FG|SC)0",
-    # "EP/K012345/1". Digit by digit, since Hyperscan skips ahead to "/1" but must stop at every "/".
-    "|".join(f"[A-Z][A-Z]/[A-Z][0-9]{{5}}[0-9X]/{digit}" for digit in range(10)),
+    r"W81XWH|N00014|DE-(AC|FG|SC)0|[A-Z][A-Z]/[A-Z][0-9]{5}[0-9X]/[0-9]",
     r"Foundation|Research\s+Council|Public\s+Health\s+Service|Institutes\s+of\s+Health",
     r"\b[FKPRTU][0-9OLM][0-9][ -]?[A-Z]{2}[ -]?[0-9]{5}",
     "基金|资助|助成|科研費|지원",
