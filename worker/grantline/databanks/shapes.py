@@ -47,7 +47,8 @@ class Shape(NamedTuple):
 
 
 def _trial(name: str, prefix: str, digits: str) -> Shape:
-    return Shape(name, (prefix,), rf"{prefix}{_NUMBER}(?P<id>{digits})", prefix, is_trial=True)
+    """`digits` has at least five in a row."""
+    return Shape(name, (prefix,), rf"{prefix}{_NUMBER}(?P<id>{digits})", prefix, is_trial=True, is_long=True)
 
 
 SHAPES = (
