@@ -3,12 +3,13 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import orjson
 
 from grantline import databanks
-from grantline.article import Article, Zone
+from grantline.article import Article, Block, Zone
 from grantline.events import Event
 from grantline.grants.cues import CUES
 from grantline.grants.finder import Finder, grant_of
@@ -22,6 +23,7 @@ from grantline.triage.model import TriageModel
 from grantline.version import __version__
 
 DEFAULT_AUDIT_SHARE = 0.02
+_ACCESSIONS = Scanner(databanks.CUES)
 
 
 @cache
@@ -29,9 +31,9 @@ def scanner() -> Scanner:
     return Scanner((*CUES, *databanks.CUES))
 
 
-@cache
-def _accessions() -> Scanner:
-    return Scanner(databanks.CUES)
+def _with_accession_cues(blocks: list[Block]) -> list[Block]:
+    own = [block for block in blocks if block.zone is not Zone.REFERENCES]
+    return list(compress(own, _ACCESSIONS.match_each([block.text for block in own])))
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,7 @@ class Pipeline:
         calibration = self.model.calibrations[self.settings.method]
         record["grants"] = [grant_of(award, calibration, self.accept_threshold) for award in findings.awards]
         record["funders"] = findings.funders
-        record["databanks"] = databanks.find_databanks(
-            block for block in article.blocks if block.zone is not Zone.REFERENCES and _accessions().matches(block.text)
-        )
+        record["databanks"] = databanks.find_databanks(_with_accession_cues(article.blocks))
         record["warnings"] += article.warnings
         return Analysis(record, findings.sentences_scored)
 

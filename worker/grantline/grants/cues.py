@@ -1,10 +1,9 @@
 """Which text can credit a grant. Outside the funding zones, a sentence or the one before it must hold a cue."""
 
-from functools import cache
 from typing import Final
 
 from grantline.article import Zone
-from grantline.readers.scan import INDEX_BITS, PatternSet
+from grantline.readers.scan import Scanner
 
 FUNDING_ZONES: Final = frozenset({Zone.FUNDING, Zone.ACKNOWLEDGMENTS})
 
@@ -35,30 +34,8 @@ CUES = (
 )
 
 
-_BORDER: Final = b".\0"  # no cue reaches across it
+SCANNER: Final = Scanner(CUES)
 
 
 def has_cue(text: str) -> bool:
-    return have_cues([text])[0]
-
-
-def have_cues(texts: list[str]) -> list[bool]:
-    """In one scan, since starting one costs more than reading a sentence."""
-    encoded = [text.encode("utf-8", "replace") for text in texts]
-    hits = _patterns().hits(_BORDER.join(encoded)) if texts else []
-    if hits is None:
-        return [_patterns().hits(each) != [] for each in encoded]
-    answers = []
-    end = passed = 0
-    for each in encoded:
-        end += len(each) + len(_BORDER)
-        earlier = passed
-        while passed < len(hits) and hits[passed] >> INDEX_BITS < end:
-            passed += 1
-        answers.append(passed > earlier)
-    return answers
-
-
-@cache
-def _patterns() -> PatternSet:
-    return PatternSet(CUES)
+    return SCANNER.matches(text)

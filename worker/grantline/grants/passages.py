@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from grantline.article import Block, Zone
 from grantline.errors import Reason, Refusal
-from grantline.grants.cues import FUNDING_ZONES, have_cues
+from grantline.grants.cues import FUNDING_ZONES, SCANNER
 from grantline.grants.sentences import split_sentences
 from grantline.grants.spelling import has_digit
 
@@ -79,14 +79,14 @@ def sentences_of(block: Block) -> list[str]:
 
 def _passages(blocks: list[Block]) -> list[Passage]:
     others = [block for block in blocks if block.zone not in FUNDING_ZONES and block.zone is not Zone.REFERENCES]
-    is_cued = iter(have_cues([block.text for block in others]))
+    is_cued = iter(SCANNER.match_each([block.text for block in others]))
     passages = []
     previous, previous_zone = "", None
     for block in blocks:
         if block.zone in FUNDING_ZONES:
             previous = previous if block.zone is previous_zone else ""
             texts = sentences_of(block)
-            cued = [True] * len(texts) if block.zone is Zone.FUNDING else have_cues(texts)
+            cued = [True] * len(texts) if block.zone is Zone.FUNDING else SCANNER.match_each(texts)
             for index, text in enumerate(texts):
                 numbered = has_digit(text)
                 credits = cued[index] and not _NO_ROLE.search(text)
@@ -103,7 +103,7 @@ def _passages(blocks: list[Block]) -> list[Passage]:
 def _cued_passages(block: Block) -> list[Passage]:
     passages = []
     texts = sentences_of(block)
-    cued = have_cues(texts) if len(texts) > 1 else [True]
+    cued = SCANNER.match_each(texts) if len(texts) > 1 else [True]
     for index, text in enumerate(texts):
         near_a_cue = cued[index] or (index > 0 and cued[index - 1])
         numbered = near_a_cue and has_digit(text) and _NUMBER_LIKE.search(text) is not None

@@ -8,6 +8,7 @@ from typing import Final
 import hyperscan
 
 _MOST_MATCHES: Final = 200_000
+_BORDER: Final = b"\0.\0"  # between texts that share a scan; no cue may reach across it
 _IGNORE_CASE: Final = "(?i)"
 _TOKEN: Final = re.compile(r"\[(?:\\.|[^\]])*\]|\\.|.", re.DOTALL)
 
@@ -44,13 +45,8 @@ class PatternSet:
         self._scan: Callable[..., None] = self._database.scan
         self._local = threading.local()
 
-    def find(self, data: bytes) -> list[tuple[int, int]] | None:
-        """The end offset and the pattern's index of every match, in order; None if there are too many to hold."""
-        hits = self.hits(data)
-        return None if hits is None else [(hit >> INDEX_BITS, hit & INDEX_MASK) for hit in hits]
-
     def hits(self, data: bytes) -> list[int] | None:
-        """As `find`, with each match as one number."""
+        """Every match, in order; None if there are too many to hold."""
         found: list[int] = []
         try:
             self._scan([data], _add_match, 0, found, self._scratch())
@@ -86,7 +82,25 @@ class Scanner:
         self._patterns: PatternSet | None = None
 
     def matches(self, text: str) -> bool:
+        return self.match_each([text])[0]
+
+    def match_each(self, texts: list[str]) -> list[bool]:
+        """Whether each text holds a cue. They share one scan, since starting one costs more than a sentence does."""
+        if not texts:
+            return []
         # Compiling takes a twentieth of a second, and a scanner that only steers the pruning never needs it.
         if self._patterns is None:
-            self._patterns = PatternSet(self.cues, first_only=True)
-        return bool(self._patterns.indexes_in(text))
+            self._patterns = PatternSet(self.cues)
+        encoded = [text.encode("utf-8", "replace") for text in texts]
+        hits = self._patterns.hits(_BORDER.join(encoded))
+        if hits is None:
+            return [self._patterns.hits(each) != [] for each in encoded]
+        answers = []
+        end = passed = 0
+        for each in encoded:
+            end += len(each) + len(_BORDER)
+            earlier = passed
+            while passed < len(hits) and hits[passed] >> INDEX_BITS < end:
+                passed += 1
+            answers.append(passed > earlier)
+        return answers
