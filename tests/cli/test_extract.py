@@ -58,13 +58,16 @@ def test_standard_input_may_be_an_article_or_a_package():
     assert "standard input/b.png: passed over" in result.stderr
 
 
-def test_refusals_and_our_own_faults_are_reported_and_the_rest_is_done(monkeypatch):
-    process = Pipeline.process
-    monkeypatch.setattr(Pipeline, "process", lambda self, event: process(self, event) if event.revision else 1 / 0)
-    result = extract("--events", "-", input="{nope\n" + events({"article_id": "b"}, {"article_id": "c", "revision": 1}))
+@pytest.mark.parametrize("step", ["draft", "complete"])
+def test_refusals_and_our_own_faults_are_reported_and_the_rest_is_done(monkeypatch, tmp_path, step):
+    sound = getattr(Pipeline, step)
+    monkeypatch.setattr(Pipeline, step, lambda self, given: sound(self, given) if "'c'" in repr(given) else 1 / 0)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "events").write_text("{nope\n" + events({"article_id": "b"}, {"article_id": "c"}))
+    result = extract("--events", "events")
     assert (ids(result), result.exit_code) == (["c"], 1)
-    assert "standard input:1: refused: invalid_event" in result.stderr
-    assert "standard input:2 (b): refused: internal_error: ZeroDivisionError" in result.stderr
+    assert "events:1: refused: invalid_event" in result.stderr
+    assert "events:2 (b): refused: internal_error: ZeroDivisionError" in result.stderr
     assert result.stderr.endswith("1 read, 2 refused.\n")
 
 

@@ -46,6 +46,13 @@ class Settings:
     funders: Directory | None = None  # the user's own, beside those that the model knows
 
 
+class Draft(NamedTuple):
+    """A record that still lacks what is found in the text, and the part of the article that it will be found in."""
+
+    record: Record
+    article: Article | None
+
+
 class Analysis(NamedTuple):
     record: Record
     sentences_scored: int
@@ -62,21 +69,23 @@ class Pipeline:
         return self.analyze(event).record
 
     def analyze(self, event: Event) -> Analysis:
+        return self.complete(self.draft(event))
+
+    def analyze_article(self, event: Event, article: Article) -> Analysis:
+        """The record is the same whether the article was read whole or with the scanner."""
+        return self.complete(self._draft_of(event, article, event.content))
+
+    def draft(self, event: Event) -> Draft:
+        """The first half of `analyze`, and the only one that touches all of the content."""
         if event.content is None:
-            return self.analyze_article(event, None)
+            return self._draft_of(event, None, None)
         reads_everything = self.triage_model is not None and self.triage_model.reads_full_text
         utf8 = _as_utf8(event.content)  # Once, for the reader and the checksum.
         article = read_article(event.content, event.format, None if reads_everything else scanner(), utf8)
-        return self.analyze_article(event, article, utf8)
+        return self._draft_of(event, article, utf8 or event.content)
 
-    def analyze_article(self, event: Event, article: Article | None, utf8: bytes | None = None) -> Analysis:
-        """The record is the same whether the article was read whole or with the scanner."""
-        record = self._empty_record(event, utf8 or event.content)
-        if self.triage_model:
-            fields = fields_of(event, article, self.triage_model.reads_full_text)
-            record["triage"] = self.triage_model.decide(*fields)
-            if not any(fields):
-                record["warnings"].append("triage found no title, abstract or MeSH term to go by")
+    def complete(self, draft: Draft) -> Analysis:
+        record, article = draft
         if article is None:
             return Analysis(record, 0)
         findings = self.finder.find(article)
@@ -104,6 +113,17 @@ class Pipeline:
         funders = settings.funders and settings.funders.fingerprint
         digest = _digest(float(settings.audit_share), settings.method, settings.accept_threshold, funders)
         return f"{__version__}+{digest[:8]}"
+
+    def _draft_of(self, event: Event, article: Article | None, content: str | bytes | None) -> Draft:
+        record = self._empty_record(event, content)
+        if self.triage_model:
+            fields = fields_of(event, article, self.triage_model.reads_full_text)
+            record["triage"] = self.triage_model.decide(*fields)
+            if not any(fields):
+                record["warnings"].append("triage found no title, abstract or MeSH term to go by")
+        # Without its metadata, which holds on to the whole document.
+        rest = article and Article(article.format, article.blocks, awards=article.awards, warnings=article.warnings)
+        return Draft(record, rest)
 
     def _empty_record(self, event: Event, content: str | bytes | None) -> Record:
         content = content.encode(errors="surrogatepass") if isinstance(content, str) else content

@@ -1,6 +1,7 @@
 """`grantline extract`: articles in, records out, without Kafka."""
 
 import gc
+import os
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -17,6 +18,7 @@ from grantline.sources.article_files import article_parcels
 from grantline.sources.event_files import event_parcels
 from grantline.sources.ids import IdLedger
 from grantline.sources.parcels import Notice
+from grantline.sources.streams import STANDARD_INPUT
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000  # More than most articles hold at once; the default is 700.
 
@@ -47,7 +49,8 @@ def command(
     Exits with 1 if any input was refused; the rest is still done.
     """
     parcels = event_parcels(events, by_reference=jobs > 1) if events else article_parcels(paths, publisher)
-    results = results_in_order(Extractor(pipeline_options, content_root), parcels, jobs)
+    is_live = any(map(_is_pipe, [events] if events else paths))
+    results = results_in_order(Extractor(pipeline_options, content_root), parcels, jobs, is_live=is_live)
     _spare_the_collector()
     made = refused = passed_over = 0
     with RecordWriter(to) as writer, IdLedger() as ledger, closing(results):
@@ -70,6 +73,11 @@ def command(
         sys.exit(1)
     if not made and not passed_over:
         notice("No article was found.")
+
+
+def _is_pipe(path: str) -> bool:
+    """Or anything else that is not at rest on a disk."""
+    return path == STANDARD_INPUT or not (os.path.isfile(path) or os.path.isdir(path))  # noqa: PTH112, PTH113 (these never raise)
 
 
 def _spare_the_collector() -> None:

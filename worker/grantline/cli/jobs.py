@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
@@ -12,20 +13,30 @@ from typing import NamedTuple
 from grantline.cli.pipeline_options import PipelineOptions
 from grantline.errors import GrantlineError, Reason, Refusal, Unavailable
 from grantline.events import Event
+from grantline.pipeline import Draft
 from grantline.records import Record
 from grantline.sources.content_root import load_content
-from grantline.sources.parcels import Claim, Notice, Parcel, internal_error
+from grantline.sources.parcels import Claim, Item, Notice, Parcel, internal_error
 
 # Large enough that handing a batch over costs little, small enough that no process is left with a long tail.
 _BATCH_BYTES = 2 << 20
 _BATCH_PARCELS = 64
 _BATCHES_AHEAD_A_JOB = 4
+# About 50 ordinary articles. By the clock, so that slow ones show their progress and large ones do not pile up.
+_READ_AHEAD_SECONDS = 0.04
 
 
 class Result(NamedTuple):
     origin: str
     outcome: Record | Refusal | Notice
     claim: Claim | None
+
+
+class _Started(NamedTuple):
+    origin: str
+    outcome: Draft | Refusal | Notice
+    claim: Claim | None
+    article_id: str | None = None
 
 
 class Extractor:
@@ -37,32 +48,53 @@ class Extractor:
         """A process that was not forked loads the models itself."""
         return Extractor, (self._options, self._content_root)
 
-    def results(self, parcels: Iterable[Parcel]) -> Iterator[Result]:
-        for parcel in parcels:
-            for origin, value, claim in parcel.open():
-                if not isinstance(value, Event):
-                    yield Result(origin, value, claim)
-                elif isinstance(outcome := self._process(value), dict) or claim:
-                    yield Result(origin, outcome, claim)
-                else:
-                    yield Result(f"{origin} ({value.article_id})", outcome, claim)
+    def results(self, parcels: Iterable[Parcel], *, is_live: bool = False) -> Iterator[Result]:
+        """Reads some articles and then completes their records, since each article pushes the model out of the cache.
 
-    def _process(self, event: Event) -> Record | Refusal | Notice:
-        if event.deleted:
-            return Notice("withdrawn, so it has no record")
+        With `is_live`, the next article may be long in coming, and none waits for it.
+        """
+        started: list[_Started] = []
+        deadline = time.monotonic() + _READ_AHEAD_SECONDS
+        for item in (item for parcel in parcels for item in parcel.open()):
+            started.append(self._start(item))
+            if is_live or time.monotonic() >= deadline:
+                yield from [self._complete(each) for each in started]
+                started, deadline = [], time.monotonic() + _READ_AHEAD_SECONDS
+        yield from [self._complete(each) for each in started]
+
+    def _start(self, item: Item) -> _Started:
+        origin, event, claim = item
+        if not isinstance(event, Event):
+            return _Started(origin, event, claim)
+        outcome: Draft | Refusal | Notice = Notice("withdrawn, so it has no record")
         try:
-            return self._pipeline.process(load_content(event, self._content_root))
-        except Refusal as refusal:
-            return refusal
+            if not event.deleted:
+                outcome = self._pipeline.draft(load_content(event, self._content_root))
         except Unavailable as error:  # Unlike the worker, this command has no later in which to try again.
-            return Refusal(Reason.BAD_CONTENT_PATH, str(error)) if event.content_path else internal_error(error)
+            outcome = Refusal(Reason.BAD_CONTENT_PATH, str(error)) if event.content_path else internal_error(error)
         except Exception as error:
-            return internal_error(error)
+            outcome = _as_refusal(error)
+        return _Started(origin, outcome, claim, event.article_id)
+
+    def _complete(self, started: _Started) -> Result:
+        origin, outcome, claim, article_id = started
+        if isinstance(outcome, Draft):
+            try:
+                return Result(origin, self._pipeline.complete(outcome).record, claim)
+            except Exception as error:
+                outcome = _as_refusal(error)
+        return Result(origin if claim or article_id is None else f"{origin} ({article_id})", outcome, claim)
 
 
-def results_in_order(extractor: Extractor, parcels: Iterable[Parcel], jobs: int) -> Generator[Result, None, None]:
+def _as_refusal(error: Exception) -> Refusal:
+    return error if isinstance(error, Refusal) else internal_error(error)
+
+
+def results_in_order(
+    extractor: Extractor, parcels: Iterable[Parcel], jobs: int, *, is_live: bool
+) -> Generator[Result, None, None]:
     if jobs == 1:
-        yield from extractor.results(parcels)
+        yield from extractor.results(parcels, is_live=is_live)
         return
     import multiprocessing
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
