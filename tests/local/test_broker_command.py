@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from grantline.local.jars import KAFKA_VERSION
 from grantline.local.ports import LOOPBACK, free_port, is_free
 from tests.support.commands import grantline, running
 from tests.support.waiting import wait_for
@@ -22,6 +23,7 @@ def test_it_keeps_its_data_and_never_outlives_its_command(tmp_path):
     with running("broker", "--port", port, "--data", data) as broker:
         broker.wait_for_output("Kafka is ready")
         assert "article-events\texists" in grantline(*create_topics).stdout
+        assert f"Starting Apache Kafka {KAFKA_VERSION}\nKafka is ready" in broker.output
         broker.process.kill() if sys.platform == "linux" else broker.stop()
         wait_for(lambda: is_free(port), "Kafka to end with its command")
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grantline.errors import UsageError
+from grantline.local import versions
+from grantline.local.jars import KAFKA_VERSION
 from grantline.local.node import Node
 from grantline.local.ports import LOOPBACK, free_port, is_free
 from grantline.local.properties import broker_properties
@@ -40,17 +42,21 @@ def local_cluster(
     properties: Mapping[str, str] | None = None,
     format_arguments: Sequence[str] = (),
     keep_data: bool = False,
+    version: str = KAFKA_VERSION,
 ) -> Iterator[Cluster]:
     """Runs a cluster in `data`, on free ports or on ports counting up from `port`.
 
     `format_arguments` go to Kafka's storage tool, as `--add-scram` does. Unless `keep_data` is set the nodes are
     killed at the end, which is much quicker than the shutdown that spares the next start a recovery.
+    `version` is the Kafka for a new folder. One that has been used runs on the Kafka that made it.
     """
     ports = [_claim(port + index) if port else free_port() for index in range(size)]
     controller_ports = [free_port() for _ in ports]
     controllers = {index + 1: f"{LOOPBACK}:{number}" for index, number in enumerate(controller_ports)}
     with ExitStack() as stack:
         stack.enter_context(_locked(data))
+        version = versions.version_of(data, if_new=version)
+        versions.remember(data, version)
         nodes = []
         for index, node_id in enumerate(controllers):
             own = [
@@ -59,7 +65,8 @@ def local_cluster(
                 *(Listener(extra.name, extra.protocol, extra.port + index) for extra in listeners),
             ]
             settings = {**broker_properties(node_id, controllers), **_listener_properties(own), **(properties or {})}
-            node = Node(node_id, ports[index], data.absolute() / f"node-{node_id}", settings, format_arguments)
+            folder = data.absolute() / f"node-{node_id}"
+            node = Node(node_id, ports[index], folder, settings, format_arguments, version)
             node.folder.mkdir(exist_ok=True)
             stack.callback(node.stop if keep_data else node.kill)
             node.launch()

@@ -35,6 +35,7 @@ class Node:
     folder: Path
     properties: Mapping[str, str]
     format_arguments: Sequence[str] = ()
+    version: str = jars.KAFKA_VERSION
     _process: processes.Process | None = field(default=None, init=False)
     _log_start: int = field(default=0, init=False)
 
@@ -52,7 +53,7 @@ class Node:
 
     def launch(self) -> None:
         """Returns before the node is ready, because no node of a cluster is until most have been launched."""
-        java = [jars.find_java(), *_JVM_FLAGS, "-cp", jars.classpath()]
+        java = [jars.find_java(), *_JVM_FLAGS, "-cp", jars.classpath(self.version)]
         storage, settings = self.folder / "storage", self.folder / "server.properties"
         properties = {**self.properties, "log.dirs": str(storage)}
         settings.write_text("".join(f"{name}={_escape(value)}\n" for name, value in properties.items()))

@@ -19,9 +19,6 @@ def broker_properties(node_id: int, controllers: Mapping[int, str]) -> dict[str,
         "offsets.topic.replication.factor": replicas,
         "transaction.state.log.replication.factor": replicas,
         "transaction.state.log.min.isr": in_sync,
-        # A lone broker's controlled shutdown leaves its partitions leaderless, and Kafka 4.4.0 drops the markers
-        # of such partitions, so that a transaction hangs for good (docs/chaos.md).
-        "controlled.shutdown.enable": "true" if replicas > 1 else "false",
         # The rest only makes a small broker start sooner and take less memory.
         "offsets.topic.num.partitions": 3,
         "transaction.state.log.num.partitions": 3,
