@@ -7,9 +7,11 @@ import sys
 import click
 
 from chaos import faults, report
+from chaos.options import kafka_version
 from chaos.stage import Stage, run_stage
 from chaos.workspace import workspace
 from grantline.cli.progress import notice
+from grantline.local.jars import KAFKA_VERSION
 
 
 @click.command(context_settings={"show_default": True})
@@ -24,6 +26,7 @@ from grantline.cli.progress import notice
     help="The sizes of the clusters, which share the events and the faults.",
 )
 @click.option("--only", type=click.Choice(faults.NAMES), multiple=True, help="Use only these kinds of fault.")
+@click.option("--kafka", type=kafka_version, metavar="VERSION", default=KAFKA_VERSION, help="The brokers' release.")
 @click.option("--short-timeouts", is_flag=True, help="Quicker, but recovery times no longer show the defaults'.")
 @click.option("--without-transactions", is_flag=True, help="Run a broken worker, to see the checker catch it.")
 def main(
@@ -32,6 +35,7 @@ def main(
     count: int,
     nodes: tuple[int, ...],
     only: tuple[str, ...],
+    kafka: str,
     short_timeouts: bool,
     without_transactions: bool,
 ) -> None:
@@ -44,11 +48,11 @@ def main(
     with workspace() as folder:
         results = []
         for size in sizes:
-            notice(f"Seed {seed}, on a cluster of {size}")
+            notice(f"Seed {seed}, on a cluster of {size} with Kafka {kafka}")
             plan = faults.plan(faults.kinds(size, only), _share(count, size, sizes), chance)
             share = _share(events, size, sizes)
-            stage = Stage(f"{seed}/{size}", size, share, plan, folder / f"cluster-of-{size}", short_timeouts, module)
-            results.append(run_stage(stage))
+            place = folder / f"cluster-of-{size}"
+            results.append(run_stage(Stage(f"{seed}/{size}", size, share, plan, place, short_timeouts, module, kafka)))
         problems = list(report.problems(results))
         click.echo("\n".join([*report.lines(results), "", *problems, "FAILED" if problems else "PASSED"]))
         if problems:

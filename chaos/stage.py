@@ -17,6 +17,7 @@ from chaos.traffic import Downstream, Feeder
 from chaos.waiting import Failure
 from grantline.cli.progress import notice
 from grantline.local.cluster import local_cluster
+from grantline.local.jars import KAFKA_VERSION
 
 _SHORT_WORKER_TIMEOUTS = ("--kafka-setting=session_timeout_ms=4000", "--kafka-setting=transaction_timeout_ms=4000")
 _SHORT_BROKER_TIMEOUTS = {
@@ -35,6 +36,7 @@ class Stage:
     folder: Path
     short_timeouts: bool
     worker_module: str
+    kafka: str = KAFKA_VERSION
 
 
 @dataclass
@@ -65,7 +67,8 @@ def run_stage(stage: Stage) -> Result:
 def _set_up(stage: Stage) -> Iterator[Scene]:
     with ExitStack() as stack:
         properties = _SHORT_BROKER_TIMEOUTS if stage.short_timeouts else {}
-        cluster = stack.enter_context(local_cluster(stage.folder, size=stage.nodes, properties=properties))
+        brokers = local_cluster(stage.folder, size=stage.nodes, properties=properties, version=stage.kafka)
+        cluster = stack.enter_context(brokers)
         model = WatchedModel(stage.folder / "grants.model")
         options = _SHORT_WORKER_TIMEOUTS if stage.short_timeouts else ()
         fleet = Fleet(cluster.bootstrap, model.path, stage.folder, options, stage.worker_module)
