@@ -22,8 +22,18 @@ x-grantline: &grantline
   security_opt: ["no-new-privileges:true"]
 
 services:
+  # Says which version to set if the volume was made by another Kafka.
+  kafka-version:
+    # Not the newest: 4.3 and 4.4 lose transaction markers (docs/chaos.md).
+    image: &kafka-image apache/kafka:${GRANTLINE_KAFKA_VERSION:-4.2.2}
+    entrypoint: [sh, /grantline/check-version, /var/lib/kafka/data, "${GRANTLINE_KAFKA_VERSION:-4.2.2}"]
+    network_mode: none
+    volumes: ["kafka:/var/lib/kafka/data", "./deploy/kafka:/grantline:ro"]
+
   kafka:
-    image: apache/kafka:4.4.0
+    image: *kafka-image
+    depends_on:
+      kafka-version: {condition: service_completed_successfully}
     ports: ["127.0.0.1:9092:9092"]
     environment:
       KAFKA_NODE_ID: 1
@@ -40,8 +50,6 @@ services:
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
-      # A lone broker's controlled shutdown can leave a transaction hanging (docs/chaos.md).
-      KAFKA_CONTROLLED_SHUTDOWN_ENABLE: "false"
     volumes: ["kafka:/var/lib/kafka/data"]
     healthcheck:
       test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "kafka:19092", --list]

@@ -7,20 +7,26 @@ from pathlib import Path, PurePosixPath
 import pytest
 import yaml
 
+from grantline.local.container import IMAGE
+from grantline.local.jars import KAFKA_VERSION
 from grantline.local.properties import broker_properties
 from grantline.stream.watchdog import SHUTDOWN_SECONDS
 from tests.deploy.product import dockerfile, image_environment, parse
 from tests.deploy.tools import DEPLOY, ROOT, find, run
 
 
-@pytest.fixture(scope="module")
-def services():
+def resolve(**variables):
     """As `docker compose config` resolves them. It needs no engine."""
     has_plugin = shutil.which("docker") and not subprocess.run(["docker", "compose"], capture_output=True).returncode
     compose = ["docker", "compose"] if has_plugin else [find("docker-compose")]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GRANTLINE_")}
     arguments = ["--env-file", os.devnull, "config", "--format", "json"]
-    return json.loads(run(*compose, *arguments, cwd=ROOT, env=environment))["services"]
+    return json.loads(run(*compose, *arguments, cwd=ROOT, env=environment | variables))["services"]
+
+
+@pytest.fixture(scope="module")
+def services():
+    return resolve()
 
 
 @pytest.fixture
@@ -54,6 +60,32 @@ def test_the_broker_is_set_up_as_the_one_that_tests_run_on(services):
     needed = [name for name in tested if name.endswith((".enable", "log.replication.factor", ".isr"))]
     for name in (*needed, "process.roles", "controller.quorum.voters", "offsets.topic.replication.factor"):
         assert services["kafka"]["environment"]["KAFKA_" + name.upper().replace(".", "_")] == tested[name]
+
+
+def check_version(services, volume):
+    """Runs the service that must succeed before Kafka starts, with a folder in place of its volume."""
+    check, kafka = services["kafka-version"], services["kafka"]
+    shell, script, data, version = check["entrypoint"]
+    assert kafka["depends_on"]["kafka-version"]["condition"] == "service_completed_successfully"
+    assert on_host(check, data) == on_host(kafka, kafka["environment"]["KAFKA_LOG_DIRS"])
+    assert kafka["image"] == check["image"] == f"apache/kafka:{version}"
+    return subprocess.run([shell, on_host(check, script), volume, version], capture_output=True, text=True)
+
+
+def test_a_new_volume_runs_on_the_tested_kafka_at_every_start(services, tmp_path):
+    assert services["kafka"]["image"] == IMAGE
+    assert check_version(services, tmp_path).returncode == 0
+    (tmp_path / "meta.properties").touch()
+    assert check_version(services, tmp_path).returncode == 0
+    assert f"VERSION={KAFKA_VERSION}" in check_version(resolve(GRANTLINE_KAFKA_VERSION="4.4.0"), tmp_path).stderr
+
+
+def test_a_volume_without_a_mark_is_left_alone_until_its_own_kafka_is_named(services, tmp_path):
+    (tmp_path / "meta.properties").touch()
+    refused = check_version(services, tmp_path)
+    assert (refused.returncode, "put GRANTLINE_KAFKA_VERSION=4.4.0 in .env" in refused.stderr) == (1, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["meta.properties"]
+    assert check_version(resolve(GRANTLINE_KAFKA_VERSION="4.4.0"), tmp_path).returncode == 0
 
 
 def test_the_model_is_seeded_where_the_workers_read_it(services, worker):
