@@ -34,6 +34,17 @@ groups:
             Ask its /readyz, which gives the cause: the broker, the content root or the group.
             It resumes by itself when that is mended. If it does not answer, read its log.
 
+      # A read gives up after 25 seconds. A broker that is down stops a worker before it gets that far.
+      - alert: GrantlineTransactionHanging
+        expr: sum(increase(grantline_offset_read_failures_total[2m])) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Workers reach Kafka, but cannot read their group's offsets.
+          action: >-
+            Kafka has probably left a transaction hanging, as 4.3 and 4.4 can when a broker restarts.
+            Restarting workers does not end it. Follow "A hanging transaction" in docs/operations.md.
+
       - alert: GrantlineLagGrowing
         expr: topic:grantline_lag_messages:sum > 1000 and deriv(topic:grantline_lag_messages:sum[10m]) > 0
         for: 15m

@@ -33,6 +33,7 @@ class FakeCluster:
         self.producers = {}
         self.commits = []
         self.down = False
+        self.transaction_hangs = False
         self.rejoin_asked = False
         self.commit_seconds = 0
         self.bytes_in_time = float("inf")  # what the link carries before a commit's deadline
@@ -113,6 +114,8 @@ class FakeConsumer:
 
     def committed(self, partitions):
         self.cluster.reach()
+        if self.cluster.transaction_hangs:
+            raise BrokerError("could not read the group's offsets")
         return {partition: at for partition, at in self.cluster.offsets[self.group].items() if partition in partitions}
 
     def first_offsets(self, partitions):

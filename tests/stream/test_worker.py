@@ -1,5 +1,7 @@
 """The loop: what goes where, and that nothing is lost or repeated when a step fails."""
 
+import re
+
 import orjson
 import pytest
 from structlog.testing import capture_logs
@@ -64,6 +66,22 @@ def test_a_commit_of_unknown_outcome_neither_loses_nor_repeats(fault):
 
     assert keys(rig.output) == ["a", "b", "c"]
     assert keys(rig.letters) == ["bad"]
+
+
+def test_a_hanging_transaction_is_counted_and_points_to_its_repair(pytestconfig):
+    rig = Rig()
+    rig.send(event("a"))
+    rig.cluster.down = True
+    rig.run(3)
+    assert rig.metric("offset_read_failures_total") == 0
+    rig.cluster.down, rig.cluster.transaction_hangs = False, True
+    rig.run(3)
+    assert (rig.metric("offset_read_failures_total"), rig.output) == (3, [])
+    heading, page = re.search(r'see "(.+)" in (\S+)', rig.health.unready()).groups()
+    assert f"## {heading}\n" in (pytestconfig.rootpath / page).read_text()
+    rig.cluster.transaction_hangs = False
+    rig.run()
+    assert (keys(rig.output), rig.health.unready()) == (["a"], None)
 
 
 def test_a_batch_overtaken_by_a_rebalance_is_done_again(monkeypatch):

@@ -31,6 +31,17 @@ tests:
     promql_expr_test:
       - {eval_time: 14m, expr: *firing, exp_samples: [{labels: '{alertname="GrantlineWorkerStalled"}', value: 1}]}
 
+  - name: offsets that cannot be read during one failover are no alarm, and a hanging transaction is
+    interval: 1m
+    input_series:
+      - {series: 'grantline_offset_read_failures_total{instance="a"}', values: 0x4 1 2x14 4+2x15 34x10}
+    alert_rule_test:
+      - {eval_time: 7m, alertname: GrantlineTransactionHanging}
+      - {eval_time: 11m, alertname: GrantlineTransactionHanging}
+      - {eval_time: 42m, alertname: GrantlineTransactionHanging}
+    promql_expr_test:
+      - {eval_time: 28m, expr: *firing, exp_samples: [{labels: '{alertname="GrantlineTransactionHanging"}', value: 1}]}
+
   - name: a large backlog that drains is no alarm, and one that grows is
     interval: 1m
     input_series:

@@ -49,6 +49,9 @@ class Metrics:
         self.transactions = counter("transactions", "Transactions by result: committed or failed.", "result")
         self.rebalances = counter("rebalances", "Times that the group dealt this replica its partitions.")
         self.offset_resets = counter("offset_resets", "Times that the group's offset was no longer in its partition.")
+        self.offset_read_failures = counter(
+            "offset_read_failures", "Failed reads of the group's offsets. A hanging transaction makes every one fail."
+        )
         self.isolated = counter("isolated_events", "Events run in a child process, as suspects of an earlier crash.")
 
         # Which models serve? `role` is grants, triage or shadow.

@@ -90,7 +90,7 @@ class Session:
     def _take_over(self) -> None:
         """Starts from the broker's offsets, also in a partition that was ours before and kept its position."""
         held = self.consumer.assignment()
-        committed = self.consumer.committed(held)
+        committed = self._committed(held)
         firsts, ends = self.consumer.first_offsets(held), self.consumer.end_offsets(held)
         starts = {partition: committed.get(partition, Checkpoint(firsts[partition])) for partition in held}
         if unread := {str(p): ends[p] - firsts[p] for p in held if p not in committed and firsts[p] < ends[p]}:
@@ -106,6 +106,13 @@ class Session:
         self.joined = True
         self._metrics.partitions.set(len(events))
         log.info("partitions assigned", partitions=[partition.number for partition in sorted(events)])
+
+    def _committed(self, held: list[Partition]) -> dict[Partition, Checkpoint]:
+        try:
+            return self.consumer.committed(held)
+        except BrokerError as error:
+            self._metrics.offset_read_failures.inc()
+            raise BrokerError(f'{error}; if this lasts, see "A hanging transaction" in docs/operations.md') from error
 
     def _reset(self, error: OutOfRange) -> None:
         lost = {p: offset for p, offset in error.offsets.items() if p.topic == self._settings.topics.input}
