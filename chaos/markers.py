@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import click
 from confluent_kafka import KafkaException, Producer
@@ -51,8 +52,9 @@ def _restart(node: Node, stop: Callable[[], None], topic: str) -> int:
     _interrupt_transactions(node.address, topic, stop)
     node.launch()
     node.wait_until_ready()
-    for partition in range(log.PARTITIONS):
-        _producer(node.address, topic, partition)  # once it has started, the broker calls the old transaction ended
+    with ThreadPoolExecutor(log.PARTITIONS) as pool:
+        # Once a producer with the same id has started, the broker holds the old transaction to be ended.
+        list(pool.map(partial(_producer, node.address, topic), range(log.PARTITIONS)))
     deadline = time.monotonic() + _MARKER_SECONDS
     while (hanging := held_back(node.address, topic)) and time.monotonic() < deadline:
         time.sleep(0.5)
@@ -71,7 +73,7 @@ def _interrupt_transactions(bootstrap: str, topic: str, stop: Callable[[], None]
             while not stopped.is_set():
                 producer.begin_transaction()
                 producer.produce(topic, b"x", partition=partition)
-                producer.commit_transaction(5)
+                producer.commit_transaction(2 if commits[partition] else 60)  # a new broker's first is slow
                 commits[partition] += 1
         except KafkaException as error:
             producer.purge()

@@ -49,7 +49,7 @@ def command(port: int, data: Path, properties: dict[str, str]) -> None:
             f"Stop the workers before the broker, or take a new folder, which runs on {jars.KAFKA_VERSION}.",
             err=True,
         )
-        # A controlled shutdown leaves every partition without a leader, which is one of two ways into that fault.
+        # A controlled shutdown leaves every partition without a leader, which is one way into that fault.
         properties = {"controlled.shutdown.enable": "false", **properties}
     with suppress(KeyboardInterrupt), local_cluster(data, port=port, properties=properties, keep_data=True) as cluster:
         click.echo(f"Kafka is ready at {cluster.bootstrap}, with its data in {data}. Ctrl-C stops it.", err=True)
