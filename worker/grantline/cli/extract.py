@@ -1,6 +1,5 @@
 """`grantline extract`: articles in, records out, without Kafka."""
 
-import gc
 import os
 import sys
 from contextlib import closing
@@ -13,14 +12,13 @@ from grantline.cli.jobs import Extractor, results_in_order
 from grantline.cli.output import RecordWriter, to_option
 from grantline.cli.pipeline_options import PipelineOptions, pipeline_options
 from grantline.cli.progress import notice, progress
+from grantline.collector import spare_the_collector
 from grantline.errors import Refusal
 from grantline.sources.article_files import article_parcels
 from grantline.sources.event_files import event_parcels
 from grantline.sources.ids import IdLedger
 from grantline.sources.parcels import Notice
 from grantline.sources.streams import STANDARD_INPUT
-
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000  # More than most articles hold at once; the default is 700.
 
 
 @click.command("extract")
@@ -51,7 +49,7 @@ def command(
     parcels = event_parcels(events, by_reference=jobs > 1) if events else article_parcels(paths, publisher)
     is_live = any(map(_is_pipe, [events] if events else paths))
     results = results_in_order(Extractor(pipeline_options, content_root), parcels, jobs, is_live=is_live)
-    _spare_the_collector()
+    spare_the_collector()
     made = refused = passed_over = 0
     with RecordWriter(to) as writer, IdLedger() as ledger, closing(results):
         # On a terminal, the rows themselves show the progress.
@@ -78,9 +76,3 @@ def command(
 def _is_pipe(path: str) -> bool:
     """Or anything else that is not at rest on a disk."""
     return path == STANDARD_INPUT or not (os.path.isfile(path) or os.path.isdir(path))  # noqa: PTH112, PTH113 (these never raise)
-
-
-def _spare_the_collector() -> None:
-    """The models last as long as the command, and an article's objects go with their last reference."""
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

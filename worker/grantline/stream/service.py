@@ -6,6 +6,8 @@ import threading
 import time
 from functools import partial
 
+from grantline import compiled
+from grantline.collector import spare_the_collector
 from grantline.stream import watchdog
 from grantline.stream.endpoints import serve_endpoints
 from grantline.stream.health import Health
@@ -36,6 +38,7 @@ def serve(
     with contextlib.ExitStack() as stack:
         port = stack.enter_context(serve_endpoints(*address, health, metrics))
         models = Models(model_settings, tally)
+        spare_the_collector()
         signal.signal(signal.SIGHUP, lambda *_: models.force_reload())
         log.info("serving metrics", host=address[0], port=port)
 
@@ -47,5 +50,7 @@ def serve(
             threading.Thread(target=job, name=name, daemon=True).start()
 
         log.info("starting", version=__version__, group=stream.group, transactional_id=stream.transactional_id)
+        if not compiled.in_use():
+            log.warning("running interpreted, at several times the cost; install with a C compiler at hand")
         Worker(cluster, stream, models, health, tally, time).run()
     log.info("stopped")
