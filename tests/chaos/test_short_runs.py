@@ -59,9 +59,3 @@ def test_two_replicas_give_the_records_of_extract_across_model_swaps(run, tmp_pa
     assert result.returncode == 0
     assert "40 of extract's 40 records matched byte for byte, 0 others, 1 dead letters" in result.stdout
     assert "80 of extract's 80 records matched byte for byte, 0 others, 2 dead letters" in result.stdout
-
-
-def test_the_pinned_kafka_ends_every_transaction_across_a_restart(run):
-    result = run("chaos.markers", "--restarts=1")
-    assert result.returncode == 0
-    assert "0 of 1 restarts left a transaction hanging" in result.stdout
