@@ -1,6 +1,7 @@
 """New replicas on new topics, with a publisher before them and a reader of committed records behind them."""
 
 import re
+import signal
 import time
 import uuid
 from collections.abc import Iterator, Sequence
@@ -41,6 +42,16 @@ class Deployment:
         ]
         self.sent += len(messages)
         self.producer.deliver(copies, _PATIENCE_SECONDS)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        for replica in self.replicas:
+            replica.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            for replica in self.replicas:
+                replica.process.send_signal(signal.SIGCONT)
 
     def receive(self, articles: int) -> dict[bytes | None, float]:
         """Waits for every replica's answer to so many articles, and tells when each could be read."""
@@ -83,6 +94,7 @@ def deployed(bootstrap: str, replicas: int, warm_up: Sequence[Message], logs: Pa
     names = {option: f"{name}-{option}" for option in _TOPIC_OPTIONS}
     topics = Topics(*names.values())
     options = [f"--bootstrap={bootstrap}", f"--group={name}", *(f"--{each}-topic={names[each]}" for each in names)]
+    options.append("--kafka-setting=session_timeout_ms=60000")  # so that the group waits out a pause
     connection = Connection(bootstrap)
     create_topics(connection, topics)
     cluster = KafkaCluster(connection)

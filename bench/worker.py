@@ -21,7 +21,7 @@ _DELIVERY_ARTICLES = 50
 
 @dataclass
 class Backlog:
-    """Events are sent faster than they can be read. Each replica reads them all, and the cost is the mean replica's."""
+    """The events wait in the topic before any is read. Each replica reads them all, and the cost is the mean replica's."""
 
     deployment: Deployment
     cost: Cost = field(default_factory=Cost)
@@ -30,9 +30,11 @@ class Backlog:
 
     def turn(self, messages: Sequence[Message]) -> None:
         deployment = self.deployment
-        cpu, started = deployment.cpu_seconds(), time.monotonic()
-        for delivery in chunks(messages, _DELIVERY_ARTICLES):
-            deployment.send(delivery)
+        cpu = deployment.cpu_seconds()
+        with deployment.paused():  # A publisher on these cores is no faster than a worker, and builds no backlog.
+            for delivery in chunks(messages, _DELIVERY_ARTICLES):
+                deployment.send(delivery)
+        started = time.monotonic()
         deployment.receive(len(messages))
         self.wall_seconds += time.monotonic() - started
         self.cost.seconds += (deployment.cpu_seconds() - cpu) / len(deployment.replicas)

@@ -19,7 +19,7 @@ from grantline.sources.content_root import load_content
 from grantline.sources.parcels import Claim, Item, Notice, Parcel, internal_error
 
 # Large enough that handing a batch over costs little, small enough that no process is left with a long tail.
-_BATCH_BYTES = 2 << 20
+_BATCH_BYTES = 4 << 20
 _BATCH_PARCELS = 64
 _BATCHES_AHEAD_A_JOB = 4
 # About 50 ordinary articles. By the clock, so that slow ones show their progress and large ones do not pile up.
