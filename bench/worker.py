@@ -21,7 +21,7 @@ _DELIVERY_ARTICLES = 50
 
 @dataclass
 class Backlog:
-    """The events wait in the topic before any is read. Each replica reads them all, and the cost is the mean replica's."""
+    """The events are in the topic before any is read. Each replica reads them all; the cost is the mean one's."""
 
     deployment: Deployment
     cost: Cost = field(default_factory=Cost)

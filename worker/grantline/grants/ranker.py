@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 from librt.vecs import extend, vec
-from mypy_extensions import i16, i64
+from mypy_extensions import i16, i64, mypyc_attr
 from numpy.typing import NDArray
 
 from grantline.grants.flat_map import FlatMap, short_hash
@@ -16,6 +16,7 @@ HOPELESS: Final = -7.0
 _NO_MEASURES: Final = vec[float]()
 
 
+@mypyc_attr(acyclic=True)
 class Features:
     """Terms are for the linear model, and measures for the trees."""
 
@@ -29,6 +30,7 @@ def terms_of(parts: list[Features]) -> list[str]:
     return [term for part in parts for term in part.terms]
 
 
+@mypyc_attr(acyclic=True)
 class Choice:
     """Choices with the same `contest` are rivals. They may share some of their parts."""
 

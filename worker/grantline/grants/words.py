@@ -5,6 +5,8 @@ import unicodedata
 from bisect import bisect_right
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from grantline.article import Zone
 from grantline.grants.flat_map import short_hash
 from grantline.grants.funders.countries import COUNTRY_OF_WORD
@@ -51,6 +53,7 @@ LOOSE_STEMS: Final = frozenset(_NAME_STEMS.values())
 _NOT_IN_NAME_KEYS: Final = CONNECTIVES | {"people", "republic", "united", "pr", "inc", "ltd"}
 
 
+@mypyc_attr(acyclic=True)
 class Word:
     def __init__(self, text: str) -> None:
         spelt = _spelling(text)

@@ -14,7 +14,7 @@ _CELL_BORDER: Final = " | "
 NO_BODY: Final = "the article has no body text, so grants named only there are missed"
 
 _FUSING_GAP: Final = re.compile(r"\0(?<=[\w).,;:\]]\0)\0*(?=[\w(\[])")
-_INVISIBLE: Final = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE: Final = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 # "2", "3,4", "[5–7]", "*", "b"; not the "th" of "7th" or the "o" of "No".
 _NOTE_MARK: Final = re.compile(r"(?:\d{1,3}(?!\d)|[a-df-np-z](?![a-z])|[\s,;–*∗†‡§¶#()\[\]-]){0,40}")
 _STATEMENT: Final = re.compile(r"\d{4}|\b(?:supported|funded|financed) (?:in part )?by\b", re.IGNORECASE)
@@ -31,7 +31,9 @@ def tidy(text: str) -> str:
     text = unicodedata.normalize("NFC", text)  # macOS and some PDFs store an accent apart from its letter.
     if text.isprintable() and "  " not in text:  # The usual case: no line break, odd space or invisible character.
         return text.strip()
-    return " ".join(_INVISIBLE.sub("", text).split())
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
+    return " ".join(text.split())
 
 
 def is_note_mark(text: str) -> bool:

@@ -15,6 +15,7 @@ from grantline.events import parse_event
 from grantline.sources.json_values import MAX_VALUE_BYTES, split_objects, too_large
 from grantline.sources.parcels import Item, Parcel, Settled
 from grantline.sources.streams import (
+    BUFFER_BYTES,
     MAX_EXPANSION_RATIO,
     READ_ERRORS,
     STANDARD_INPUT,
@@ -80,10 +81,11 @@ def event_parcels(path: str | Path, *, by_reference: bool = False) -> Iterator[P
                 raise Refusal(Reason.INVALID_EVENT, "this is an article or a package, not JSON; leave out --events")
             if _NOT_ONE_A_LINE.match(head):
                 yield from _objects(origin, stream)
+            elif is_verbatim and str(path) != STANDARD_INPUT and (real := Path(os.path.realpath(path))).is_file():
+                with real.open("rb", buffering=BUFFER_BYTES) as plain:  # `stream` would copy each byte twice more
+                    yield from _lines(origin, plain, None, real if by_reference else None)
             else:
-                real = Path(os.path.realpath(path))
-                is_stored = by_reference and is_verbatim and str(path) != STANDARD_INPUT and real.is_file()
-                yield from _lines(origin, stream, allowance, real if is_stored else None)
+                yield from _lines(origin, stream, allowance, None)
     except UnicodeError as error:
         yield Settled(origin, Refusal(Reason.BAD_ENCODING, f"the rest of the file is not read: {error}"))
     except (Refusal, *READ_ERRORS) as error:
@@ -130,10 +132,11 @@ def _objects(origin: str, stream: IO[bytes]) -> Iterator[Parcel]:
         yield _Message(f"{origin}, event {number}", value)
 
 
-def _lines(origin: str, stream: IO[bytes], allowance: Allowance, stored_in: Path | None) -> Iterator[Parcel]:
+def _lines(origin: str, stream: IO[bytes], allowance: Allowance | None, stored_in: Path | None) -> Iterator[Parcel]:
     offset = number = 0
     while line := stream.readline(MAX_VALUE_BYTES + 1):
-        allowance.spend(_LINE_COST_BYTES)
+        if allowance:
+            allowance.spend(_LINE_COST_BYTES)
         number += 1
         place, size = f"{origin}:{number}", len(line)
         if size > MAX_VALUE_BYTES:

@@ -23,7 +23,7 @@ HEAD_BYTES = 8192
 FREE_EXPANSION_BYTES = 128 << 20
 MAX_EXPANSION_RATIO = 200
 
-_BUFFER_BYTES = 256 << 10
+BUFFER_BYTES = 256 << 10
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"\xfd7zXZ\x00": lzma.open,
@@ -89,7 +89,7 @@ def look_into(
 ) -> tuple[bytes, IO[bytes]]:
     """The first bytes of a stream, and a stream that still begins with them."""
     head = stream.read(head_bytes)
-    return head, io.BufferedReader(_Tap(head, stream, report), _BUFFER_BYTES)
+    return head, io.BufferedReader(_Tap(head, stream, report), BUFFER_BYTES)
 
 
 def decompressor(head: bytes) -> Callable[[IO[bytes]], IO[bytes]] | None:

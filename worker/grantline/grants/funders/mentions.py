@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from grantline.grants.funders.directory import Directory, Entry, name_hash
 from grantline.grants.lexicon import CONNECTIVES, Role
 from grantline.grants.words import LOOSE_STEMS, Sentence, Word
@@ -20,6 +22,7 @@ _MAX_PARTS: Final = 4
 Span = tuple[int, int]
 
 
+@mypyc_attr(acyclic=True)
 class Mention:
     def __init__(self, first_word: int, stop_word: int, entries: tuple[Entry, ...] | None) -> None:
         self.first_word, self.stop_word = first_word, stop_word

@@ -1,11 +1,14 @@
 """A mention among its neighbours: its acronym, and the longer and shorter mentions that share its words."""
 
+from mypy_extensions import mypyc_attr
+
 from grantline.grants.funders.directory import Entry
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.ranker import Features
 from grantline.grants.words import Sentence, Word
 
 
+@mypyc_attr(acyclic=True)
 class Named:
     def __init__(self, sentence: Sentence, mention: Mention, acronym: Mention | None = None) -> None:
         self.sentence, self.mention = sentence, mention

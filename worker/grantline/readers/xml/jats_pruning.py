@@ -11,6 +11,8 @@ from bisect import bisect
 from functools import lru_cache
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from grantline.article import Zone
 from grantline.readers import limits
 from grantline.readers.blocks import tidy
@@ -56,12 +58,14 @@ _TAG: Final = re.compile(rb"<[^>]*>?")
 _HIDES_ROWS: Final = re.compile(rb"<(?:table[\s>]|!|trans)")
 
 
+@mypyc_attr(acyclic=True)
 class _Span:
     def __init__(self, start: int, end: int) -> None:
         self.start = start
         self.end = end
 
 
+@mypyc_attr(acyclic=True)
 class _OpenElement:
     def __init__(self, kind: int, start: int, earlier_cuts: int) -> None:
         self.kind = kind
