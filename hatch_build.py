@@ -5,6 +5,7 @@ import os
 import runpy
 import shutil
 import tempfile
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from setuptools.errors import CCompilerError, PlatformError
 
 # Other packages stay untyped here, so that the same C comes out whatever is installed. `make lint` checks the types.
 _MYPY_FLAGS = ("--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent")
+_DIRECT_CALLS = ("-fno-semantic-interposition", "-fno-plt")
 
 
 class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
@@ -32,7 +34,7 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         (built / "grantline" / compiled["STAMP"]).write_text(fingerprint)
         if version == "editable":
-            for old in list(source.rglob("*.so")):
+            for old in list(source.rglob(f"*{EXTENSION_SUFFIXES[0]}")):
                 old.unlink()  # overwriting one would crash a process that has it loaded
             shutil.copytree(built, source, dirs_exist_ok=True)
         else:
@@ -56,7 +58,7 @@ def _compile(source: Path, modules: list[str], work: Path) -> Path:
         level = os.environ.get("MYPYC_OPT_LEVEL", "2")
         extensions = mypycify([*_MYPY_FLAGS, *modules], opt_level=level, debug_level="0", group_name="grantline.core")
         for extension in extensions:
-            extension.extra_compile_args.append("-fno-semantic-interposition")  # lets one function inline another
+            extension.extra_compile_args = [*extension.extra_compile_args, *_DIRECT_CALLS]
         options = {"build_ext": {"build_lib": "built", "parallel": os.cpu_count()}}
         Distribution({"ext_modules": extensions, "options": options}).run_command("build_ext")
     return work / "built"

@@ -1,7 +1,9 @@
 """The compiled modules and their source are one program."""
 
+import copy
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -11,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+import grantline
 from grantline import compiled
 
 ROOT = Path(__file__).parents[1]
@@ -52,3 +55,24 @@ def test_without_a_c_compiler_the_wheel_holds_the_source_alone(tmp_path):
     zipfile.ZipFile(wheel).extractall(tmp_path)
     assert not list(tmp_path.rglob("*.so*"))
     assert python("-c", WHERE, cwd=tmp_path) == f"{tmp_path}/grantline/grants/finder.py 2000\n"
+
+
+def test_the_source_is_chosen_however_the_path_is_spelt(is_compiled):
+    roundabout = f"import sys; sys.path.insert(0, './worker'); {WHERE}"
+    assert "finder.py " in python("-c", roundabout, cwd=ROOT, GRANTLINE_INTERPRETED="1")
+
+
+def test_the_package_imports_from_a_zip(tmp_path):
+    archive = shutil.make_archive(tmp_path / "packed", "zip", compiled.PACKAGE.parent, "grantline")
+    assert python("-c", WHERE, PYTHONPATH=archive) == f"{archive}/grantline/grants/finder.py 2000\n"
+
+
+def test_a_pickled_extractor_works_in_a_process_with_other_hashes(tmp_path):
+    (tmp_path / "funders.json").write_text('[{"name": "Quillwort Trust", "ror": "0abcdef12", "country": 840}]')
+    text = "Funded by the Quillwort Trust (QT-44712) and NIH grant R01GM144712."
+    extractor = grantline.Extractor(funders=tmp_path / "funders.json")
+    record = extractor.extract(text)
+    assert [grant["funder"]["ror"] is None for grant in record["grants"]] == [False, False]
+    (tmp_path / "pickled").write_bytes(pickle.dumps(copy.deepcopy(extractor)))
+    again = f"import json, pickle; print(json.dumps(pickle.load(open('pickled', 'rb')).extract({text!r})))"
+    assert json.loads(python("-c", again, cwd=tmp_path, PYTHONHASHSEED="1")) == record

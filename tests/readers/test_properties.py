@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from grantline.errors import Refusal
+from grantline.pipeline import scanner
 from grantline.readers import Scanner, read_article
 from tests.readers.documents import FILLER, STATEMENT, blocks, html, jats, of_every_format
 
@@ -99,6 +100,21 @@ def test_a_cue_that_starts_with_a_common_word_is_found_across_any_space(space):
 def test_text_without_a_cue_stays_under_a_heading_that_gives_credit(markup, zone):
     content = jats(body=PADDING, back=markup.format(f"<p>{FILLER}</p>"))
     assert blocks(content, SCANNER) == [(zone, FILLER.strip())]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Dr Lark holds K23\u00a0HL144712.",
+        "Dr Lark holds K23 HL&#x000a0;144712.",
+        "Dr Lark holds <bold>K23</bold>\n  HL144712.",
+        "Support for <italic>in vivo</italic> work was provided by NHLBI (HL144712).",
+        "Its number is NCT\u00a001447120.",
+    ],
+)
+def test_a_cue_is_found_across_the_spaces_and_tags_that_its_classes_stand_for(sentence):
+    content = jats(body=f"{PADDING}<sec><p>{FILLER} {sentence}</p></sec>")
+    assert any("14471" in block.text for block in read_article(content, None, scanner()).blocks)
 
 
 def test_skipping_resumes_after_a_funding_group():

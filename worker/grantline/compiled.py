@@ -33,8 +33,12 @@ def in_use() -> bool:
 
 def import_source_only() -> None:
     """Python prefers a compiled module to the source beside it, and so would hide an edit."""
-    for folder in {str(path.parent) for path in _sources()}:
-        sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, SOURCE_SUFFIXES))
+    if not PACKAGE.is_dir():  # a zip, from which no compiled module can be loaded
+        return
+    for folder in {path.parent.relative_to(PACKAGE) for path in _sources()}:
+        # Spelt as the import system spells it, which pathlib would tidy.
+        key = os.path.join(os.path.dirname(__file__), *folder.parts)  # noqa: PTH118, PTH120
+        sys.path_importer_cache[key] = FileFinder(key, (SourceFileLoader, SOURCE_SUFFIXES))
 
 
 @cache

@@ -64,6 +64,10 @@ class Pipeline:
     triage_model: TriageModel | None = None
     settings: Settings = Settings()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without what it has cached."""
+        return Pipeline, (self.model, self.triage_model, self.settings)
+
     def process(self, event: Event) -> Record:
         """Raises a Refusal for bad input. The caller has dealt with `deleted` and `content_path`."""
         return self.analyze(event).record

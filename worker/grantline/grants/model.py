@@ -32,7 +32,7 @@ class Stages(NamedTuple):
 class GrantModel:
     def __init__(self, file: ModelFile) -> None:
         file.require(KIND, FEATURE_VERSION)
-        self.version = file.version
+        self.version, self._file = file.version, file
         parts = file.parts
         try:
             bayes, funders = parts["bayes"], parts["funders"]
@@ -47,6 +47,10 @@ class GrantModel:
             self.calibrations = {method: Calibration(**parts["calibration"][method.value]) for method in Method}
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise ModelError(f"the model's parts do not fit together ({error!r}); train it again") from error
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """The stages hold hashes, which last for one process."""
+        return GrantModel, (self._file,)
 
 
 def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict[str, Any]:

@@ -57,6 +57,10 @@ class Directory:
             if identifier
         }
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Its hashes last for one process."""
+        return Directory, (self.entries, self.bare_names)
+
     def get(self, identifier: str | None) -> Entry | None:
         """By Funder Registry id or ROR id."""
         return self._by_id.get(identifier or "")

@@ -63,12 +63,18 @@ def _keys(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(name_key, names))))
 
 
+def _text(value: object) -> str | None:
+    return value if isinstance(value, str) else None
+
+
 def _from_row(row: dict[str, Any]) -> Entry:
     weight = (1 + (row.get("crossref_works") or 0)) * (_REPLACED_WEIGHT if row.get("replaced") else 1)
     names = [row["name"], *row.get("aliases", ()), *row.get("acronyms", ())]
     fundref, parent = fundref_id(row.get("fundref")), fundref_id(row.get("parent"))
     country = row["country"]["country_code"] if isinstance(row.get("country"), dict) else row.get("country")
-    return Entry(row["name"], fundref, ror_id(row.get("ror") or row.get("id")), country, parent, weight, _keys(names))
+    return Entry(
+        row["name"], fundref, ror_id(row.get("ror") or row.get("id")), _text(country), parent, weight, _keys(names)
+    )
 
 
 def _from_ror(row: dict[str, Any]) -> Entry:
@@ -78,7 +84,7 @@ def _from_ror(row: dict[str, Any]) -> Entry:
     fundref = ids.get("preferred") or (ids["all"][0] if len(ids.get("all", ())) == 1 else None)
     country = next((place["geonames_details"]["country_code"] for place in row.get("locations", ())), None)
     keys = _keys(name["value"] for name in names)
-    return Entry(names[0]["value"], fundref_id(fundref), ror_id(row["id"]), country, None, 1.0, keys)
+    return Entry(names[0]["value"], fundref_id(fundref), ror_id(row["id"]), _text(country), None, 1.0, keys)
 
 
 def _from_rdf(data: bytes) -> Iterator[Entry]:

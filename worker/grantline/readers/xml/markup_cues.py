@@ -4,8 +4,11 @@ import re
 
 from grantline.readers.scan import alternatives
 
-# A character class and an escape are matched only to be left alone.
-_PART = re.compile(r"\[(?:\\.|[^\]])*\]|(?P<space>(?:\\s| )\+?)|(?P<letter>[^\0-\x7f]|(?:\\x[89a-f]\w){2,})|\\.")
+# Any other character class and an escape are matched only to be left alone.
+_PART = re.compile(
+    r"(?P<text>\[\^[^\]<]*<\])|(?P<or_space>\[ [^\]]*\])|\[(?:\\.|[^\]])*\]"
+    r"|(?P<space>(?:\\s| )\+?)|(?P<letter>[^\0-\x7f]|(?:\\x[89a-f]\w){2,})|\\."
+)
 _SPACE = r"(?:(?:[\s\x80-\xff]|<[^>]*>|&[#\w]+;)+)"
 _LETTER = r"(?:[\x80-\xff]+|&[#\w]+;)"
 # "(?:in|to) (?:the )?": words this common would wake the matcher all through an article, and the rest is cue enough.
@@ -36,4 +39,8 @@ def _referenced(word: str, form: str) -> str:
 
 
 def _widen(part: re.Match[str]) -> str:
+    if part["text"]:  # "[^.<]"
+        return f"(?:{part[0]}|<[^>]*>)"
+    if part["or_space"]:  # "[ -]"
+        return f"(?:{part[0]}|{_SPACE})"
     return _SPACE if part["space"] else _LETTER if part["letter"] else part[0]
