@@ -57,15 +57,13 @@ class NaiveBayes:
         used = np.array([variant_of(feature) for feature in features]) <= np.array(list(Variant))[:, np.newaxis]
         weights = used * log_odds_ratio(p, q)
         biases = (used * np.log((1 - p) / (1 - q))).sum(axis=1) + np.log(prior / (1 - prior))
-        self._variants = [
-            Linear(dict(zip(features, row, strict=True)), bias)
-            for row, bias in zip(weights.tolist(), biases.tolist(), strict=True)
-        ]
+        self._weights = [Linear(dict(zip(features, row, strict=True)), 0.0) for row in weights.tolist()]
+        self._biases: list[float] = biases.tolist()
 
     def scores(self, sentences: list[Sentence], variant: Variant) -> list[float]:
         """G(x) for each sentence: above zero means relevant."""
-        linear = self._variants[variant]
-        return [linear.score([Features(sentence_features(sentence))]) for sentence in sentences]
+        weights, bias = self._weights[variant], self._biases[variant]
+        return [weights.score([Features(sentence_features(sentence))]) + bias for sentence in sentences]
 
 
 def log_odds_ratio(p: NDArray[np.float64], q: NDArray[np.float64]) -> NDArray[np.float64]:
