@@ -22,8 +22,8 @@ from grantline.sources.parcels import Claim, Item, Notice, Parcel, internal_erro
 _BATCH_BYTES = 4 << 20
 _BATCH_PARCELS = 64
 _BATCHES_AHEAD_A_JOB = 4
-# About 50 ordinary articles. By the clock, so that slow ones show their progress and large ones do not pile up.
-_READ_AHEAD_SECONDS = 0.04
+# About 300 ordinary articles. By the clock, so that slow ones show their progress and large ones do not pile up.
+_READ_AHEAD_SECONDS = 0.25
 
 
 class Result(NamedTuple):
