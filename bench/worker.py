@@ -1,4 +1,4 @@
-"""The worker through Kafka, exactly once and on its default settings: under a backlog, and at a steady rate."""
+"""The worker through Kafka, exactly once: under a backlog, and at a steady rate."""
 
 import random
 import time

@@ -31,6 +31,7 @@ def sentence_features(sentence: Sentence) -> list[str]:
     features = [word.folded for word in sentence.words]
     features += [str(role) for role in _SPECIAL if sentence.has(role)]
     features.append(f"zone:{sentence.zone}")
+    # Only where such a number could be, since the pattern is slow to search for.
     chunks = [chunk for chunk in sentence.text.split(" ") if not chunk.isalpha() and count_digits(chunk) > 2]
     if numbers := _LONG_NUMBER.findall(" ".join(chunks)):
         features.append("format:any")
