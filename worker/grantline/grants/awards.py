@@ -7,7 +7,7 @@ from grantline.article import Zone
 from grantline.grants.claims import Claim
 from grantline.grants.funders.directory import Directory
 from grantline.grants.spelling import count_digits, digits_of
-from grantline.grants.words import words_of
+from grantline.grants.words import stems_of, words_of
 from grantline.records import Funder
 
 _LEADING_LETTERS: Final = re.compile(r"\D*")
@@ -44,12 +44,8 @@ def same_funder(one: Funder, other: Funder, directory: Directory) -> bool:
     if one["fundref"] and other["fundref"]:
         same_ror = one["ror"] is not None and one["ror"] == other["ror"]
         return same_ror or directory.related(one["fundref"], other["fundref"])
-    stems, other_stems = _stems(one), _stems(other)
+    stems, other_stems = [stems_of(words_of(each["as_written"] or each["name"])) for each in (one, other)]
     return stems <= other_stems or other_stems <= stems
-
-
-def _stems(funder: Funder) -> set[str]:
-    return {word.stem for word in words_of(funder["as_written"] or funder["name"]) if word.stem}
 
 
 def _serial(claim: Claim) -> str:
@@ -85,8 +81,8 @@ def _same_but_for_a_prefix(one: str, other: str) -> bool:
 
 
 def _award(group: list[Claim], directory: Directory) -> Award:
-    written = _best([claim for claim in group if claim.link])
-    tagged = _best([claim for claim in group if not claim.link])
+    written = max([claim for claim in group if claim.link], key=_merit, default=None)
+    tagged = max([claim for claim in group if not claim.link], key=_merit, default=None)
     if written is None or tagged is None:
         claim = written or tagged or group[0]
         return Award(claim, claim.funder, written is not None, tagged is not None, None)
@@ -97,10 +93,6 @@ def _award(group: list[Claim], directory: Directory) -> Award:
     if agree and not funder["fundref"] and tagged.funder["fundref"]:
         funder = {**tagged.funder, "as_written": funder["as_written"]}
     return Award(written, funder, True, True, agree)
-
-
-def _best(claims: list[Claim]) -> Claim | None:
-    return claims[0] if len(claims) == 1 else max(claims, key=_merit, default=None)
 
 
 def _merit(claim: Claim) -> tuple[bool, bool, float]:

@@ -13,7 +13,7 @@ from grantline.grants.not_grants import (
     masked,
 )
 from grantline.grants.spelling import DASHES, count_digits, has_digit, shape
-from grantline.grants.words import SUPERSCRIPTS, UNSPACED, Sentence, word
+from grantline.grants.words import SUPERSCRIPTS, UNSPACED, Sentence, is_plain, word
 
 MAX_PIECES: Final = 5
 MAX_LENGTH: Final = 64
@@ -95,7 +95,7 @@ def _code_like_pieces(text: str) -> list[tuple[int, int]]:
 def _pieces_of(chunk: str) -> list[str]:
     """Most chunks are one word, and are spared the search."""
     bare = chunk if chunk.isalnum() else chunk.strip("()[],;:.")
-    return [bare] if bare.isascii() and bare.isalnum() else _PIECE.findall(chunk)
+    return [bare] if is_plain(bare) else _PIECE.findall(chunk)
 
 
 def _is_code_like(piece: str) -> bool:

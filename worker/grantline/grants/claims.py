@@ -12,6 +12,7 @@ from grantline.grants.funders.resolve import Resolver
 from grantline.grants.funders.wording import as_written, organization_in
 from grantline.grants.institutes import HHS, INSTITUTES, Institute
 from grantline.grants.linking import Link
+from grantline.grants.nih import nih_project
 from grantline.grants.number import Number
 from grantline.grants.spelling import letters_and_digits, tidy
 from grantline.grants.words import Sentence
@@ -38,7 +39,7 @@ class Claim:
     def spellings(self) -> tuple[str, str]:
         """Another claim with either of these is for the same award."""
         parts = self.number.nih
-        usual = parts["institute"] + parts["serial"].zfill(6) if parts else letters_and_digits(self.canonical)
+        usual = nih_project(parts) if parts else letters_and_digits(self.canonical)
         return usual, letters_and_digits(self.number.text)
 
 

@@ -44,9 +44,13 @@ def parse_nih(number: str) -> NihParts | None:
     }
 
 
+def nih_project(parts: NihParts) -> str:
+    return parts["institute"] + parts["serial"].zfill(_SERIAL_DIGITS)
+
+
 def canonical_nih(parts: NihParts) -> str:
     """MEDLINE's usual spelling. A missing activity code is never invented."""
-    project = parts["institute"] + parts["serial"].zfill(_SERIAL_DIGITS)
+    project = nih_project(parts)
     return f"{parts['activity']} {project}" if parts["activity"] else project
 
 

@@ -92,6 +92,10 @@ def words_of(text: str) -> list[Word]:
     return Sentence(text, Zone.BODY).words
 
 
+def stems_of(words: list[Word]) -> set[str]:
+    return {each.stem for each in words if each.stem}
+
+
 def _spelling(text: str) -> str:
     spelt = (text if text.isascii() else _without_accents(text)).lower()
     spelt = spelt.replace(".", "") or spelt
@@ -113,7 +117,8 @@ def _name_stem(spelt: str) -> str:
     return _NAME_STEMS.get(singular, singular)
 
 
-def _is_plain(text: str) -> bool:
+def is_plain(text: str) -> bool:
+    """Such a text is one token, and one piece of a number."""
     return text.isascii() and text.isalnum()
 
 
@@ -126,9 +131,9 @@ class Sentence:
         self.ends: list[int] = []
         position = 0
         for chunk in text.split(" "):
-            if _is_plain(chunk):  # most are, and are spared the search
+            if is_plain(chunk):  # most are, and are spared the search
                 self._add(chunk, position)
-            elif chunk.endswith((",", ";", ".", ")")) and _is_plain(chunk[:-1]) and chunk != "www.":
+            elif chunk.endswith((",", ";", ".", ")")) and is_plain(chunk[:-1]) and chunk != "www.":
                 self._add(chunk[:-1], position)
                 self._add(chunk[-1], position + len(chunk) - 1)
             else:

@@ -5,7 +5,7 @@ from mypy_extensions import mypyc_attr
 from grantline.grants.funders.directory import Entry
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.ranker import Features
-from grantline.grants.words import Sentence, Word
+from grantline.grants.words import Sentence, Word, stems_of
 
 
 @mypyc_attr(acyclic=True)
@@ -79,7 +79,7 @@ def describe(sentence: Sentence, mentions: list[Mention]) -> list[Named]:
 
 def similar_entries(entries: tuple[Entry, ...], words: list[Word]) -> tuple[Entry, ...]:
     """Those with a name that shares a good part of its words with this one, as a loose translation does."""
-    stems = {word.stem for word in words if word.stem}
+    stems = stems_of(words)
     return tuple(entry for entry in entries if any(_is_similar(stems, set(key.split())) for key in entry.keys))
 
 

@@ -132,8 +132,6 @@ def _is_cut_short(named: Named) -> bool:
 
 
 def _best_known(entries: tuple[Entry, ...]) -> Entry | None:
-    if len(entries) == 1:
-        return entries[0]
     return max(entries, key=lambda entry: entry.weight, default=None)
 
 
