@@ -1,20 +1,26 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+WHEEL := $(VENV)/wheel-installed
 SEED ?= 1
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .NOTPARALLEL:
-.PHONY: run test lint chaos bench fuzz model pins compiled
+.PHONY: run test lint chaos bench fuzz model pins edit
 
 ## A broker, a worker and some articles. ARTICLES=dir, ONCE=1 and BOOTSTRAP=host:port are optional.
-run: $(VENV)/.has-run compiled
+run: $(VENV)/.has-run $(WHEEL)
 	@exec $(BIN)/grantline demo $(if $(ARTICLES),"$(ARTICLES)") $(if $(filter-out 0,$(ONCE)),--once) \
 		$(if $(BOOTSTRAP),--bootstrap "$(BOOTSTRAP)")
 
-test: lint compiled
+test: lint $(WHEEL)
 	PYTHON=$(BIN)/python .ci/fetch-schemas
 	$(BIN)/pytest $(ARGS)
+
+## Runs from the source, interpreted, so that an edit shows at once. The other targets go back to the wheel.
+edit: $(VENV)/.has-dev
+	$(INSTALL) --no-deps --editable .
+	@rm -f $(WHEEL)
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .
@@ -23,21 +29,22 @@ lint: $(VENV)/.has-dev
 	$(BIN)/lint-imports --no-cache
 
 ## 100,000 events through 50 faults (docs/chaos.md).
-chaos: $(VENV)/.has-dev compiled
-	$(BIN)/python -m chaos --seed $(SEED) --events 100000 --faults 50
+chaos: $(VENV)/.has-dev $(WHEEL)
+	$(BIN)/python -m tests.chaos --seed $(SEED) --events 100000 --faults 50
 
 ## Costs against one lxml parse (docs/performance.md).
-bench: $(VENV)/.has-bench compiled
+bench: $(VENV)/.has-bench $(WHEEL)
 	$(if $(ARTICLES),,$(error name the articles: make bench ARTICLES=folder-or-events-file))
-	$(BIN)/python -m bench "$(ARTICLES)" $(ARGS)
+	$(BIN)/python -m tests.bench "$(ARTICLES)" $(ARGS)
 
-fuzz: $(VENV)/.has-dev compiled
-	$(BIN)/python -m fuzz.mutate --seconds 300 --seed $(SEED)
+fuzz: $(VENV)/.has-dev $(WHEEL)
+	$(BIN)/python -m tests.fuzz.mutate --seconds 300 --seed $(SEED)
 
 ## Rebuilds the model that ships (docs/training.md).
-model: $(VENV)/.has-train compiled
+model: $(VENV)/.has-train $(WHEEL)
 	$(if $(DATA),,$(error name the data folder: make model DATA=folder))
-	$(BIN)/grantline train "$(DATA)"/grants/train-*.jsonl.xz --labels labels/train-articles.jsonl.xz \
+	$(BIN)/grantline train "$(DATA)"/grants/train-*.jsonl.xz \
+		--labels worker/grantline/training/labels/train-articles.jsonl.xz \
 		--funders "$(DATA)/funders/registry.jsonl.xz" --out worker/grantline/grants/default.model
 
 ## Pins the newest versions that pyproject.toml allows.
@@ -51,11 +58,11 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing; the first time, compiling takes a minute or two" >&2
+	@echo "Installing the libraries" >&2
 	$(INSTALL) --editable '.$(if $(filter-out run,$*),[$*])'
-	@touch $@
+	@rm -f $(WHEEL) && touch $@
 
-# Edited modules run interpreted until this compiles them again.
-compiled:
-	@$(BIN)/python -c 'from grantline import compiled; exit(not compiled.is_current())' \
-		|| ! command -v $(CC) >/dev/null || $(INSTALL) --no-deps --editable .
+$(WHEEL): $(shell find worker -name __pycache__ -prune -o -type f -print) hatch_build.py
+	@echo "Building Grantline; compiling takes a minute or two" >&2
+	$(INSTALL) --no-deps .
+	@touch $@

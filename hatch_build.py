@@ -1,11 +1,9 @@
-"""Compiles the modules that every article passes through. Without a C compiler, they are installed as source alone."""
+"""Compiles a wheel's hot modules. An editable install, or one without a C compiler, has their source alone."""
 
 import contextlib
 import os
-import runpy
 import shutil
 import tempfile
-from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import Any
 
@@ -21,25 +19,17 @@ _DIRECT_CALLS = ("-fno-semantic-interposition", "-fno-plt")
 
 class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        source = Path(self.root, "worker")
-        compiled = runpy.run_path(str(source / "grantline" / "compiled.py"))
         self._work = tempfile.TemporaryDirectory()
-        if version == "editable" and compiled["is_current"]():
+        if version == "editable":
             return
-        fingerprint = compiled["fingerprint"]()
+        source = Path(self.root, "worker")
         try:
             built = _compile(source, self._modules(source), Path(self._work.name))
         except (CCompilerError, PlatformError) as error:
             self.app.display_warning(f"Grantline will run interpreted, and slower, because compiling failed: {error}")
             return
-        (built / "grantline" / compiled["STAMP"]).write_text(fingerprint)
-        if version == "editable":
-            for old in list(source.rglob(f"*{EXTENSION_SUFFIXES[0]}")):
-                old.unlink()  # overwriting one would crash a process that has it loaded
-            shutil.copytree(built, source, dirs_exist_ok=True)
-        else:
-            build_data["force_include"][str(built / "grantline")] = "grantline"
-            build_data.update(pure_python=False, infer_tag=True)
+        build_data["force_include"][str(built / "grantline")] = "grantline"
+        build_data.update(pure_python=False, infer_tag=True)
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._work.cleanup()

@@ -70,7 +70,7 @@ def test_the_audit_share_is_kept(pipeline, share, least, most):
 
 
 def test_serving_imports_no_training_code():
-    code = "import sys, grantline.cli.run; grantline.extract('Funded by grant 44712.'); print(*sys.modules)"
+    code = "import sys, grantline.cli.commands.run; grantline.extract('Funded by grant 44712.'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, text=True).stdout.split()
     assert "grantline.pipeline" in modules
     assert not {"sklearn", "scipy", "grantline.training"} & set(modules)

@@ -10,10 +10,10 @@ import orjson
 import pytest
 from click.testing import CliRunner
 
-from bench import skipping
-from bench.figures import Cost, Target
-from bench.sample import load_sample, only_xml
 from grantline.readers.xml import jats_pruning
+from tests.bench import skipping
+from tests.bench.figures import Cost, Target
+from tests.bench.sample import load_sample, only_xml
 from tests.readers.documents import FILLER, STATEMENT, jats
 
 ARTICLES = 24
@@ -29,7 +29,7 @@ def folder(tmp_path):
 
 
 def bench(*arguments):
-    command = [sys.executable, "-m", "bench", *map(str, arguments)]
+    command = [sys.executable, "-m", "tests.bench", *map(str, arguments)]
     return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
 
 

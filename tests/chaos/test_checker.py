@@ -6,9 +6,9 @@ import json
 
 import pytest
 
-from chaos.checker import check
-from chaos.events import EXPECTED_HEADER, Outcome, events, grant_number
-from chaos.log import DEAD_LETTERS, INPUT, RECORDS, TRIAGE, Entry, Position
+from tests.chaos.checker import check
+from tests.chaos.events import EXPECTED_HEADER, Outcome, events, grant_number
+from tests.chaos.log import DEAD_LETTERS, INPUT, RECORDS, TRIAGE, Entry, Position
 
 KEY = b"10.5555/one"
 MODEL = "0a1b2c3d"

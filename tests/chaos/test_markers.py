@@ -1,11 +1,11 @@
-"""The trial of a Kafka release. `python -m chaos.markers` runs it at full length."""
+"""The trial of a Kafka release. `python -m tests.chaos.markers` runs it at full length."""
 
 import pytest
 from click.testing import CliRunner
 from confluent_kafka import Producer
 from confluent_kafka.admin import AdminClient, NewTopic
 
-from chaos import log, markers
+from tests.chaos import log, markers
 from tests.support.names import unique
 from tests.support.waiting import wait_for
 

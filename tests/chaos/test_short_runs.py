@@ -32,7 +32,7 @@ def totals(result):
 def test_faults_lose_duplicate_and_reorder_nothing(run):
     faults = ["kill-in-transaction", "freeze-in-transaction", "restart-broker", "replace", "good-model"]
     only = [f"--only={fault}" for fault in faults]
-    result = run("chaos", "--nodes=1", "--events=3000", f"--faults={len(faults)}", *only, "--short-timeouts")
+    result = run("tests.chaos", "--nodes=1", "--events=3000", f"--faults={len(faults)}", *only, "--short-timeouts")
     found = totals(result)
     assert result.returncode == 0
     assert (found["lost"], found["duplicated"], found["out of order"]) == (0, 0, 0)
@@ -43,7 +43,7 @@ def test_faults_lose_duplicate_and_reorder_nothing(run):
 
 def test_a_worker_without_transactions_is_caught(run):
     options = ["--nodes=1", "--events=100", "--faults=1", "--only=kill-in-transaction", "--short-timeouts"]
-    result = run("chaos", *options, "--without-transactions")
+    result = run("tests.chaos", *options, "--without-transactions")
     assert result.returncode == 1
     assert totals(result)["duplicated"] > 0
 
@@ -55,7 +55,7 @@ def test_two_replicas_give_the_records_of_extract_across_model_swaps(run, tmp_pa
     ]
     events.append({"article_id": "10.5555/bad", "content": "%PDF-1.7 and no more"})
     (tmp_path / "events.jsonl").write_text("\n".join(map(json.dumps, events)))
-    result = run("chaos.parity", tmp_path / "events.jsonl")
+    result = run("tests.chaos.parity", tmp_path / "events.jsonl")
     assert result.returncode == 0
     assert "40 of extract's 40 records matched byte for byte, 0 others, 1 dead letters" in result.stdout
     assert "80 of extract's 80 records matched byte for byte, 0 others, 2 dead letters" in result.stdout

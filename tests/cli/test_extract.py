@@ -10,10 +10,10 @@ import pytest
 from click.testing import CliRunner
 from lxml import etree
 
+from grantline.cli.display.progress import progress
 from grantline.cli.jobs import Extractor
 from grantline.cli.main import main
-from grantline.cli.pipeline_options import PipelineOptions
-from grantline.cli.progress import progress
+from grantline.cli.options.pipeline import PipelineOptions
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.pipeline import Pipeline, Settings
 from grantline.sources.article_files import article_parcels
@@ -141,7 +141,7 @@ def test_a_terminal_gets_a_table_in_which_text_stays_text(tmp_path):
 
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_a_bar_shows_on_a_terminal_alone(capsys, monkeypatch, is_terminal):
-    monkeypatch.setattr("grantline.cli.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("grantline.cli.display.progress._QUIET_SECONDS", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
     monkeypatch.setenv("TERM", "xterm")
     assert list(progress([1, 2, 3], "Counting")) == [1, 2, 3]

@@ -10,7 +10,7 @@ import yaml
 from grantline.local.container import IMAGE
 from grantline.local.jars import KAFKA_VERSION
 from grantline.local.properties import broker_properties
-from grantline.stream.watchdog import SHUTDOWN_SECONDS
+from grantline.stream.monitoring.watchdog import SHUTDOWN_SECONDS
 from tests.deploy.product import dockerfile, image_environment, parse
 from tests.deploy.tools import DEPLOY, ROOT, find, run
 

@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from grantline.stream.metrics import Metrics
+from grantline.stream.monitoring.metrics import Metrics
 from tests.deploy.tools import DEPLOY, ROOT
 
 

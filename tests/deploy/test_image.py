@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from grantline import compiled
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.local.ports import free_port
-from grantline.stream.endpoints import serve_endpoints
-from grantline.stream.health import Health
-from grantline.stream.metrics import Metrics
+from grantline.stream.monitoring.endpoints import serve_endpoints
+from grantline.stream.monitoring.health import Health
+from grantline.stream.monitoring.metrics import Metrics
+from grantline.version import is_compiled
 from tests.deploy.product import dockerfile, parse
 from tests.deploy.tools import ROOT, run
 
@@ -58,7 +58,7 @@ def test_the_installed_commands_need_nothing_from_the_checkout(image, tmp_path):
     assert "dead-letters" in run("grantline", "--help", cwd=tmp_path, env=image)  # which imports every command
 
 
-@pytest.mark.skipif(not compiled.is_current() and os.environ.get("CI") != "true", reason="needs a C compiler")
+@pytest.mark.skipif(not is_compiled() and os.environ.get("CI") != "true", reason="needs a C compiler")
 def test_the_image_holds_the_compiled_modules(image, tmp_path):
     where = run("python", "-c", "from grantline.grants import finder; print(finder.__file__)", cwd=tmp_path, env=image)
     assert where.endswith(".so\n")

@@ -4,7 +4,7 @@ import kubernetes_validate
 import pytest
 import yaml
 
-from grantline.stream.watchdog import SHUTDOWN_SECONDS
+from grantline.stream.monitoring.watchdog import SHUTDOWN_SECONDS
 from grantline.version import __version__
 from tests.deploy.product import image_environment, parse
 from tests.deploy.tools import DEPLOY, find, run

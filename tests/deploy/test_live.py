@@ -12,7 +12,7 @@ import pytest
 from tests.deploy.product import dashboard_queries
 from tests.deploy.prometheus import scraping
 from tests.deploy.tools import find, run
-from tests.quality.examples import MODEL, grant, message, record
+from tests.feedback.examples import MODEL, grant, message, record
 from tests.stream.articles import FUNDED, event, other_model
 from tests.stream.deployment import Deployment
 from tests.support.commands import http_get

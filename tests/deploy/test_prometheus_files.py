@@ -3,7 +3,7 @@ import re
 import pytest
 import yaml
 
-from grantline.stream.metrics import Metrics
+from grantline.stream.monitoring.metrics import Metrics
 from tests.deploy.product import DASHBOARD, dashboard_queries
 from tests.deploy.tools import DEPLOY, ROOT, find, run
 

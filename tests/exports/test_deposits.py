@@ -3,10 +3,10 @@ import json
 import pytest
 from lxml import etree
 
-from evaluation.exports.validate import DEPOSITS, check
 from grantline.errors import UsageError
 from grantline.exports import Export, export
 from tests.exports.records import EXAMPLE, HOSTILE, METADATA, MIXED, NIH_GRANT, ODD, TRUST, funder, grant, record
+from tests.scoring.exports.validate import DEPOSITS, check
 
 
 def tree(records, to):

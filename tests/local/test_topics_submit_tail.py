@@ -12,8 +12,8 @@ from grantline.events import Event, parse_event
 from grantline.grants.model import DEFAULT_MODEL, GrantModel
 from grantline.model.file import read_model_file
 from grantline.pipeline import Pipeline
-from grantline.stream.connection import Connection
-from grantline.stream.tail import read_topics
+from grantline.stream.kafka.connection import Connection
+from grantline.stream.tools.tail import read_topics
 from tests.support.commands import running
 from tests.support.names import unique
 from tests.support.waiting import wait_for

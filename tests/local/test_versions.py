@@ -9,8 +9,8 @@ from grantline.local import versions
 from grantline.local.cluster import local_cluster
 from grantline.local.jars import KAFKA_VERSION
 from grantline.local.ports import LOOPBACK, free_port
-from grantline.stream.connection import Connection
-from grantline.stream.tail import read_topics
+from grantline.stream.kafka.connection import Connection
+from grantline.stream.tools.tail import read_topics
 from tests.support.commands import grantline, running
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from grantline.exports import TARGETS, export
 from grantline.sources import read_events
-from grantline.stream.dead_letters import DeadLetter, Source
-from grantline.stream.messages import Message, Partition
+from grantline.stream.kafka.messages import Message, Partition
+from grantline.stream.tools.dead_letters import DeadLetter, Source
 
 SAMPLES = Path(__file__).parents[1] / "samples/v1"
 

@@ -11,9 +11,9 @@ from grantline import records
 from grantline.article import Zone
 from grantline.errors import Reason, Refusal
 from grantline.events import Event, encode_event, parse_event
-from grantline.quality.feedback import encode_feedback, parse_feedback
-from grantline.stream import headers
-from grantline.stream.topics import Topics
+from grantline.feedback.message import encode_feedback, parse_feedback
+from grantline.stream.kafka import headers
+from grantline.stream.kafka.topics import Topics
 from tests.stream.articles import event
 from tests.stream.rig import Rig
 from tests.triage.tiny import tiny_triage_model

@@ -6,8 +6,8 @@ import pytest
 
 from grantline.local.cluster import Listener, local_cluster
 from grantline.local.ports import free_port
-from tests.stream.certificates import make_certificates
 from tests.stream.deployment import Deployment
+from tests.stream.kafka.certificates import make_certificates
 
 PASSWORD = "login-secret-47"
 

@@ -5,8 +5,8 @@ import contextlib
 import orjson
 from prometheus_client.parser import text_string_to_metric_families
 
-from grantline.stream.submit import Submitter
-from grantline.stream.topics import Topics, create_topics
+from grantline.stream.kafka.topics import Topics, create_topics
+from grantline.stream.tools.submit import Submitter
 from tests.stream.real_kafka import RealCluster
 from tests.support.commands import grantline, http_get, running
 from tests.support.names import unique

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from grantline.stream.messages import Message, Partition
-from grantline.stream.ports import BrokerError, OutOfRange, Reassigned, TooLarge
+from grantline.stream.kafka.messages import Message, Partition
+from grantline.stream.kafka.ports import BrokerError, OutOfRange, Reassigned, TooLarge
 
 
 class FakeClock:

@@ -5,11 +5,11 @@ import contextlib
 import kafka
 from kafka.structs import TopicPartition
 
-from grantline.stream.client import KafkaCluster
-from grantline.stream.connection import Connection
-from grantline.stream.messages import Outgoing
-from grantline.stream.ports import Reassigned
-from grantline.stream.tail import read_topics
+from grantline.stream.kafka.client import KafkaCluster
+from grantline.stream.kafka.connection import Connection
+from grantline.stream.kafka.messages import Outgoing
+from grantline.stream.kafka.ports import Reassigned
+from grantline.stream.tools.tail import read_topics
 from tests.support.waiting import wait_for
 
 

@@ -2,14 +2,14 @@
 
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.pipeline import Pipeline
-from grantline.stream import headers
-from grantline.stream.health import Health
-from grantline.stream.metrics import Metrics
-from grantline.stream.models import Models, ModelSettings
-from grantline.stream.session import StreamSettings
-from grantline.stream.tally import Tally
-from grantline.stream.topics import Topics
-from grantline.stream.worker import Worker
+from grantline.stream.kafka import headers
+from grantline.stream.kafka.topics import Topics
+from grantline.stream.monitoring.health import Health
+from grantline.stream.monitoring.metrics import Metrics
+from grantline.stream.monitoring.tally import Tally
+from grantline.stream.worker.loop import Worker
+from grantline.stream.worker.models import Models, ModelSettings
+from grantline.stream.worker.session import StreamSettings
 from tests.stream.fake_kafka import FakeCluster
 
 TOPICS = Topics()

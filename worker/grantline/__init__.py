@@ -6,7 +6,6 @@ The names in `__all__` are the library. Every module of the package is internal.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from grantline import compiled
 from grantline.errors import GrantlineError, ModelError, Reason, Refusal, UsageError
 from grantline.records import Record
 from grantline.version import __version__
@@ -27,9 +26,6 @@ __all__ = [
     "export",
     "extract",
 ]
-
-if not compiled.in_use():
-    compiled.import_source_only()
 
 # Loaded on first use, so that `grantline --help` and the PDF child process do not pay for numpy.
 _HOMES = {"Extractor": "library", "extract": "library", "export": "exports"}

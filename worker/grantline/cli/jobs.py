@@ -10,7 +10,7 @@ from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from grantline.cli.pipeline_options import PipelineOptions
+from grantline.cli.options.pipeline import PipelineOptions
 from grantline.errors import GrantlineError, Reason, Refusal, Unavailable
 from grantline.events import Event
 from grantline.pipeline import Draft

@@ -8,7 +8,7 @@ import click
 from grantline.errors import GrantlineError, ModelError, UsageError
 from grantline.version import __version__
 
-# Each is the attribute `command` of the module of that name in this package.
+# Each is the attribute `command` of the module of that name in commands/.
 COMMANDS = (
     "extract",
     "demo",
@@ -37,7 +37,8 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"grantline.cli.{cmd_name.replace('-', '_')}").command
+        module = importlib.import_module(f"grantline.cli.commands.{cmd_name.replace('-', '_')}")
+        command: click.Command = module.command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grantline.errors import Unavailable
 
-# Not the newest: 4.3 and 4.4 lose transaction markers. Run `python -m chaos.markers VERSION` before raising it.
+# Not the newest: 4.3 and 4.4 lose transaction markers. Run `python -m tests.chaos.markers VERSION` before raising it.
 KAFKA_VERSION = "4.2.2"
 OLDEST_JAVA = 17
 _COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"

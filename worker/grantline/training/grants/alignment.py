@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from grantline.evaluation.labels import Label, Truth
 from grantline.grants.candidates import Candidate
 from grantline.grants.reading import Reading
 from grantline.grants.spelling import letters_and_digits
 from grantline.grants.tags import is_bare_number
-from grantline.quality.labels import Label, Truth
 
 _DECIMAL = re.compile(r"\d+\.\d\d?")
 

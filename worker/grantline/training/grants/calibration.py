@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from grantline.article import Article
+from grantline.evaluation.matching import match_grants, same_number
 from grantline.grants.awards import Award
 from grantline.grants.confidence import (
     UNCALIBRATED,
@@ -16,7 +17,6 @@ from grantline.grants.confidence import (
     review_reason,
 )
 from grantline.grants.finder import Finder, grant_of
-from grantline.quality.matching import match_grants, same_number
 from grantline.training.grants.alignment import occurrences
 from grantline.training.grants.documents import Document
 from grantline.training.grants.judging import funder_is_right

@@ -8,10 +8,10 @@ from lxml import etree
 
 from grantline.article import Article, Block, Zone
 from grantline.errors import Refusal, UsageError
+from grantline.evaluation.json_rows import parse_json, read_bytes, require_rows
+from grantline.evaluation.labels import Label, Truth, parse_truth, required
 from grantline.events import Event, parse_event
-from grantline.quality.feedback import Feedback
-from grantline.quality.json_rows import parse_json, read_bytes, require_rows
-from grantline.quality.labels import Label, Truth, parse_truth, required
+from grantline.feedback.message import Feedback
 from grantline.readers import read_article
 from grantline.sources import read_paths
 from grantline.training.grants.documents import Document, make_document

@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass, replace
 
 from grantline.article import Article, Block, Zone
+from grantline.evaluation.labels import Truth
 from grantline.grants.cues import FUNDING_ZONES, has_cue
 from grantline.grants.lexicon import Role
 from grantline.grants.passages import sentences_of
 from grantline.grants.words import word
-from grantline.quality.labels import Truth
 
 _ZONELESS_SHARE = 0.2
 _REWORDED_SHARE = 0.1

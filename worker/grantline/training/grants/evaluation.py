@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 from grantline.article import Article, Zone
 from grantline.errors import Refusal
+from grantline.evaluation.labelled_set import LabelledArticle
+from grantline.evaluation.labels import Truth
+from grantline.evaluation.matching import Matching, match_grants
 from grantline.events import Event
 from grantline.grants.bayes import Variant
 from grantline.grants.passages import select_passages, sentences_of
 from grantline.grants.reading import Reading
 from grantline.grants.words import Sentence
 from grantline.pipeline import Pipeline
-from grantline.quality.labelled_set import LabelledArticle
-from grantline.quality.labels import Truth
-from grantline.quality.matching import Matching, match_grants
 from grantline.readers import read_article
 from grantline.training.grants.alignment import occurrences
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from grantline.evaluation.labels import Label
 from grantline.grants.bayes import NaiveBayes
 from grantline.grants.claims import written_funder
 from grantline.grants.funders.directory import Directory, name_key
@@ -16,7 +17,6 @@ from grantline.grants.passages import select_passages
 from grantline.grants.ranker import terms_of
 from grantline.grants.reading import Method, Reading, first_stage
 from grantline.grants.words import Sentence
-from grantline.quality.labels import Label
 from grantline.training.grants.alignment import Aligned, align
 from grantline.training.grants.documents import Document, lot
 from grantline.training.grants.fit_ranker import FOLDS, Example

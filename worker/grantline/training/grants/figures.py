@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from grantline.evaluation.matching import Matching, Pair
 from grantline.grants.funders.directory import Directory
 from grantline.grants.spelling import letters_and_digits
-from grantline.quality.matching import Matching, Pair
 from grantline.records import Grant
 from grantline.training.grants.judging import id_is_right, name_is_right
 

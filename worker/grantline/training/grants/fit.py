@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
+from grantline.evaluation.matching import match_grants
 from grantline.grants.confidence import UNCALIBRATED, Calibration
 from grantline.grants.finder import Finder, grant_of
 from grantline.grants.funders.directory import Directory
 from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts
 from grantline.grants.reading import Method
 from grantline.model.file import pack
-from grantline.quality.matching import match_grants
 from grantline.training.grants import examples
 from grantline.training.grants.calibration import fit_calibration
 from grantline.training.grants.documents import Document, lot, reworded, varied

@@ -1,8 +1,8 @@
 """Whether a funder that was found is the one in a label, with the directory to say what is part of what."""
 
+from grantline.evaluation.funder_names import same_funder_name
+from grantline.evaluation.labels import Label
 from grantline.grants.funders.directory import Directory, name_key
-from grantline.quality.funder_names import same_funder_name
-from grantline.quality.labels import Label
 from grantline.records import Funder
 
 

@@ -7,10 +7,10 @@ from itertools import accumulate, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+from grantline.evaluation.labels import Label
 from grantline.exports.page import highlighted
 from grantline.grants.funders.directory import Directory
 from grantline.pipeline import Pipeline
-from grantline.quality.labels import Label
 from grantline.records import Grant
 from grantline.training.grants.alignment import occurrences
 from grantline.training.grants.charts import Point, chart

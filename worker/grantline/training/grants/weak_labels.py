@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from grantline.article import Article
+from grantline.evaluation.labels import Label, Truth
 from grantline.grants.funders.registries import fundref_id
 from grantline.grants.spelling import count_digits
 from grantline.grants.tags import tagged_numbers
-from grantline.quality.labels import Label, Truth
 
 # Shorter ones turn up in a text by chance.
 _MIN_DIGITS = 4

@@ -1,0 +1,130 @@
+"""Which letters a replay chooses, on the fake cluster. test_dead_letters.py sends them on a real one."""
+
+import pytest
+
+from grantline.stream.kafka.messages import Partition
+from grantline.stream.tools import replay
+from grantline.stream.tools.dead_letters import Selection
+from tests.stream.articles import FUNDED, event
+from tests.stream.rig import TOPICS, Rig
+
+INPUT = Partition(TOPICS.input, 0)
+
+
+@pytest.fixture
+def rig(monkeypatch, tmp_path):
+    (tmp_path / "mounted").touch()
+    rig = Rig(content_root=tmp_path)
+
+    def read_topics(_, topics, starts=None, stop=None):
+        messages = [message for topic in topics for message in rig.cluster.read(topic)]
+        return [m for m in messages if starts is None or m.offset >= starts.get(m.partition, float("inf"))]
+
+    monkeypatch.setattr(replay, "KafkaCluster", lambda _: rig.cluster)
+    monkeypatch.setattr(replay, "read_topics", read_topics)
+    monkeypatch.setattr(replay, "first_offsets", lambda *_: {INPUT: rig.cluster.firsts[TOPICS.input]})
+    yield rig
+    rig.worker.close()
+
+
+def fates(rig):
+    """In the order of the letters."""
+    found = replay.replay(None, TOPICS, Selection(), dry_run=True)
+    return [fate for _, fate in sorted(found, key=lambda each: each[0].position)]
+
+
+def by_path(article_id, **fields):
+    return event(article_id, None, content_path="article.txt", **fields)
+
+
+def work(rig, *events):
+    rig.send(*events)
+    rig.run()
+
+
+def rewind(rig):
+    rig.worker.close()
+    rig.cluster.offsets.clear()
+
+
+def make_input_anew(rig):
+    rewind(rig)
+    rig.cluster.logs[TOPICS.input].clear()
+
+
+def expire_input(rig):
+    rig.cluster.delete_before(TOPICS.input, len(rig.cluster.logs[TOPICS.input]))
+
+
+@pytest.mark.parametrize("padding", [0, 20_000], ids=["whole", "truncated"])
+def test_an_event_that_was_refused_twice_goes_once(rig, padding):
+    rig.cluster.create(TOPICS.dead_letters, limit=5000)
+    work(rig, by_path("a", padding="x" * padding))
+    rewind(rig)
+    work(rig)
+    assert fates(rig) == ["reprocessed", "replayed"]
+
+
+def test_a_nameless_event_that_was_replayed_does_not_go_again_for_its_second_letter(rig):
+    work(rig, (None, b"{"))
+    rewind(rig)
+    work(rig)
+    rig.send((None, b"{", [("grantline-replay-of", rig.letters[0].position.encode())]))
+    assert fates(rig) == ["already_replayed"] * 2
+
+
+def test_only_the_newest_result_of_an_event_counts(rig, tmp_path):
+    work(rig, by_path("a"))
+    (tmp_path / "article.txt").write_text(FUNDED)
+    rewind(rig)
+    work(rig)
+    assert fates(rig) == ["reprocessed"]
+
+    (tmp_path / "article.txt").unlink()
+    rewind(rig)
+    work(rig)
+    assert fates(rig) == ["reprocessed", "replayed"]
+
+
+@pytest.mark.parametrize("later", [event("a"), event("a", None, deleted=True)], ids=["revision", "withdrawal"])
+def test_an_event_in_an_input_made_anew_overtakes_from_a_lower_offset(rig, later):
+    work(rig, event("x"), event("y"), by_path("a"))
+    make_input_anew(rig)
+    rig.send(later)
+    assert fates(rig) == ["overtaken"]
+    work(rig)
+    expire_input(rig)
+    assert fates(rig) == ["overtaken"]
+
+
+def test_a_record_from_the_former_input_does_not_overtake_from_a_higher_offset(rig):
+    work(rig, event("x"), event("a"))
+    make_input_anew(rig)
+    work(rig, by_path("a"))
+    assert fates(rig) == ["replayed"]
+
+
+def test_a_stranger_at_a_truncated_letters_offset_is_not_sent_for_it(rig):
+    rig.cluster.create(TOPICS.dead_letters, limit=5000)
+    work(rig, by_path("a", padding="x" * 20_000))
+    make_input_anew(rig)
+    work(rig, event("stranger"))
+    assert fates(rig) == ["expired"]
+
+
+def test_a_publishers_clock_that_runs_backward_changes_no_order(rig):
+    rig.send(by_path("a"), by_path("a"))
+    log = rig.cluster.logs[TOPICS.input]
+    log[1] = log[1]._replace(timestamp_ms=log[0].timestamp_ms - 1000)
+    work(rig)
+    assert fates(rig) == ["overtaken", "replayed"]
+    expire_input(rig)
+    assert fates(rig) == ["overtaken", "replayed"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "fate"), [({}, "replayed"), ({"content": FUNDED}, "overtaken"), ({"deleted": True}, "overtaken")]
+)
+def test_a_refused_event_overtakes_content_unless_it_is_metadata_alone(rig, fields, fate):
+    work(rig, by_path("a"), event("a", **{"content": None, "title": "T", "mesh": "Mice", **fields}))
+    assert fates(rig) == [fate, "replayed"]

@@ -1,0 +1,78 @@
+"""`grantline extract`: articles in, records out, without Kafka."""
+
+import os
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from grantline.cli.display.output import RecordWriter, to_option
+from grantline.cli.display.progress import notice, progress
+from grantline.cli.jobs import Extractor, results_in_order
+from grantline.cli.options.inputs import input_options
+from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
+from grantline.collector import spare_the_collector
+from grantline.errors import Refusal
+from grantline.sources.article_files import article_parcels
+from grantline.sources.event_files import event_parcels
+from grantline.sources.ids import IdLedger
+from grantline.sources.parcels import Notice
+from grantline.sources.streams import STANDARD_INPUT
+
+
+@click.command("extract")
+@input_options
+@click.option(
+    "--content-root",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    envvar="GRANTLINE_CONTENT_ROOT",
+    help="The folder under which the events' content_path is read.",
+)
+@click.option("--jobs", "-j", type=click.IntRange(1, 256), default=1, help="Processes to use. The order is kept.")
+@to_option
+@pipeline_options
+def command(
+    paths: tuple[str, ...],
+    events: str | None,
+    publisher: str | None,
+    content_root: Path | None,
+    jobs: int,
+    to: str | None,
+    pipeline_options: PipelineOptions,
+) -> None:
+    """Find the grants in files, without Kafka.
+
+    PATHS are articles, folders, or zip and tar packages, compressed or not; "-" is standard input.
+    Exits with 1 if any input was refused; the rest is still done.
+    """
+    parcels = event_parcels(events, by_reference=jobs > 1) if events else article_parcels(paths, publisher)
+    is_live = any(map(_is_pipe, [events] if events else paths))
+    results = results_in_order(Extractor(pipeline_options, content_root), parcels, jobs, is_live=is_live)
+    spare_the_collector()
+    made = refused = passed_over = 0
+    with RecordWriter(to) as writer, IdLedger() as ledger, closing(results):
+        # On a terminal, the rows themselves show the progress.
+        for origin, outcome, claim in results if sys.stdout.isatty() else progress(results, "Extracting"):
+            if isinstance(outcome, Notice):
+                notice(f"{origin}: {outcome.text}")
+                passed_over += 1
+            elif isinstance(outcome, Refusal):
+                notice(f"{origin}: refused: {outcome}")
+                refused += 1
+            else:
+                if claim and (clash := ledger.clash(claim, origin)):
+                    notice(f"{origin}: {clash}")
+                writer.write(outcome)
+                made += 1
+    if refused:
+        if made + refused > 1:
+            notice(f"{made:,} read, {refused:,} refused.")
+        sys.exit(1)
+    if not made and not passed_over:
+        notice("No article was found.")
+
+
+def _is_pipe(path: str) -> bool:
+    """Or anything else that is not at rest on a disk."""
+    return path == STANDARD_INPUT or not (os.path.isfile(path) or os.path.isdir(path))  # noqa: PTH112, PTH113 (these never raise)

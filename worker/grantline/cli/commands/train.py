@@ -1,0 +1,57 @@
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from grantline.cli.display.progress import notice, progress
+from grantline.cli.options.pipeline import FILE
+from grantline.feedback.history import read_standing_feedback
+from grantline.grants.model import DEFAULT_MODEL, GrantModel
+from grantline.loading import load_funders
+from grantline.model.file import read_model_file, unpack
+from grantline.model.publish import write_atomically
+from grantline.training.extra import needs_train_extra
+from grantline.training.grants.corpora import from_feedback, read_corpus, read_labels
+
+
+@click.command()
+@click.argument("corpora", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--out", required=True, type=FILE, help="Where to write the model. It appears whole or not at all.")
+@click.option("--labels", multiple=True, type=FILE, help="Labels by article_id, which replace those in the corpora.")
+@click.option("--feedback", multiple=True, type=FILE, help="Indexers' verdicts, from `grantline feedback --export`.")
+@click.option("--funders", type=FILE, help="The registry to learn funders from.  [default: the default model's]")
+@click.option(
+    "-t", "--t", "t", type=click.FloatRange(0), default=1.0, help="The least weight of a Naive Bayes feature."
+)
+def command(
+    corpora: tuple[Path, ...],
+    out: Path,
+    labels: tuple[Path, ...],
+    feedback: tuple[Path, ...],
+    funders: Path | None,
+    t: float,
+) -> None:
+    """Fit a grant model.
+
+    CORPORA are labelled JSON Lines, tagged JATS, GROBID's annotated *.tei.xml, or folders of these.
+    """
+    with needs_train_extra():
+        from grantline.training.grants.fit import train_model
+
+    if not out.parent.is_dir():
+        raise click.BadParameter(f"the folder {out.parent} does not exist", param_hint="--out")
+    registry = load_funders(funders) if funders else GrantModel(read_model_file(DEFAULT_MODEL)).stages.directory
+    truths = {article_id: truth for path in labels for article_id, truth in read_labels(path).items()}
+    verdicts = [from_feedback(verdict) for verdict in read_standing_feedback(*feedback)]
+    documents = list(progress(chain.from_iterable(read_corpus(path, truths, notice) for path in corpora), "Reading"))
+    sources = [path.resolve().name for path in (*corpora, *labels, *feedback, *filter(None, [funders]))]
+    packed = train_model(documents + verdicts, registry, t, sources, progress)
+    write_atomically(packed, out)
+
+    model = unpack(packed)
+    notice(f"Wrote model {model.version} to {out}, from {model.training['documents']:,} documents.")
+    if not model.training["calibrated"]:
+        notice(
+            "Too few articles have complete labels with funders to calibrate on, so this model marks every grant "
+            "`review` unless you set --accept-threshold."
+        )

@@ -1,0 +1,1 @@
+"""What the commands show: records on stdout, and progress and notices on stderr."""

@@ -1,0 +1,1 @@
+"""Judges records against labels, the publisher's tags or another model."""

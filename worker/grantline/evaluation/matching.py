@@ -1,0 +1,100 @@
+"""Pairs the grants that were found with those that a person listed. Every measure of quality starts here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grantline.evaluation.funder_names import same_funder_id, same_funder_name
+from grantline.evaluation.labels import Label, Truth
+from grantline.grants.spelling import letters_and_digits
+from grantline.records import Grant
+
+# Room for a funder's acronym that one side takes for part of the number and the other does not.
+_SPARE_LETTERS = 6
+
+
+class Pair(NamedTuple):
+    found: Grant
+    label: Label
+
+    @property
+    def name_agrees(self) -> bool | None:
+        """None when the label names no funder."""
+        funder, name = self.found["funder"], self.label.funder
+        return None if name is None else funder is not None and same_funder_name(name, funder)
+
+    @property
+    def id_agrees(self) -> bool | None:
+        """None unless both sides give a Funder Registry id."""
+        funder, fundref = self.found["funder"], self.label.fundref
+        return same_funder_id(fundref, funder) if fundref and funder and funder["fundref"] else None
+
+    @property
+    def funder_agrees(self) -> bool | None:
+        """Ids decide where both sides give one, else names. None when the label has neither."""
+        if self.label.funder is None and self.label.fundref is None:
+            return None
+        return bool(self.name_agrees) if self.id_agrees is None else self.id_agrees
+
+
+@dataclass(frozen=True)
+class Matching:
+    pairs: list[Pair]
+    false: list[Grant]
+    missed: list[Label]
+
+
+def match_grants(found: Sequence[Grant], truth: Truth) -> Matching:
+    """A grant answers one label at most. Equal spellings pair off first, so that a near one cannot take their place."""
+    pairs: list[Pair] = []
+    unpaired, missed = _Unpaired(found), list(truth.grants)
+    for take in (unpaired.take_equal, unpaired.take_near):
+        waiting, missed = missed, []
+        for label in waiting:
+            if grant := next(filter(None, map(take, (label.number, *label.also))), None):
+                pairs.append(Pair(grant, label))
+            else:
+                missed.append(label)
+    for number in truth.ignore:
+        while unpaired.take_near(number):
+            pass
+    return Matching(pairs, [] if truth.partial else list(unpaired.grants.values()), missed)
+
+
+def same_number(first: str, second: str) -> bool:
+    """Equal but for case, punctuation and a few letters before or after: "NIH R01-NS029563" is "R01NS029563"."""
+    short, long = sorted((letters_and_digits(first), letters_and_digits(second)), key=len)
+    spare = long.replace(short, "", 1)
+    return bool(short) and short in long and len(spare) <= _SPARE_LETTERS and not _digits(spare)
+
+
+class _Unpaired:
+    """Indexed by their digits, which keeps the long lists of a consortium's paper from costing their square."""
+
+    def __init__(self, found: Sequence[Grant]) -> None:
+        self.grants = dict(enumerate(found))
+        self._by_digits: dict[str, list[int]] = {}
+        for index, grant in self.grants.items():
+            for digits in {_digits(grant["number"]), _digits(grant["canonical"])}:
+                self._by_digits.setdefault(digits, []).append(index)
+
+    def take_equal(self, number: str) -> Grant | None:
+        plain = letters_and_digits(number)
+        return self._take(number, lambda grant: letters_and_digits(grant["number"]) == plain)
+
+    def take_near(self, number: str) -> Grant | None:
+        plain = letters_and_digits(number)
+        return self._take(
+            number,
+            lambda grant: same_number(grant["number"], number) or letters_and_digits(grant["canonical"]) == plain,
+        )
+
+    def _take(self, number: str, fits: Callable[[Grant], bool]) -> Grant | None:
+        for index in self._by_digits.get(_digits(number), ()):
+            if index in self.grants and fits(self.grants[index]):
+                return self.grants.pop(index)
+        return None
+
+
+def _digits(number: str) -> str:
+    return "".join(filter(str.isdigit, letters_and_digits(number)))

@@ -1,0 +1,1 @@
+"""Indexers' verdicts, as messages and as corrected sheets."""

@@ -1,0 +1,111 @@
+"""A sheet that an indexer corrected → feedback. Every row carries its record, so a deleted row is noticed too."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import orjson
+
+from grantline.errors import Refusal
+from grantline.evaluation.labels import Label, Truth, invalid, label_fields
+from grantline.exports.sheet import unpack_record
+from grantline.feedback.message import Feedback, check_record
+from grantline.feedback.sheet_damage import read_funder, read_number, restore
+from grantline.feedback.sheet_rows import SheetRow
+from grantline.grants.spelling import letters_and_digits
+from grantline.records import Record
+
+_NOT_A_MARK = ("", "no", "n", "false", "0")
+
+
+@dataclass
+class _Article:
+    record: Record
+    rows: list[SheetRow] = field(default_factory=list)
+
+
+def sheet_feedback(rows: Sequence[SheetRow]) -> Iterator[tuple[str, Feedback | Refusal | None]]:
+    """None stands for an article that nobody read: it is unchanged, and only others are marked `checked`."""
+    articles, strays = _group(rows)
+    yield from strays
+    has_marks = any(map(_is_marked, rows))
+    for article in articles:
+        place, labels, is_sound = article.rows[0].place, {}, True
+        for row in article.rows:
+            try:
+                if label := _label(row, article.record):
+                    labels[letters_and_digits(label.number), label.funder] = label
+            except Refusal as refusal:
+                is_sound = False
+                yield row.place, invalid(f"article {article.record['article_id']!r} is not sent: {refusal.detail}")
+        if is_sound:
+            is_marked = any(map(_is_marked, article.rows)) or not has_marks
+            yield place, _feedback(article.record, sorted(labels.values(), key=repr), is_marked)
+
+
+def _group(rows: Sequence[SheetRow]) -> tuple[list[_Article], list[tuple[str, Refusal]]]:
+    by_cell: dict[str, _Article] = {}
+    loose: list[tuple[SheetRow, str]] = []
+    for row in rows:
+        cell = row.text("record")
+        try:
+            if cell not in by_cell:
+                by_cell[cell] = _Article(unpack_record(cell))
+            by_cell[cell].rows.append(row)
+        except ValueError as error:
+            if cell or row.text("number") or row.text("record_id"):  # else an empty row, or a note under the table
+                loose.append((row, str(error) if cell else "its `record` cell is empty"))
+    by_id: dict[str, list[_Article]] = {}
+    for article in by_cell.values():
+        by_id.setdefault(article.record["article_id"], []).append(article)
+    strays = []
+    for row, problem in loose:  # a row that was typed in, not copied
+        if len(owners := by_id.get(row.text("article_id"), [])) == 1:
+            owners[0].rows.append(row)
+        else:
+            detail = f"{problem}, and article_id {row.text('article_id')!r} does not name one record of the sheet"
+            strays.append((row.place, invalid(f"{detail}; copy a row of the article and change that")))
+    return list(by_cell.values()), strays
+
+
+def _label(row: SheetRow, record: Record) -> Label | None:
+    _require_own_row(row, record["article_id"])
+    published = [grant["number"] for grant in record["grants"]]
+    if not (number := read_number(row, published)):
+        return None
+    funders = [grant["funder"] for grant in record["grants"] if grant["funder"]]
+    name, fundref = read_funder(row, [funder["name"] for funder in funders]), row.text("funder_id")
+    names_of_id = [funder["name"] for funder in funders if funder["fundref"] == fundref]
+    if names_of_id and name not in names_of_id:  # the name was corrected and the old id left beside it
+        fundref = ""
+    sentences = [grant["evidence"]["sentence"] for grant in record["grants"] if grant["evidence"]]
+    sentence = restore(row.text("sentence"), sentences)
+    # A copied row still has the sentence of the grant that it was copied from.
+    is_evidence = number not in published and letters_and_digits(number) in letters_and_digits(sentence)
+    return Label(number, name or None, fundref or None, sentence=sentence if is_evidence else None)
+
+
+def _require_own_row(row: SheetRow, article_id: str) -> None:
+    written = restore(row.text("article_id"), [article_id])
+    if written and written.lstrip("0") != article_id.strip().lstrip("0"):
+        raise invalid(f"the row has its `record` but the article_id {written!r}; was it copied from another article?")
+
+
+def _feedback(record: Record, labels: list[Label], is_marked: bool) -> Feedback | Refusal | None:
+    is_unchanged = {(label.number, label.funder, label.fundref) for label in labels} == {
+        (grant["number"], funder and funder["name"], funder and funder["fundref"])
+        for grant in record["grants"]
+        for funder in [grant["funder"]]
+    }
+    if is_unchanged and (not is_marked or record["coverage"] == "metadata"):
+        return None
+    # From the content, so that a sheet which is sent again repeats itself.
+    digest = hashlib.sha256(orjson.dumps([record["record_id"], *map(label_fields, labels)])).hexdigest()
+    try:
+        return Feedback(f"sheet-{digest[:32]}", check_record(record), Truth(tuple(labels)))
+    except Refusal as refusal:
+        return refusal
+
+
+def _is_marked(row: SheetRow) -> bool:
+    return row.text("checked").casefold() not in _NOT_A_MARK

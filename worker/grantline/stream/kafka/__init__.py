@@ -1,0 +1,1 @@
+"""The Kafka client, and the only code that imports it."""

@@ -1,0 +1,64 @@
+"""The topics: their names, their configuration and their creation."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import astuple, dataclass
+
+from grantline.errors import UsageError
+from grantline.stream.kafka.client import KafkaCluster
+from grantline.stream.kafka.connection import Connection
+from grantline.stream.kafka.settings import MIB
+
+PARTITIONS = 12
+_DAY_MS = 86_400_000
+_LEGAL_NAME = re.compile(r"(?!\.\.?$)[A-Za-z0-9._-]{1,249}")
+
+
+@dataclass(frozen=True)
+class Topics:
+    input: str = "article-events"
+    output: str = "grant-records"
+    dead_letters: str = "article-dead-letters"
+    triage: str = "article-triage"
+    feedback: str = "grant-feedback"
+    selected: str | None = None  # a copy of each record that triage selected
+
+    def __post_init__(self) -> None:
+        names = [name for name in astuple(self) if name is not None]
+        for name in names:
+            if not _LEGAL_NAME.fullmatch(name):
+                raise UsageError(f"{name!r} is not a topic name: use up to 249 letters, digits, '.', '_' and '-'")
+            if names.count(name) > 1:
+                raise UsageError(f"the topic {name} is named for two purposes; each needs its own")
+
+    def configs(self) -> dict[str, dict[str, str]]:
+        kept = {"cleanup.policy": "delete", "retention.ms": -1, "max.message.bytes": 16 * MIB}
+        configs = {
+            self.input: {**kept, "retention.ms": 30 * _DAY_MS},
+            self.output: {
+                "cleanup.policy": "compact",
+                "min.compaction.lag.ms": 7 * _DAY_MS,
+                # While its tombstone stands, replaying a dead letter cannot bring back a withdrawn article.
+                "delete.retention.ms": 365 * _DAY_MS,
+                "max.message.bytes": 16 * MIB,
+            },
+            self.dead_letters: {**kept, "max.message.bytes": 17 * MIB},  # the largest event, and our headers
+            self.triage: kept,
+            self.feedback: kept,
+            **({self.selected: kept} if self.selected else {}),
+        }
+        return {name: {key: str(value) for key, value in config.items()} for name, config in configs.items()}
+
+
+def create_topics(
+    connection: Connection, topics: Topics, partitions: int = PARTITIONS, replicas: int | None = None
+) -> dict[str, bool]:
+    """Tells for each topic whether it is new. Without `replicas` the broker's default holds."""
+    configs = topics.configs()
+    created = KafkaCluster(connection).create_topics(configs, partitions, replicas)
+    return {name: name in created for name in configs}
+
+
+def require_topics(wanted: Iterable[str], existing: Collection[str]) -> None:
+    if missing := [name for name in wanted if name not in existing]:
+        raise UsageError(f"there is no topic called {' or '.join(missing)}; `grantline topics` creates the topics")

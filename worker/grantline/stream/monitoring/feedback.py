@@ -1,0 +1,50 @@
+"""Counts indexers' verdicts once, across replicas and restarts, with the feedback topic as the only memory."""
+
+from collections.abc import Mapping
+
+from grantline.feedback.history import Outcome
+from grantline.feedback.message import parse_feedback
+from grantline.feedback.verdicts import FeedbackLedger
+from grantline.stream.kafka.messages import Message, Partition
+from grantline.stream.monitoring.logs import log
+from grantline.stream.monitoring.metrics import Metrics
+
+
+class FeedbackCounter:
+    def __init__(self, metrics: Metrics) -> None:
+        self._metrics = metrics
+        self._ledger = FeedbackLedger()
+        self._counted: Mapping[Partition, int] = {}
+        for result in Outcome:
+            metrics.feedback.labels(result)
+
+    def admit(self, model: str) -> None:
+        for verdict in self._ledger.admit(model):
+            self._metrics.verdicts.labels(*verdict)
+            self._metrics.retractions.labels(*verdict)
+
+    def restart(self, counted: Mapping[Partition, int]) -> None:
+        """These partitions are about to be read from their start. What lies below these offsets has been counted."""
+        self._ledger.forget()
+        self._counted = counted
+
+    def counted_until(self, partition: Partition) -> int:
+        return self._counted.get(partition, 0)
+
+    def enter(self, message: Message) -> None:
+        """Old feedback is only remembered, so that a repeat or a correction of it is known for one."""
+        is_new = message.offset >= self.counted_until(message.partition)
+        try:
+            feedback = parse_feedback(message.value)
+            change = self._ledger.enter(feedback) if is_new else self._ledger.recall(feedback)
+        except Exception as error:  # no feedback is worth stopping the articles for, and its topic keeps it
+            if is_new:
+                log.warning("feedback refused", position=message.position, cause=str(error))
+                self._metrics.feedback.labels(Outcome.INVALID).inc()
+            return
+        if is_new:
+            self._metrics.feedback.labels(change.outcome).inc()
+            for verdict, count in change.added.items():
+                self._metrics.verdicts.labels(*verdict).inc(count)
+            for verdict, count in change.retracted.items():
+                self._metrics.retractions.labels(*verdict).inc(count)

@@ -1,0 +1,1 @@
+"""Events that crash or hang a worker."""

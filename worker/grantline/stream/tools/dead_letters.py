@@ -1,0 +1,94 @@
+"""Reads the dead-letter topic."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grantline.stream.kafka import headers
+from grantline.stream.kafka.connection import Connection
+from grantline.stream.kafka.messages import Message, Partition
+from grantline.stream.tools.tail import read_topics
+
+
+class Source(NamedTuple):
+    """Where and when an event stood in the input."""
+
+    partition: Partition
+    offset: int
+    time_ms: int
+
+    @classmethod
+    def of_event(cls, event: Message) -> "Source":
+        return cls(event.partition, event.offset, event.timestamp_ms)
+
+    @classmethod
+    def of_result(cls, result: Message) -> "Source | None":
+        """None for a message that no worker wrote."""
+        names = (headers.SOURCE_PARTITION, headers.SOURCE_OFFSET, headers.EVENT_TIME)
+        try:
+            number, offset, time_ms = (int(result.header(name) or "") for name in names)
+        except ValueError:
+            return None
+        return cls(Partition(result.header(headers.SOURCE_TOPIC) or "", number), offset, time_ms)
+
+    def __str__(self) -> str:
+        return f"{self.partition}@{self.offset}"
+
+
+class DeadLetter(NamedTuple):
+    """All but the event's bytes, so that a great many fit in memory."""
+
+    position: str
+    source: Source | None
+    reason: str
+    detail: str
+    article_id: str | None
+    publisher: str | None
+    truncated: bool
+
+    @classmethod
+    def of(cls, message: Message) -> "DeadLetter":
+        return cls(
+            position=message.position,
+            source=Source.of_result(message),
+            reason=message.header(headers.REASON) or "unknown",
+            detail=message.header(headers.DETAIL) or "",
+            article_id=message.header(headers.ARTICLE_ID) or message.key_text,
+            publisher=message.header(headers.PUBLISHER),
+            truncated=message.header(headers.TRUNCATED_FROM) is not None,
+        )
+
+
+@dataclass(frozen=True)
+class Selection:
+    """An empty collection selects all."""
+
+    reasons: Collection[str] = ()
+    publishers: Collection[str] = ()
+
+    def __contains__(self, letter: DeadLetter) -> bool:
+        by_reason = not self.reasons or letter.reason in self.reasons
+        return by_reason and (not self.publishers or letter.publisher in self.publishers)
+
+
+@dataclass
+class Group:
+    example: DeadLetter
+    count: int = 0
+    publishers: Counter[str] = field(default_factory=Counter)
+
+
+def read_dead_letters(connection: Connection, topic: str, selection: Selection) -> Iterator[DeadLetter]:
+    return (letter for letter in map(DeadLetter.of, read_topics(connection, [topic])) if letter in selection)
+
+
+def group_by_reason(letters: Iterable[DeadLetter]) -> dict[str, Group]:
+    """The commonest reason first."""
+    groups: dict[str, Group] = {}
+    for letter in letters:
+        group = groups.setdefault(letter.reason, Group(letter))
+        group.count += 1
+        if letter.publisher:
+            group.publishers[letter.publisher] += 1
+    return dict(sorted(groups.items(), key=lambda item: (-item[1].count, item[0])))

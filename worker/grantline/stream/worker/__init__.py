@@ -1,0 +1,1 @@
+"""The worker: batches through Kafka exactly once."""

@@ -1,0 +1,114 @@
+"""The models that serve. A new one is checked on its reloader's thread, and takes over between two batches."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from grantline.errors import ModelError
+from grantline.evaluation.labelled_set import LabelledArticle, Score, vet_model
+from grantline.grants.model import GrantModel
+from grantline.model.file import read_model_file
+from grantline.model.reload import Reloader
+from grantline.pipeline import Pipeline, Settings
+from grantline.stream.monitoring.logs import log
+from grantline.stream.monitoring.tally import Tally
+from grantline.stream.worker.outcome import Processor
+from grantline.triage.model import TriageModel
+
+Role = Literal["grants", "triage", "shadow"]
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    model: Path
+    triage_model: Path | None = None
+    shadow_model: Path | None = None
+    shadow_share: float = 0.1
+    labelled_set: Sequence[LabelledArticle] = ()
+    score_floor: float = 0.0
+    content_root: Path | None = None
+    pipeline: Settings = dataclasses.field(default_factory=Settings)
+
+
+class _Checked(NamedTuple):
+    model: GrantModel | TriageModel
+    score: Score | None = None
+
+
+class Models:
+    processor: Processor
+
+    def __init__(self, settings: ModelSettings, tally: Tally) -> None:
+        """Raises ModelError: at the start there is no older model to fall back on."""
+        self._settings, self._tally, self._metrics = settings, tally, tally.metrics
+        self._active: dict[Role, _Checked] = {}
+        self.reloaders: dict[Role, Reloader[_Checked]] = {
+            "grants": Reloader(settings.model, partial(self._check_grants, floor=settings.score_floor))
+        }
+        if settings.triage_model:
+            self.reloaders["triage"] = Reloader(settings.triage_model, self._check_triage)
+        if settings.shadow_model:  # it publishes nothing, so no floor holds for it
+            self.reloaders["shadow"] = Reloader(settings.shadow_model, partial(self._check_grants, floor=0.0))
+        for role, reloader in self.reloaders.items():
+            self._activate(role, reloader.load())
+            self._metrics.reload_failed.labels(role)
+            for result in ("loaded", "refused"):
+                self._metrics.reloads.labels(role, result)
+
+    def force_reload(self) -> None:
+        for reloader in self.reloaders.values():
+            reloader.force()
+
+    def swap(self) -> None:
+        for role, reloader in self.reloaders.items():
+            for result in reloader.results():
+                serving = self._active[role].model.version
+                self._metrics.reload_failed.labels(role).set(isinstance(result, ModelError))
+                if isinstance(result, ModelError):
+                    self._metrics.reloads.labels(role, "refused").inc()
+                    log.error("model refused; the old one goes on serving", role=role, model=serving, cause=str(result))
+                elif result.model.version == serving:
+                    log.info("model unchanged", role=role, model=serving)
+                else:
+                    self._metrics.model.remove(role, serving)
+                    self._activate(role, result)
+                    self._metrics.reloads.labels(role, "loaded").inc()
+
+    def _check_grants(self, path: Path, floor: float) -> _Checked:
+        pipeline = Pipeline(GrantModel(read_model_file(path)), None, self._settings.pipeline)
+        Processor(pipeline).check()
+        labelled = self._settings.labelled_set
+        return _Checked(pipeline.model, vet_model(pipeline, labelled, floor) if labelled else None)
+
+    def _check_triage(self, path: Path) -> _Checked:
+        model = TriageModel(read_model_file(path))
+        Processor(dataclasses.replace(self.processor.pipeline, triage_model=model)).check()
+        return _Checked(model)
+
+    def _activate(self, role: Role, checked: _Checked) -> None:
+        self._active[role] = checked
+        model = checked.model
+        if isinstance(model, TriageModel):
+            self._tally.expect_categories(model.categories)
+        elif role == "shadow":
+            self._tally.expect_shadow(model.version)
+        else:
+            self._tally.expect_model(model.version)
+        self.processor = self._assemble()
+        self._metrics.model.labels(role, model.version).set(1)
+        self._metrics.labelled_score.clear()
+        for active in self._active.values():
+            for measure, value in active.score._asdict().items() if active.score else ():
+                self._metrics.labelled_score.labels(active.model.version, measure).set(value)
+        score = checked.score._asdict() if checked.score else {}
+        log.info("model loaded", role=role, model=model.version, path=str(self.reloaders[role].path), **score)
+
+    def _assemble(self) -> Processor:
+        settings = self._settings
+        models: dict[Role, Any] = {role: checked.model for role, checked in self._active.items()}
+        pipeline = Pipeline(models["grants"], models.get("triage"), settings.pipeline)
+        shadow = Pipeline(models["shadow"], None, settings.pipeline) if "shadow" in models else None
+        return Processor(pipeline, settings.content_root, shadow, settings.shadow_share)

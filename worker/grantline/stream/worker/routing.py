@@ -1,0 +1,68 @@
+"""Turns an outcome into the messages to write, each small enough for its topic."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from grantline.errors import Reason, Refusal
+from grantline.stream.kafka import headers
+from grantline.stream.kafka.messages import Message, Outgoing
+from grantline.stream.kafka.topics import Topics
+from grantline.stream.kafka.unpacking import CutShort
+from grantline.stream.worker.outcome import Outcome
+
+_DETAIL_CHARACTERS = 1000
+
+
+@dataclass(frozen=True)
+class Router:
+    topics: Topics
+    limit: Callable[[str], int]  # the largest message that a topic takes
+    reread_limits: Callable[[], None]
+
+    def route(self, event: Message, outcome: Outcome, now: float) -> tuple[Outcome, list[Outgoing]]:
+        """The outcome comes back changed if its record is too large."""
+        provenance = headers.provenance(event, now)
+        if outcome.refusal is None and outcome.article_id is not None:
+            key = outcome.article_id.encode()
+            messages = [Outgoing(topic, key, outcome.encoded, provenance) for topic in self._destinations(outcome)]
+            misfit = next((message for message in messages if not self._fits(message)), None)
+            if misfit is None:
+                return outcome, messages
+            detail = f"the record has {misfit.size:,} bytes and {misfit.topic} takes {self.limit(misfit.topic):,}"
+            outcome = outcome.refused(Refusal(Reason.RECORD_TOO_LARGE, detail))
+        return outcome, [self._dead_letter(event, outcome, provenance)]
+
+    def _destinations(self, outcome: Outcome) -> list[str]:
+        # A record made without the content must never overwrite the article's grants.
+        main = self.topics.triage if outcome.kind == "metadata" else self.topics.output
+        # Tombstones are copied too, so that a withdrawn article leaves the curators' queue.
+        selected = outcome.record is None or any(each["selected"] for each in outcome.record["triage"].values())
+        return [main, self.topics.selected] if selected and self.topics.selected else [main]
+
+    def _dead_letter(self, event: Message, outcome: Outcome, provenance: list[tuple[str, bytes]]) -> Outgoing:
+        assert outcome.refusal
+        facts = {
+            headers.REASON: outcome.refusal.reason,
+            headers.DETAIL: outcome.refusal.detail[:_DETAIL_CHARACTERS],
+            headers.ARTICLE_ID: outcome.article_id,
+            headers.PUBLISHER: outcome.publisher,
+        }
+        ours = [(name, text.encode(errors="replace")) for name, text in facts.items() if text is not None]
+        value = b"" if event.key is None and event.value is None else event.value  # the client cannot send neither
+        letter = Outgoing(self.topics.dead_letters, event.key, value, [*provenance, *ours, *headers.foreign(event)])
+        if self._fits(letter) and not isinstance(value, CutShort):
+            return letter
+        # Its position stays whole, so the event can be fetched from the input topic for as long as that keeps it.
+        cut = self.limit(letter.topic) // 16
+        short = [(name, text[:cut]) for name, text in ours]
+        size = value.message_bytes if isinstance(value, CutShort) else len(value or b"")
+        mark = (headers.TRUNCATED_FROM, str(size).encode())
+        stub = Outgoing(letter.topic, event.key and event.key[:cut], b"", [*provenance, *short, mark])
+        room = max(self.limit(letter.topic) - stub.size, 0)
+        return stub._replace(value=(value or b"")[: room * 99 // 100])
+
+    def _fits(self, message: Outgoing) -> bool:
+        if message.size <= self.limit(message.topic):
+            return True
+        self.reread_limits()  # nothing is refused or cut for a limit that has since been raised
+        return message.size <= self.limit(message.topic)
