@@ -13,9 +13,11 @@ import click
 
 from grantline.local.replica import Replica
 from grantline.local.web import http_get
-from grantline.stream.kafka.client import Consumer, KafkaCluster, Producer
+from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
+from grantline.stream.kafka.consumer import Consumer
 from grantline.stream.kafka.messages import Outgoing
+from grantline.stream.kafka.producer import Producer
 from grantline.stream.kafka.settings import MIB
 from grantline.stream.kafka.topics import PARTITIONS, Topics, create_topics
 from tests.bench.sample import Message

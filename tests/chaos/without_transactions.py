@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from grantline.cli.main import main
-from grantline.stream.kafka.client import KafkaCluster, Producer
+from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.messages import Checkpoint, Outgoing, Partition
 from grantline.stream.kafka.ports import Membership
+from grantline.stream.kafka.producer import Producer
 from grantline.stream.kafka.settings import COMMIT_SECONDS
 
 _transactional_producer = KafkaCluster.transactional_producer

@@ -80,14 +80,6 @@ def test_a_new_volume_runs_on_the_tested_kafka_at_every_start(services, tmp_path
     assert f"VERSION={KAFKA_VERSION}" in check_version(resolve(GRANTLINE_KAFKA_VERSION="4.4.0"), tmp_path).stderr
 
 
-def test_a_volume_without_a_mark_is_left_alone_until_its_own_kafka_is_named(services, tmp_path):
-    (tmp_path / "meta.properties").touch()
-    refused = check_version(services, tmp_path)
-    assert (refused.returncode, "put GRANTLINE_KAFKA_VERSION=4.4.0 in .env" in refused.stderr) == (1, True)
-    assert [path.name for path in tmp_path.iterdir()] == ["meta.properties"]
-    assert check_version(resolve(GRANTLINE_KAFKA_VERSION="4.4.0"), tmp_path).returncode == 0
-
-
 def test_the_model_is_seeded_where_the_workers_read_it(services, worker):
     seeded = on_host(services["model"], services["model"]["environment"]["GRANTLINE_MODEL"])
     assert seeded == on_host(services["worker"], worker["model"])

@@ -5,7 +5,7 @@ import contextlib
 import kafka
 from kafka.structs import TopicPartition
 
-from grantline.stream.kafka.client import KafkaCluster
+from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.messages import Outgoing
 from grantline.stream.kafka.ports import Reassigned

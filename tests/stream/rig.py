@@ -6,10 +6,10 @@ from grantline.stream.kafka import headers
 from grantline.stream.kafka.topics import Topics
 from grantline.stream.monitoring.health import Health
 from grantline.stream.monitoring.metrics import Metrics
-from grantline.stream.monitoring.tally import Tally
 from grantline.stream.worker.loop import Worker
 from grantline.stream.worker.models import Models, ModelSettings
 from grantline.stream.worker.session import StreamSettings
+from grantline.stream.worker.tally import Tally
 from tests.stream.fake_kafka import FakeCluster
 
 TOPICS = Topics()

@@ -8,7 +8,7 @@ from kafka.admin import ACL, ACLOperation, ACLPermissionType, ACLResourcePattern
 
 from grantline.errors import UsageError
 from grantline.stream.kafka import settings as client_settings
-from grantline.stream.kafka.client import KafkaCluster
+from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import SASL_MECHANISMS, Connection
 from grantline.stream.tools.submit import Submitter
 from grantline.stream.tools.tail import read_topics

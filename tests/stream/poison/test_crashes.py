@@ -11,10 +11,11 @@ import sys
 import pytest
 
 from grantline.sources.content_root import load_content
+from grantline.stream import processor
 from grantline.stream.kafka import headers
 from grantline.stream.kafka.messages import Partition
 from grantline.stream.poison import sandbox
-from grantline.stream.worker import batch, outcome
+from grantline.stream.worker import batch
 from tests.stream.articles import event, keys
 from tests.stream.rig import TOPICS, Rig, before_processing, fake_cluster
 
@@ -156,7 +157,7 @@ def test_a_mount_that_hangs_condemns_nothing_but_a_file_that_does_is_refused(mon
         return load_content(event, root)
 
     (tmp_path / "a.txt").touch()
-    monkeypatch.setattr(outcome, "load_content", load)
+    monkeypatch.setattr(processor, "load_content", load)
     rig, _ = restart_until_done(running_cluster(event("a", None, content_path="a.txt")), content_root=tmp_path)
     assert (rig.reasons, rig.metric("paused")) == (reasons, not reasons)
 

@@ -6,7 +6,7 @@ import pytest
 
 from grantline.sources import content_root
 from grantline.stream.kafka import headers
-from grantline.stream.worker.outcome import WorkerBroken
+from grantline.stream.processor import WorkerBroken
 from tests.stream.articles import FUNDED, event, keys
 from tests.stream.rig import TOPICS, Rig, before_processing
 

@@ -7,13 +7,13 @@ import orjson
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.stream.monitoring.health import Health
 from grantline.stream.monitoring.metrics import Metrics
-from grantline.stream.monitoring.tally import Tally
 from grantline.stream.tools.dead_letters import Selection
 from grantline.stream.tools.replay import replay
 from grantline.stream.tools.tail import end_offsets
 from grantline.stream.worker.loop import Worker
 from grantline.stream.worker.models import Models, ModelSettings
 from grantline.stream.worker.session import StreamSettings
+from grantline.stream.worker.tally import Tally
 from tests.stream.articles import FUNDED, event, keys
 from tests.stream.deployment import Deployment
 from tests.support.waiting import wait_for

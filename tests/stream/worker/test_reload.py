@@ -11,7 +11,7 @@ from grantline.model.file import pack, read_model_file
 from grantline.model.publish import write_atomically
 from grantline.model.reload import Reloader
 from grantline.pipeline import Pipeline
-from grantline.stream.poison.canary import CANARY_MESSAGE
+from grantline.stream.canary import CANARY_MESSAGE
 from tests.stream.articles import FUNDED, event, other_model, records
 from tests.stream.rig import Rig, before_processing
 from tests.triage.tiny import tiny_triage_model

@@ -6,7 +6,6 @@ from pathlib import Path
 from grantline.errors import UsageError
 from grantline.local.jars import KAFKA_VERSION
 
-UNMARKED_VERSION = "4.4.0"  # every folder was formatted by it before folders had a mark
 MARK = "kafka-version"
 
 
@@ -19,7 +18,7 @@ def version_of(data: Path, if_new: str = KAFKA_VERSION) -> str:
     mark = data / MARK
     try:
         if not mark.exists():
-            return UNMARKED_VERSION if any(data.glob("node-*/storage/meta.properties")) else if_new
+            return if_new
         version = mark.read_text(errors="replace").strip()
     except OSError as error:
         raise UsageError(f"cannot read {mark}: {error.strerror}") from error

@@ -1,1 +1,9 @@
-"""The worker: batches through Kafka exactly once, with dead letters, metrics and health."""
+"""Grantline on Kafka. Each part imports only those below it.
+
+tools/        what operators do to the topics: submit, tail, dead letters
+worker/       the loop that commits each batch of results together with its offsets
+poison/       keeps an event that crashes or hangs from stopping its partition
+processor.py  a message → its result; canary.py is the known-good article that tells whose fault a failure is
+monitoring/   metrics, logs and health
+kafka/        the client
+"""

@@ -41,16 +41,7 @@ def command(port: int, data: Path, properties: dict[str, str]) -> None:
     Needs Java 17 or later, and Maven on the first run.
     """
     interrupt_on_termination()
-    version = versions.version_of(data)
-    click.echo(jars.starting_notice(version), err=True)
-    if version == versions.UNMARKED_VERSION:
-        click.echo(
-            f"{data} stays on Kafka {version}, which made it and can leave a transaction hanging when it restarts. "
-            f"Stop the workers before the broker, or take a new folder, which runs on {jars.KAFKA_VERSION}.",
-            err=True,
-        )
-        # A controlled shutdown leaves every partition without a leader, which is one way into that fault.
-        properties = {"controlled.shutdown.enable": "false", **properties}
+    click.echo(jars.starting_notice(versions.version_of(data)), err=True)
     with suppress(KeyboardInterrupt), local_cluster(data, port=port, properties=properties, keep_data=True) as cluster:
         click.echo(f"Kafka is ready at {cluster.bootstrap}, with its data in {data}. Ctrl-C stops it.", err=True)
         while True:

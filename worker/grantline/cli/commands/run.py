@@ -10,7 +10,7 @@ from grantline.cli.options.kafka import EXISTING_FILE, kafka_options, option
 from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
 from grantline.errors import UsageError
 from grantline.evaluation.labelled_set import read_labelled_set
-from grantline.stream.kafka.client import KafkaCluster
+from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.topics import Topics
 from grantline.stream.monitoring.health import STALL_SECONDS

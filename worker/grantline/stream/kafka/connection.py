@@ -52,6 +52,8 @@ _OWN_OPTIONS = {
 
 @dataclass(frozen=True)
 class Connection:
+    """Holds a cluster's address and credentials, and refuses settings that contradict each other or the promise."""
+
     bootstrap: str
     security_protocol: str | None = None  # by default it follows from the TLS and SASL fields
     tls_ca: Path | None = None

@@ -12,6 +12,8 @@ _WORST_EXPANSION = 1.005
 
 
 class Partition(NamedTuple):
+    """Names one partition of a topic."""
+
     topic: str
     number: int
 
@@ -27,6 +29,8 @@ class Checkpoint(NamedTuple):
 
 
 class Message(NamedTuple):
+    """A message that was read, with its place in the log."""
+
     partition: Partition
     offset: int
     timestamp_ms: int
@@ -47,6 +51,8 @@ class Message(NamedTuple):
 
 
 class Outgoing(NamedTuple):
+    """A message that is to be written."""
+
     topic: str
     key: bytes | None
     value: bytes | None

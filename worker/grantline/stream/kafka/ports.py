@@ -1,4 +1,4 @@
-"""What the worker asks of Kafka. `client` provides it, and one suite of tests holds that and a fake to it."""
+"""What the worker asks of Kafka. `KafkaCluster` provides it, and one suite of tests holds that and a fake to it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
@@ -15,6 +15,8 @@ class BrokerError(Unavailable):
 
 
 class TooLarge(BrokerError):
+    """The broker refused a message for its size."""
+
     def __init__(self, message: Outgoing) -> None:
         super().__init__(f"the topic {message.topic} refused a message of {message.size:,} bytes as too large")
         self.message = message
@@ -25,11 +27,15 @@ class Reassigned(Exception):
 
 
 class OutOfRange(Exception):
+    """These offsets are not in their partitions: they have expired, or the log was cut back."""
+
     def __init__(self, offsets: Mapping[Partition, int]) -> None:
         self.offsets = offsets
 
 
 class GroupConsumer(Protocol):
+    """Reads the partitions that a consumer group deals to it."""
+
     def poll(self, seconds: float) -> Message | None:
         """Takes part in the group and waits for a message. Raises Reassigned or OutOfRange."""
 
@@ -52,6 +58,8 @@ class GroupConsumer(Protocol):
 
 
 class TransactionalProducer(Protocol):
+    """Commits messages together with a group's offsets."""
+
     def commit(
         self, messages: Sequence[Outgoing], offsets: Mapping[Partition, Checkpoint], membership: Membership
     ) -> None:
@@ -61,6 +69,8 @@ class TransactionalProducer(Protocol):
 
 
 class Cluster(Protocol):
+    """Opens the clients that a worker needs."""
+
     def message_limits(self, topics: Collection[str]) -> dict[str, int]:
         """The largest message that each topic takes. Topics that do not exist are left out."""
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import astuple, dataclass
 
 from grantline.errors import UsageError
-from grantline.stream.kafka.client import KafkaCluster
+from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.settings import MIB
 
@@ -16,6 +16,8 @@ _LEGAL_NAME = re.compile(r"(?!\.\.?$)[A-Za-z0-9._-]{1,249}")
 
 @dataclass(frozen=True)
 class Topics:
+    """Names the topics of one deployment."""
+
     input: str = "article-events"
     output: str = "grant-records"
     dead_letters: str = "article-dead-letters"

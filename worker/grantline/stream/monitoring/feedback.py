@@ -11,6 +11,8 @@ from grantline.stream.monitoring.metrics import Metrics
 
 
 class FeedbackCounter:
+    """Moves the feedback counters as messages come in."""
+
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
         self._ledger = FeedbackLedger()

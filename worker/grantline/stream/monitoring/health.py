@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from grantline.stream.clock import Clock
 from grantline.stream.monitoring.logs import log
 from grantline.stream.monitoring.metrics import Metrics
-from grantline.stream.worker.clock import Clock
 
 STALL_SECONDS = 60.0
 _REMIND_SECONDS = 60.0
@@ -12,6 +12,8 @@ Part = Literal["broker", "surroundings"]
 
 
 class Health:
+    """Answers the liveness and readiness probes from what the loop reports."""
+
     def __init__(self, metrics: Metrics, clock: Clock, stall_seconds: float = STALL_SECONDS) -> None:
         self.stall_seconds = stall_seconds
         self._clock = clock

@@ -16,6 +16,8 @@ _LATENCY_BUCKETS = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1, 2.5, 5, 15, 60
 
 
 class Description(NamedTuple):
+    """One row of the metrics' documentation."""
+
     name: str
     kind: str
     labels: tuple[str, ...]
@@ -23,6 +25,8 @@ class Description(NamedTuple):
 
 
 class Metrics:
+    """Owns the registry, and one attribute for each metric."""
+
     def __init__(self) -> None:
         self.registry = CollectorRegistry()
         self.catalogue: list[Description] = []

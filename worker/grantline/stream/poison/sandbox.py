@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from grantline.errors import GrantlineError, Reason, Refusal, Unavailable
+from grantline.stream.canary import CANARY_MESSAGE, CONTENT_ROOT_PROBE
 from grantline.stream.kafka.messages import Message
 from grantline.stream.kafka.settings import MIB
-from grantline.stream.poison.canary import CANARY_MESSAGE, CONTENT_ROOT_PROBE
-from grantline.stream.worker.outcome import Outcome, identify
+from grantline.stream.processor import Result, identify
 
 MAX_EXTRA_MEMORY_BYTES = 4096 * MIB
 CONTAINER_MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
@@ -23,17 +23,21 @@ _WAIT_SECONDS = 0.1
 
 
 class _ChildLost(Exception):
+    """The child died or ran out of time."""
+
     pass
 
 
 class Sandbox:
-    def __init__(self, process: Callable[[Message], Outcome], seconds: float, waiting: Callable[[], None]) -> None:
+    """Keeps one forked child, and has it process events."""
+
+    def __init__(self, process: Callable[[Message], Result], seconds: float, waiting: Callable[[], None]) -> None:
         self._process = process
         self._seconds = seconds
         self._waiting = waiting
         self._child: tuple[int, Connection] | None = None
 
-    def __call__(self, message: Message) -> Outcome:
+    def __call__(self, message: Message) -> Result:
         """An event is refused only if it ends two children in a row, each of which had passed a known-good article."""
         for _ in range(_ATTEMPTS):
             if self._child is None:
@@ -45,8 +49,8 @@ class Sandbox:
         if b'"content_path"' in (message.value or b""):
             self._require_content_root()
         # Decoding a large one may be the very thing that exhausted the child's memory.
-        outcome = identify(message) if len(message.value or b"") < MIB else Outcome()
-        return outcome.refused(Refusal(Reason.CRASHED_WORKER, detail))
+        result = identify(message) if len(message.value or b"") < MIB else Result()
+        return result.refused(Refusal(Reason.CRASHED_WORKER, detail))
 
     def close(self) -> int:
         """Ends the child, and returns its exit code."""
@@ -77,7 +81,7 @@ class Sandbox:
         except (OSError, _ChildLost) as error:
             raise Unavailable(f"no child process could be had for a suspect event: {error}") from error
 
-    def _ask(self, message: Message) -> Outcome:
+    def _ask(self, message: Message) -> Result:
         assert self._child
         _, pipe = self._child
         try:
@@ -90,7 +94,7 @@ class Sandbox:
             else:
                 self.close()
                 raise _ChildLost(f"did not finish within {self._seconds:g} seconds")
-            answer: Outcome | GrantlineError = pipe.recv()
+            answer: Result | GrantlineError = pipe.recv()
         except (EOFError, OSError):
             code = self.close()
             raise _ChildLost(f"died of signal {-code}" if code < 0 else f"exited with status {code}") from None

@@ -16,6 +16,8 @@ TRYING = "grantline:trying"
 
 @dataclass
 class _Window:
+    """The events at the start of a partition that its last owner can have been working on."""
+
     offset: int
     events: int
     end: int  # the partition's end at the takeover; no predecessor saw what lies beyond
@@ -23,6 +25,8 @@ class _Window:
 
 
 class Suspects:
+    """Knows the suspect window of each partition that this replica holds, and the note to commit there."""
+
     def __init__(
         self, starts: Mapping[Partition, Checkpoint], ends: Mapping[Partition, int], batch_events: int
     ) -> None:

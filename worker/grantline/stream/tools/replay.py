@@ -14,16 +14,16 @@ import orjson
 from grantline.errors import Refusal
 from grantline.events import parse_event
 from grantline.stream.kafka import headers
-from grantline.stream.kafka.client import KafkaCluster
+from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.messages import Message, Outgoing, Partition
 from grantline.stream.kafka.ports import TransactionalProducer
 from grantline.stream.kafka.settings import MIB
 from grantline.stream.kafka.topics import Topics, require_topics
 from grantline.stream.kafka.unpacking import CutShort
+from grantline.stream.processor import identify
 from grantline.stream.tools.dead_letters import DeadLetter, Selection, Source
 from grantline.stream.tools.tail import first_offsets, read_topics
-from grantline.stream.worker.outcome import identify
 
 _TRANSACTION_BYTES = 8 * MIB
 _CONTENT_FIELDS = ("content", "content_base64", "content_path")

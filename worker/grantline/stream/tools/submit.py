@@ -5,7 +5,7 @@ from typing import Self
 
 from grantline import events
 from grantline.errors import Reason, Refusal
-from grantline.stream.kafka.client import KafkaCluster
+from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.messages import Outgoing
 from grantline.stream.kafka.settings import MIB

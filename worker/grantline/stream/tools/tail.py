@@ -4,8 +4,9 @@ import contextlib
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from grantline.stream.kafka.client import Consumer, KafkaCluster
+from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
+from grantline.stream.kafka.consumer import Consumer
 from grantline.stream.kafka.messages import Message, Partition
 from grantline.stream.kafka.topics import require_topics
 

@@ -1,1 +1,6 @@
-"""The worker: batches through Kafka exactly once."""
+"""The worker: every event yields one result, whatever fails.
+
+The `Worker` polls, processes what was fetched into a `Batch`, commits it in one transaction, and has the `Tally` count
+it. The clients belong to a `Session`, which is thrown away at the first failure, since only the broker then knows what
+was committed. `Models` swap between batches. `service` makes a process of all this.
+"""

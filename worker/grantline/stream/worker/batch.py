@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from grantline.stream.clock import Clock
 from grantline.stream.kafka.messages import Checkpoint, Message, Outgoing, Partition
 from grantline.stream.kafka.ports import Membership, TransactionalProducer
 from grantline.stream.kafka.settings import COMMIT_SECONDS, MIB
 from grantline.stream.poison.suspects import Suspects
-from grantline.stream.worker.clock import Clock
-from grantline.stream.worker.outcome import Outcome
+from grantline.stream.processor import Result
 
 MAX_MESSAGES = 200
 MIN_BYTES, MAX_BYTES = MIB // 4, 32 * MIB
@@ -17,50 +17,54 @@ MIN_BYTES, MAX_BYTES = MIB // 4, 32 * MIB
 MIN_SECONDS, MAX_SECONDS = 0.25, 2.0
 
 
-class Done(NamedTuple):
+class Processed(NamedTuple):
+    """An event of a batch, less its bytes."""
+
     position: str
     timestamp_ms: int
-    outcome: Outcome
+    result: Result
 
 
-class Allowance(NamedTuple):
+class Budget(NamedTuple):
     """How much a batch may take on, going by the commits before it."""
 
     seconds: float = 0.0
     size: int = MAX_BYTES
 
-    def after_commit(self, seconds: float) -> "Allowance":
+    def after_commit(self, seconds: float) -> "Budget":
         has_room = seconds < COMMIT_SECONDS / 2
-        return Allowance(seconds, min(self.size * 2, MAX_BYTES) if has_room else self.size)
+        return Budget(seconds, min(self.size * 2, MAX_BYTES) if has_room else self.size)
 
-    def after_failure(self, size: int) -> "Allowance":
+    def after_failure(self, size: int) -> "Budget":
         """The link may be too slow for so many bytes, and then the same batch would fail for ever."""
-        return Allowance(self.seconds, max(min(size, self.size) // 2, MIN_BYTES))
+        return Budget(self.seconds, max(min(size, self.size) // 2, MIN_BYTES))
 
 
 class Batch:
-    def __init__(self, membership: Membership, clock: Clock, allowance: Allowance) -> None:
+    """Gathers results and offsets until it is full, then commits them together."""
+
+    def __init__(self, membership: Membership, clock: Clock, budget: Budget) -> None:
         """`membership` is that of the poll which gave the first message, so a rebalance since then fences the batch."""
-        self.done: list[Done] = []
+        self.processed: list[Processed] = []
         self.feedback: list[Message] = []
         self._membership = membership
         self._clock = clock
-        self._deadline = clock.monotonic() + min(max(allowance.seconds, MIN_SECONDS), MAX_SECONDS)
-        self._max_size = allowance.size
+        self._deadline = clock.monotonic() + min(max(budget.seconds, MIN_SECONDS), MAX_SECONDS)
+        self._max_size = budget.size
         self._outgoing: list[Outgoing] = []
         self._offsets: dict[Partition, int] = {}
         self._counts: Counter[Partition] = Counter()
         self.size = 0
 
     def __len__(self) -> int:
-        return len(self.done) + len(self.feedback)
+        return len(self.processed) + len(self.feedback)
 
     @property
     def full(self) -> bool:
         return len(self) >= MAX_MESSAGES or self.size >= self._max_size or self._clock.monotonic() >= self._deadline
 
-    def add_event(self, event: Message, outcome: Outcome, outgoing: Sequence[Outgoing]) -> None:
-        self.done.append(Done(event.position, event.timestamp_ms, outcome))
+    def add_event(self, event: Message, result: Result, outgoing: Sequence[Outgoing]) -> None:
+        self.processed.append(Processed(event.position, event.timestamp_ms, result))
         self._outgoing += outgoing
         self._advance(event, sum(message.size for message in outgoing))
 

@@ -3,16 +3,16 @@
 from collections.abc import Collection
 
 from grantline.errors import Unavailable
+from grantline.stream.clock import Clock
 from grantline.stream.kafka.messages import Outgoing
 from grantline.stream.kafka.ports import Cluster
-from grantline.stream.worker.clock import Clock
 
 # To test a ceiling costs a failed transaction and a rebalance, so it is believed for this long.
 CEILING_SECONDS = 600.0
 
 
 class Limits:
-    """Outlives the sessions, for the sake of the ceilings: what refusals taught of topics that tell no true limit."""
+    """Knows the limit that each topic tells, and a lower ceiling where the broker has refused a message within it."""
 
     def __init__(self, cluster: Cluster, topics: Collection[str], clock: Clock) -> None:
         self._cluster, self._topics, self._clock = cluster, topics, clock

@@ -4,26 +4,28 @@ import contextlib
 import functools
 
 from grantline.errors import Unavailable, UsageError
+from grantline.stream.clock import Clock
 from grantline.stream.kafka.messages import Message, Partition
 from grantline.stream.kafka.ports import BrokerError, Cluster
 from grantline.stream.monitoring.health import Health
-from grantline.stream.monitoring.tally import Tally
 from grantline.stream.poison.isolation import Isolation
-from grantline.stream.worker.batch import Allowance, Batch
-from grantline.stream.worker.clock import Clock
+from grantline.stream.poison.retries import Retries
+from grantline.stream.processor import Result
+from grantline.stream.worker.batch import Batch, Budget
 from grantline.stream.worker.limits import Limits
 from grantline.stream.worker.models import Models
-from grantline.stream.worker.outcome import Outcome
-from grantline.stream.worker.patience import Patience
-from grantline.stream.worker.retries import Retries
 from grantline.stream.worker.routing import Router
 from grantline.stream.worker.session import Session, StreamSettings
+from grantline.stream.worker.tally import Tally
+from grantline.stream.worker.timeouts import Timeouts
 
 RETRY_SECONDS = 1.0
 PROBE_EVERY_SECONDS = 2.0
 
 
 class Worker:
+    """Turns the loop, and starts a new session after each failure."""
+
     def __init__(
         self, cluster: Cluster, settings: StreamSettings, models: Models, health: Health, tally: Tally, clock: Clock
     ) -> None:
@@ -33,10 +35,10 @@ class Worker:
         self._session: Session | None = None
         self._limits = Limits(cluster, settings.topics.configs(), clock)
         self._retries = Retries()
-        self._allowance = Allowance()
+        self._budget = Budget()
         self._has_joined = False
         self._paused_in: Partition | None = None
-        self._patience = Patience(clock)
+        self._timeouts = Timeouts(clock)
         self._next_probe = 0.0
 
     def run(self) -> None:
@@ -66,7 +68,7 @@ class Worker:
 
     def _connect(self) -> Session:
         self._session = Session(self._cluster, self._settings, self._tally, self._limits)
-        self._patience = Patience(self._clock)
+        self._timeouts = Timeouts(self._clock)
         return self._session
 
     def _disconnect(self) -> None:
@@ -85,8 +87,8 @@ class Worker:
         if first and membership is None:
             session.put_back(first)
         elif first:
-            self._run_batch(session, Batch(membership, self._clock, self._allowance), first)
-        self._patience.polled(member=membership is not None, fed=first is not None)
+            self._run_batch(session, Batch(membership, self._clock, self._budget), first)
+        self._timeouts.polled(member=membership is not None, fed=first is not None)
         if not session.suspects:
             self._isolation.relax()
         if self._clock.monotonic() >= self._next_probe:
@@ -110,9 +112,9 @@ class Worker:
         try:
             session.commit(batch)
         except BrokerError:
-            self._allowance = self._allowance.after_failure(batch.size)
+            self._budget = self._budget.after_failure(batch.size)
             raise
-        self._allowance = self._allowance.after_commit(self._clock.monotonic() - started)
+        self._budget = self._budget.after_commit(self._clock.monotonic() - started)
 
     def _add(self, session: Session, batch: Batch, router: Router, message: Message) -> bool:
         if message.partition.topic == self._settings.topics.feedback:
@@ -122,8 +124,8 @@ class Worker:
                 batch.add_feedback(message)
             return True
         try:
-            outcome = self._process(session, message)
-            batch.add_event(message, *router.route(message, outcome, self._clock.time()))
+            result = self._process(session, message)
+            batch.add_event(message, *router.route(message, result, self._clock.time()))
         except Unavailable as error:
             session.put_back(message)
             self._pause(message.partition, f"paused at {message.position}: {error}")
@@ -132,7 +134,7 @@ class Worker:
             self._pause(None, None)
         return True
 
-    def _process(self, session: Session, event: Message) -> Outcome:
+    def _process(self, session: Session, event: Message) -> Result:
         try:
             return self._isolation.process(self._models.processor, event, event.partition in session.suspects)
         except Unavailable as error:
@@ -147,10 +149,10 @@ class Worker:
         try:
             lag = session.lag()
         except BrokerError as error:
-            self._patience.unanswered(error)
+            self._timeouts.unanswered(error)
             self._health.report("broker", str(error))
         else:
-            self._patience.answered(behind=any(lag.values()))
+            self._timeouts.answered(behind=any(lag.values()))
             self._health.report("broker", None)
             self._tally.show_lag(lag)
             if self._paused_in and not lag.get(self._paused_in):  # the partition, or its event, has gone elsewhere

@@ -14,8 +14,8 @@ from grantline.model.file import read_model_file
 from grantline.model.reload import Reloader
 from grantline.pipeline import Pipeline, Settings
 from grantline.stream.monitoring.logs import log
-from grantline.stream.monitoring.tally import Tally
-from grantline.stream.worker.outcome import Processor
+from grantline.stream.processor import Processor
+from grantline.stream.worker.tally import Tally
 from grantline.triage.model import TriageModel
 
 Role = Literal["grants", "triage", "shadow"]
@@ -23,6 +23,8 @@ Role = Literal["grants", "triage", "shadow"]
 
 @dataclass(frozen=True)
 class ModelSettings:
+    """Names the model files, and what a model must pass before it serves."""
+
     model: Path
     triage_model: Path | None = None
     shadow_model: Path | None = None
@@ -34,11 +36,15 @@ class ModelSettings:
 
 
 class _Checked(NamedTuple):
+    """A model that has passed, with its score on the labelled set."""
+
     model: GrantModel | TriageModel
     score: Score | None = None
 
 
 class Models:
+    """Holds the active model of each role, and the processor made of them."""
+
     processor: Processor
 
     def __init__(self, settings: ModelSettings, tally: Tally) -> None:

@@ -1,4 +1,4 @@
-"""Turns an outcome into the messages to write, each small enough for its topic."""
+"""Turns a result into the messages to write, each small enough for its topic."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,44 +8,46 @@ from grantline.stream.kafka import headers
 from grantline.stream.kafka.messages import Message, Outgoing
 from grantline.stream.kafka.topics import Topics
 from grantline.stream.kafka.unpacking import CutShort
-from grantline.stream.worker.outcome import Outcome
+from grantline.stream.processor import Result
 
 _DETAIL_CHARACTERS = 1000
 
 
 @dataclass(frozen=True)
 class Router:
+    """Chooses the topics, keys and headers for a result."""
+
     topics: Topics
     limit: Callable[[str], int]  # the largest message that a topic takes
     reread_limits: Callable[[], None]
 
-    def route(self, event: Message, outcome: Outcome, now: float) -> tuple[Outcome, list[Outgoing]]:
-        """The outcome comes back changed if its record is too large."""
+    def route(self, event: Message, result: Result, now: float) -> tuple[Result, list[Outgoing]]:
+        """The result comes back changed if its record is too large."""
         provenance = headers.provenance(event, now)
-        if outcome.refusal is None and outcome.article_id is not None:
-            key = outcome.article_id.encode()
-            messages = [Outgoing(topic, key, outcome.encoded, provenance) for topic in self._destinations(outcome)]
+        if result.refusal is None and result.article_id is not None:
+            key = result.article_id.encode()
+            messages = [Outgoing(topic, key, result.encoded, provenance) for topic in self._destinations(result)]
             misfit = next((message for message in messages if not self._fits(message)), None)
             if misfit is None:
-                return outcome, messages
+                return result, messages
             detail = f"the record has {misfit.size:,} bytes and {misfit.topic} takes {self.limit(misfit.topic):,}"
-            outcome = outcome.refused(Refusal(Reason.RECORD_TOO_LARGE, detail))
-        return outcome, [self._dead_letter(event, outcome, provenance)]
+            result = result.refused(Refusal(Reason.RECORD_TOO_LARGE, detail))
+        return result, [self._dead_letter(event, result, provenance)]
 
-    def _destinations(self, outcome: Outcome) -> list[str]:
+    def _destinations(self, result: Result) -> list[str]:
         # A record made without the content must never overwrite the article's grants.
-        main = self.topics.triage if outcome.kind == "metadata" else self.topics.output
+        main = self.topics.triage if result.kind == "metadata" else self.topics.output
         # Tombstones are copied too, so that a withdrawn article leaves the curators' queue.
-        selected = outcome.record is None or any(each["selected"] for each in outcome.record["triage"].values())
+        selected = result.record is None or any(each["selected"] for each in result.record["triage"].values())
         return [main, self.topics.selected] if selected and self.topics.selected else [main]
 
-    def _dead_letter(self, event: Message, outcome: Outcome, provenance: list[tuple[str, bytes]]) -> Outgoing:
-        assert outcome.refusal
+    def _dead_letter(self, event: Message, result: Result, provenance: list[tuple[str, bytes]]) -> Outgoing:
+        assert result.refusal
         facts = {
-            headers.REASON: outcome.refusal.reason,
-            headers.DETAIL: outcome.refusal.detail[:_DETAIL_CHARACTERS],
-            headers.ARTICLE_ID: outcome.article_id,
-            headers.PUBLISHER: outcome.publisher,
+            headers.REASON: result.refusal.reason,
+            headers.DETAIL: result.refusal.detail[:_DETAIL_CHARACTERS],
+            headers.ARTICLE_ID: result.article_id,
+            headers.PUBLISHER: result.publisher,
         }
         ours = [(name, text.encode(errors="replace")) for name, text in facts.items() if text is not None]
         value = b"" if event.key is None and event.value is None else event.value  # the client cannot send neither

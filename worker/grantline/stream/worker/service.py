@@ -13,10 +13,10 @@ from grantline.stream.monitoring.endpoints import serve_endpoints
 from grantline.stream.monitoring.health import Health
 from grantline.stream.monitoring.logs import log
 from grantline.stream.monitoring.metrics import Metrics
-from grantline.stream.monitoring.tally import Tally
 from grantline.stream.worker.loop import Worker
 from grantline.stream.worker.models import Models, ModelSettings
 from grantline.stream.worker.session import StreamSettings
+from grantline.stream.worker.tally import Tally
 from grantline.version import __version__, is_compiled
 
 

@@ -9,10 +9,10 @@ from grantline.stream.kafka.messages import Checkpoint, Message, Partition
 from grantline.stream.kafka.ports import BrokerError, Cluster, OutOfRange, Reassigned, TooLarge
 from grantline.stream.kafka.topics import Topics, require_topics
 from grantline.stream.monitoring.logs import log
-from grantline.stream.monitoring.tally import Tally
 from grantline.stream.poison.suspects import Suspects
 from grantline.stream.worker.batch import MAX_MESSAGES, Batch
 from grantline.stream.worker.limits import Limits
+from grantline.stream.worker.tally import Tally
 
 _POLL_SECONDS = 0.2  # under 0.1, the client may never finish joining its group
 _PROBE_SECONDS = 2.0
@@ -20,6 +20,8 @@ _PROBE_SECONDS = 2.0
 
 @dataclass(frozen=True)
 class StreamSettings:
+    """Names the topics, the group and this replica's producer."""
+
     topics: Topics
     group: str
     transactional_id: str
@@ -27,6 +29,8 @@ class StreamSettings:
 
 
 class Session:
+    """Owns the clients, and starts each partition from the group's offset whenever the group deals them."""
+
     def __init__(self, cluster: Cluster, settings: StreamSettings, tally: Tally, limits: Limits) -> None:
         self._settings, self._limits = settings, limits
         self._metrics, self._feedback = tally.metrics, tally.feedback

@@ -15,10 +15,10 @@ from grantline.events import MAX_LABEL_CHARACTERS, Event, parse_event
 from grantline.pipeline import Pipeline
 from grantline.records import Record
 from grantline.sources.content_root import load_content
+from grantline.stream.canary import CANARY_MESSAGE
 from grantline.stream.kafka.messages import Message
 from grantline.stream.kafka.settings import MAX_MESSAGE_BYTES
 from grantline.stream.kafka.unpacking import CutShort
-from grantline.stream.poison.canary import CANARY_MESSAGE
 
 
 class WorkerBroken(GrantlineError):
@@ -26,7 +26,9 @@ class WorkerBroken(GrantlineError):
 
 
 @dataclass(slots=True)
-class Outcome:
+class Result:
+    """An event's record, tombstone or refusal, with what the metrics need. It can be pickled, to leave a sandbox."""
+
     article_id: str | None = None
     publisher: str | None = None
     record: Record | None = None
@@ -46,71 +48,73 @@ class Outcome:
             return "tombstone"
         return "metadata" if self.record["coverage"] == "metadata" else "record"
 
-    def refused(self, refusal: Refusal, stack: str | None = None) -> "Outcome":
+    def refused(self, refusal: Refusal, stack: str | None = None) -> "Result":
         # A copy, because a raised exception holds its frames, and they hold the whole article.
         bare = Refusal(refusal.reason, refusal.detail)
-        return Outcome(self.article_id, self.publisher, refusal=bare, stack=stack, seconds=self.seconds)
+        return Result(self.article_id, self.publisher, refusal=bare, stack=stack, seconds=self.seconds)
 
 
 @dataclass(frozen=True)
 class Processor:
+    """Turns a message into its result."""
+
     pipeline: Pipeline
     content_root: Path | None = None
     shadow: Pipeline | None = None
     shadow_share: float = 0.0
 
-    def __call__(self, message: Message) -> Outcome:
+    def __call__(self, message: Message) -> Result:
         """Raises Unavailable when the surroundings are at fault, and WorkerBroken when the worker is."""
-        outcome = Outcome()
+        result = Result()
         started = time.perf_counter()
         try:
-            self._fill(outcome, message)
+            self._fill(result, message)
         except Refusal as refusal:
-            outcome = (outcome if outcome.article_id else identify(message)).refused(refusal)
+            result = (result if result.article_id else identify(message)).refused(refusal)
         except Unavailable:
             raise
         except Exception as error:
             unexpected = Refusal(Reason.INTERNAL_ERROR, f"{type(error).__name__}: {error}")
-            outcome = outcome.refused(unexpected, traceback.format_exc())
+            result = result.refused(unexpected, traceback.format_exc())
             self.check()
-        outcome.seconds = time.perf_counter() - started
-        return outcome
+        result.seconds = time.perf_counter() - started
+        return result
 
     def check(self) -> None:
         try:
-            self.without_shadow()._fill(Outcome(), CANARY_MESSAGE)
+            self.without_shadow()._fill(Result(), CANARY_MESSAGE)
         except Exception as error:
             raise WorkerBroken(f"a known-good article fails with {type(error).__name__}: {error}") from error
 
     def without_shadow(self) -> "Processor":
         return dataclasses.replace(self, shadow=None)
 
-    def _fill(self, outcome: Outcome, message: Message) -> None:
+    def _fill(self, result: Result, message: Message) -> None:
         if isinstance(message.value, CutShort):
             detail = f"the message has {message.value.message_bytes:,} bytes; the limit is {MAX_MESSAGE_BYTES:,}"
             raise Refusal(Reason.OVER_LIMIT, detail)
         event = parse_event(message.value, message.key)
-        outcome.article_id, outcome.publisher = event.article_id, event.publisher
+        result.article_id, result.publisher = event.article_id, event.publisher
         if event.deleted:
             return
         event = load_content(event, self.content_root)
-        outcome.record, outcome.sentences = self.pipeline.analyze(event)
-        outcome.encoded = orjson.dumps(outcome.record)
+        result.record, result.sentences = self.pipeline.analyze(event)
+        result.encoded = orjson.dumps(result.record)
         if self.shadow and event.content is not None and in_shadow_share(event.article_id, self.shadow_share):
-            outcome.shadow_model, outcome.shadow_record = self.shadow.model.version, _attempt(self.shadow, event)
+            result.shadow_model, result.shadow_record = self.shadow.model.version, _attempt(self.shadow, event)
 
 
-def identify(message: Message) -> Outcome:
+def identify(message: Message) -> Result:
     """Whatever an event that was refused still tells of its article and publisher, by which it is found again."""
     try:
         fields = orjson.loads(message.value or b"")
         found = fields.get("article_id"), fields.get("publisher")
     except (orjson.JSONDecodeError, AttributeError):
-        return Outcome()
+        return Result()
     article_id, publisher = (
         text if isinstance(text, str) and len(text) <= MAX_LABEL_CHARACTERS else None for text in found
     )
-    return Outcome(article_id, publisher)
+    return Result(article_id, publisher)
 
 
 def _attempt(shadow: Pipeline, event: Event) -> Record | None:

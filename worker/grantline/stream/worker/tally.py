@@ -5,15 +5,17 @@ from collections.abc import Iterable, Mapping
 from grantline.evaluation.shadow import GRANT_RESULTS, compare_records
 from grantline.evaluation.tags import FOUND_IN, tag_agreement
 from grantline.records import Record
+from grantline.stream.clock import Clock
 from grantline.stream.kafka.messages import Partition
 from grantline.stream.monitoring.feedback import FeedbackCounter
 from grantline.stream.monitoring.logs import log
 from grantline.stream.monitoring.metrics import Metrics
-from grantline.stream.worker.batch import Batch, Done
-from grantline.stream.worker.clock import Clock
+from grantline.stream.worker.batch import Batch, Processed
 
 
 class Tally:
+    """Turns committed batches into metrics and log lines."""
+
     def __init__(self, metrics: Metrics, clock: Clock) -> None:
         self.metrics = metrics
         self.feedback = FeedbackCounter(metrics)
@@ -42,8 +44,8 @@ class Tally:
 
     def count(self, batch: Batch) -> None:
         now = self._clock.time()
-        for done in batch.done:
-            self._count_event(done, now)
+        for processed in batch.processed:
+            self._count_event(processed, now)
         for message in batch.feedback:
             self.feedback.enter(message)
 
@@ -54,24 +56,24 @@ class Tally:
             self.metrics.lag.labels(*partition).set(behind)
         self._lagging = set(lag)
 
-    def _count_event(self, done: Done, now: float) -> None:
-        metrics, outcome = self.metrics, done.outcome
-        metrics.articles.labels(outcome.kind).inc()
-        metrics.sentences.inc(outcome.sentences)
-        metrics.processing.observe(outcome.seconds)
-        if done.timestamp_ms > 0:
-            metrics.latency.observe(max(now - done.timestamp_ms / 1000, 0))  # the publisher's clock may run ahead
-        if refusal := outcome.refusal:
+    def _count_event(self, processed: Processed, now: float) -> None:
+        metrics, result = self.metrics, processed.result
+        metrics.articles.labels(result.kind).inc()
+        metrics.sentences.inc(result.sentences)
+        metrics.processing.observe(result.seconds)
+        if processed.timestamp_ms > 0:
+            metrics.latency.observe(max(now - processed.timestamp_ms / 1000, 0))  # the publisher's clock may run ahead
+        if refusal := result.refusal:
             metrics.dead_letters.labels(refusal.reason).inc()
-            facts = {"article_id": outcome.article_id, "reason": refusal.reason, "detail": refusal.detail[:1000]}
-            if outcome.stack:
-                log.error("dead letter", position=done.position, **facts, exception=outcome.stack)
+            facts = {"article_id": result.article_id, "reason": refusal.reason, "detail": refusal.detail[:1000]}
+            if result.stack:
+                log.error("dead letter", position=processed.position, **facts, exception=result.stack)
             else:
-                log.warning("dead letter", position=done.position, **facts)
-        if outcome.record:
-            self._count_record(outcome.record)
-            if outcome.shadow_model:
-                self._count_shadow(outcome.record, outcome.shadow_model, outcome.shadow_record)
+                log.warning("dead letter", position=processed.position, **facts)
+        if result.record:
+            self._count_record(result.record)
+            if result.shadow_model:
+                self._count_shadow(result.record, result.shadow_model, result.shadow_record)
 
     def _count_record(self, record: Record) -> None:
         for grant in record["grants"]:

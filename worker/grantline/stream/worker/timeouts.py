@@ -1,14 +1,16 @@
 """When to give up on a session that raises no error and yet does no work. New clients mend whatever was stuck."""
 
+from grantline.stream.clock import Clock
 from grantline.stream.kafka.ports import BrokerError
-from grantline.stream.worker.clock import Clock
 
 UNANSWERED_SECONDS = 30.0
 UNFED_SECONDS = 60.0
 UNJOINED_SECONDS = 330.0  # a rebalance may wait 300 for a slow member
 
 
-class Patience:
+class Timeouts:
+    """Raises a BrokerError when the broker, the group or the partitions have been silent for too long."""
+
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._answered = self._moved = clock.monotonic()

@@ -1,0 +1,112 @@
+"""The way in: describes and creates topics, and opens consumers and producers."""
+
+import contextlib
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+import kafka
+from kafka import errors
+from kafka.admin import ConfigResource
+from kafka.coordinator.assignors.range import RangePartitionAssignor
+from kafka.net.compat import KafkaNetClient
+from kafka.structs import TopicPartition
+
+from grantline.errors import UsageError
+from grantline.stream.kafka import settings
+from grantline.stream.kafka.connection import Connection
+from grantline.stream.kafka.consumer import Consumer
+from grantline.stream.kafka.failures import explain, is_refusal, translated
+from grantline.stream.kafka.messages import Partition
+from grantline.stream.kafka.network import WatchedNetwork
+from grantline.stream.kafka.producer import Producer
+
+
+class KafkaCluster:
+    """Opens clients to one cluster, and answers questions about its topics."""
+
+    def __init__(self, connection: Connection) -> None:
+        connection.check_settings({**kafka.KafkaConsumer.DEFAULT_CONFIG, **kafka.KafkaProducer.DEFAULT_CONFIG})
+        self._connection = connection
+
+    def partitions(self, topics: Collection[str]) -> list[Partition]:
+        with self._admin("describe the topics") as admin:
+            return _partitions(admin, topics)
+
+    def message_limits(self, topics: Collection[str]) -> dict[str, int]:
+        with self._admin("describe the topics") as admin:
+            found = {partition.topic for partition in _partitions(admin, topics)}
+            asked = [ConfigResource("topic", topic, ["max.message.bytes"]) for topic in found]
+            configs = admin.describe_configs(asked, config_filter="all").get("topic", {})
+        # Without the right to describe a topic's configuration, the answer for it is empty.
+        limits = {topic: configs.get(topic, {}).get("max.message.bytes", {}).get("value") for topic in found}
+        return {
+            topic: min(int(limit or settings.KAFKA_DEFAULT_MESSAGE_BYTES), settings.MAX_MESSAGE_BYTES)
+            for topic, limit in limits.items()
+        }
+
+    def create_topics(
+        self, configs: Mapping[str, Mapping[str, str]], partitions: int, replicas: int | None
+    ) -> set[str]:
+        """Returns the names that are new. Topics that exist are left as they are."""
+        shape = {"num_partitions": partitions, "replication_factor": replicas or -1}
+        with self._admin("create the topics") as admin:
+            wanted = {name: {**shape, "configs": config} for name, config in configs.items()}
+            results = admin.create_topics(wanted, raise_errors=False)["topics"]
+            for result in results:
+                if result["error_code"] not in (0, errors.TopicAlreadyExistsError.errno):
+                    cause = result["error_message"] or errors.for_code(result["error_code"]).message
+                    raise UsageError(f"Kafka refused to create the topic {result['name']}: {cause}")
+            admin.wait_for_topics(list(configs), timeout_ms=60_000)
+        return {result["name"] for result in results if not result["error_code"]}
+
+    def group_consumer(self, group: str, topics: Collection[str]) -> Consumer:
+        config = {**settings.GROUP_CONSUMER, "partition_assignment_strategy": [RangePartitionAssignor]}
+        return Consumer(self._open(kafka.KafkaConsumer, config, group_id=group), subscribe=topics)
+
+    def reader(self, starts: Mapping[Partition, int | None]) -> Consumer:
+        """Reads outside any group, from these offsets. None, or an offset that is gone, means the first there is."""
+        client = self._open(kafka.KafkaConsumer, settings.READER)
+        client.assign([TopicPartition(*partition) for partition in starts])
+        reader = Consumer(client)
+        for partition, offset in starts.items():
+            if offset is not None:
+                reader.seek(partition, offset)
+        return reader
+
+    def producer(self, batch_bytes: int) -> Producer:
+        return Producer(self._open(kafka.KafkaProducer, settings.producer(batch_bytes)))
+
+    def transactional_producer(self, transactional_id: str, batch_bytes: int) -> Producer:
+        config = settings.transactional_producer(batch_bytes)
+        client = self._open(kafka.KafkaProducer, config, transactional_id=transactional_id)
+        producer = Producer(client)
+        with contextlib.ExitStack() as on_failure, translated("start a transactional producer"):
+            on_failure.callback(producer.close)
+            client.init_transactions()
+            on_failure.pop_all()
+        return producer
+
+    @contextlib.contextmanager
+    def _admin(self, doing: str) -> Iterator[Any]:
+        with contextlib.closing(self._open(kafka.KafkaAdminClient, settings.COMMON)) as admin, translated(doing):
+            yield admin
+
+    def _open(self, kind: Any, defaults: Mapping[str, Any], **identity: str) -> Any:
+        config = {**defaults, **self._connection.config(), **identity}
+        network = WatchedNetwork(KafkaNetClient, errors.KafkaConnectionError, final=is_refusal)
+        try:
+            known = {name: value for name, value in config.items() if name in kind.DEFAULT_CONFIG}
+            return kind(**{**known, "kafka_client": network})
+        except Exception as error:
+            network.close()  # a constructor that fails leaves its thread and its sockets behind
+            raise explain(network.failure or error, self._connection) from error
+
+
+def _partitions(admin: Any, topics: Collection[str]) -> list[Partition]:
+    described = admin.describe_topics(list(topics))
+    for topic in described:
+        if topic["error_code"] == errors.TopicAuthorizationFailedError.errno:
+            raise errors.TopicAuthorizationFailedError(topic["name"])
+    return sorted(
+        Partition(topic["name"], each["partition_index"]) for topic in described for each in topic["partitions"]
+    )
