@@ -49,14 +49,21 @@ def test_each_schema_is_sound_has_an_example_and_can_fail(file):
         (RECORD["$defs"]["grant"], records.Grant),
         (RECORD["$defs"]["nih"], records.NihParts),
         (RECORD["$defs"]["funder"], records.Funder),
+        (RECORD["$defs"]["organization"], records.Organization),
+        (RECORD["$defs"]["credit"], records.Credit),
+        (RECORD["$defs"]["recipient"], records.Recipient),
+        (RECORD["$defs"]["statement"], records.Statement),
         (RECORD["$defs"]["evidence"], records.Evidence),
         (RECORD["$defs"]["databank"], records.Databank),
         (RECORD["$defs"]["triage_decision"], records.TriageDecision),
     ],
 )
 def test_the_record_schema_has_the_fields_of_the_code(schema, typed):
-    assert set(schema["properties"]) == set(typed.__annotations__)
-    assert set(schema["required"]) == typed.__required_keys__
+    layers = [schema]
+    while base := layers[-1].get("$ref"):
+        layers.append(RECORD["$defs"][base.rpartition("/")[2]])
+    assert {name for layer in layers for name in layer["properties"]} == set(typed.__annotations__)
+    assert {name for layer in layers for name in layer["required"]} == typed.__required_keys__
 
 
 def test_reasons_zones_and_headers_are_those_of_the_code():
