@@ -11,7 +11,7 @@ from grantline.evaluation.labels import Label
 from grantline.feedback.files import read_feedback_file
 from grantline.feedback.history import read_standing_feedback
 from grantline.feedback.message import encode_feedback, parse_feedback
-from grantline.feedback.verdicts import FeedbackLedger
+from grantline.feedback.scoreboard import Scoreboard
 from tests.feedback.examples import NSF, NSF_ID, feedback, funder, grant, message, record
 
 PUBLISHED = record(grant("A-1", NSF))
@@ -29,19 +29,19 @@ def test_a_message_survives_encoding():
     ("value", "complaint"),
     [
         (None, "not JSON"),
-        (b"[]", "must be an object"),
-        (message("", PUBLISHED), "feedback_id is missing"),
-        (message("x" * 257, PUBLISHED), "256 characters"),
-        (message("f", record(article_id="x" * 1025, record_id="r")), "1,024 characters"),
-        (message("f", None), "record is missing"),
-        (message("f", PUBLISHED, grants=None), "grants is missing"),
-        (message("f", PUBLISHED, {"number": 123}), r"grants\[0\].number must be a string"),
+        (b"[]", "Expected `object`"),
+        (message("", PUBLISHED), "missing required field `feedback_id`"),
+        (message("x" * 257, PUBLISHED), r"length <= 256 - at `\$.feedback_id`"),
+        (message("f", record(article_id="x" * 1025, record_id="r")), r"length <= 1024 - at `\$.record.article_id`"),
+        (message("f", None), "missing required field `record`"),
+        (message("f", PUBLISHED, grants=None), "missing required field `grants`"),
+        (message("f", PUBLISHED, {"number": 123}), r"Expected `str`, got `int` - at `\$.grants\[0\].number`"),
         (message("f", PUBLISHED, "--"), "no letter or digit"),
         (message("f", PUBLISHED, *map(str, range(2001))), "2,000 grants"),
         (message("f", PUBLISHED, supersedes="f"), "of its own"),
-        (message("f", record(model=7)), "record.model must be a string"),
+        (message("f", record(model=7)), r"got `int` - at `\$.record.model`"),
         (message("f", record(coverage="metadata")), "metadata alone"),
-        (message("f", record(grant("A-1", status="mine"))), "accepted or review"),
+        (message("f", record(grant("A-1", status="mine"))), r"'mine' - at `\$.record.grants\[0\].status`"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -67,7 +67,7 @@ def test_any_changed_field_is_refused_or_counted(data, replacement):
     except Refusal as refusal:
         assert refusal.detail
     else:
-        assert FeedbackLedger().enter(parsed).added
+        assert Scoreboard().enter(parsed).added
 
 
 def test_only_standing_feedback_is_read_for_training(tmp_path):
@@ -82,7 +82,7 @@ def test_only_standing_feedback_is_read_for_training(tmp_path):
 def test_a_bad_line_stops_training_by_its_number(tmp_path):
     path = tmp_path / "feedback.jsonl"
     path.write_bytes(message("1", PUBLISHED) + b"\n{}\n")
-    with pytest.raises(UsageError, match=r"feedback.jsonl:2: feedback_id is missing"):
+    with pytest.raises(UsageError, match=r"feedback.jsonl:2: .*missing required field `feedback_id`"):
         read_standing_feedback(path)
 
 

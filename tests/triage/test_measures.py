@@ -4,7 +4,7 @@ import pytest
 from grantline.training.triage.drift import similarity
 from grantline.training.triage.evaluation import evaluate
 from grantline.training.triage.examples import Example
-from grantline.training.triage.measures import Outcome, interval
+from grantline.training.triage.measures import Confusion, interval
 from grantline.training.triage.recipe import Recipe
 from grantline.triage.features import Method
 from grantline.triage.fields import Fields
@@ -12,19 +12,19 @@ from grantline.triage.fields import Fields
 
 def test_the_measures_give_a_row_of_the_papers_table():
     # The SVM on Allele: 332 positives, of which its recall and precision imply these counts.
-    measures = Outcome(297, 699, 35, 5012).measures(17)
+    measures = Confusion(297, 699, 35, 5012).measures(17)
     assert measures == {"precision": 0.2982, "recall": 0.8946, "f_score": 0.4473, "utility": 0.7707}
 
 
 def test_selecting_nothing_scores_zero():
-    assert set(Outcome(0, 0, 5, 20).measures(4).values()) == {0}
+    assert set(Confusion(0, 0, 5, 20).measures(4).values()) == {0}
 
 
 def test_the_interval_matches_resampling_the_articles():
     labels, selected = np.repeat([[True, False, True, False], [True, True, False, False]], [40, 30, 10, 120], axis=1)
     draws = np.random.default_rng(1).integers(0, 200, (2000, 200))
-    plain = interval([Outcome.of(labels[rows], selected[rows]).utility(3) for rows in draws])
-    assert interval(Outcome.of(labels, selected).resampled_utilities(3)) == pytest.approx(plain, abs=0.02)
+    plain = interval([Confusion.of(labels[rows], selected[rows]).utility(3) for rows in draws])
+    assert interval(Confusion.of(labels, selected).resampled_utilities(3)) == pytest.approx(plain, abs=0.02)
 
 
 def test_drift_coefficients():

@@ -1,1 +1,1 @@
-"""One thin module a command."""
+"""The `grantline` command: its `commands`, the `options` that they share, and the `display` of their results."""

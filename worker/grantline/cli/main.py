@@ -27,10 +27,14 @@ COMMANDS = (
 
 
 class _WrongUsage(click.ClickException):
+    """Ends the command with the status that click gives a wrong option."""
+
     exit_code = 2
 
 
 class _LazyGroup(click.Group):
+    """Imports a command when it is asked for."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

@@ -1,1 +1,4 @@
-"""Judges records against labels, the publisher's tags or another model."""
+"""Judges records: against a person's `labels`, the publisher's `tags`, or a `shadow` model.
+
+`matching` pairs found grants with labelled ones, for feedback, labelled sets and training alike.
+"""

@@ -13,6 +13,8 @@ from grantline.pipeline import Pipeline
 
 
 class LabelledArticle(NamedTuple):
+    """An article with its right grants."""
+
     event: Event
     truth: Truth
 

@@ -16,6 +16,8 @@ def in_shadow_share(article_id: str, share: float) -> bool:
 
 @dataclass(frozen=True)
 class Comparison:
+    """How a candidate's grants for one article differ from those that were served."""
+
     numbers: dict[str, list[str]]  # by each of GRANT_RESULTS that occurs
 
     @property

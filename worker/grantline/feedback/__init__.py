@@ -1,1 +1,5 @@
-"""Indexers' verdicts, as messages and as corrected sheets."""
+"""Indexers' verdicts on records.
+
+A verdict travels as a `message`, which programs send or a corrected `sheet` yields. Its `history` says which of an
+article's verdicts stands, and the `scoreboard` turns those into the counts behind live precision and recall.
+"""

@@ -11,7 +11,9 @@ from grantline.feedback.message import Feedback, parse_feedback
 Kept = TypeVar("Kept")
 
 
-class Outcome(StrEnum):
+class Receipt(StrEnum):
+    """What became of one feedback message."""
+
     COUNTED = "counted"
     CORRECTED = "corrected"  # it took the place of earlier feedback
     REPEATED = "repeated"  # it stands already, or has been superseded
@@ -45,17 +47,17 @@ class History(Generic[Kept]):
     def knows(self, feedback_id: str) -> bool:
         return feedback_id in self.sent or feedback_id in self.superseded
 
-    def enter(self, feedback: Feedback, kept: Kept) -> Outcome:
+    def enter(self, feedback: Feedback, kept: Kept) -> Receipt:
         before, feedback_id = self.standing(), feedback.feedback_id
         # Also for a repeat: the middle of a chain of corrections may arrive after its end.
         if feedback.supersedes:
             self.superseded[feedback.supersedes] = None
             self.sent.pop(feedback.supersedes, None)
         if feedback_id in before or feedback_id in self.superseded:
-            return Outcome.REPEATED
+            return Receipt.REPEATED
         self.sent.pop(feedback_id, None)  # an indexer who goes back to an earlier verdict makes it the last
         self.sent[feedback_id] = feedback.record["record_id"], kept
-        return Outcome.COUNTED if before.keys() <= self.standing().keys() else Outcome.CORRECTED
+        return Receipt.COUNTED if before.keys() <= self.standing().keys() else Receipt.CORRECTED
 
 
 def read_standing_feedback(*paths: str | Path) -> list[Feedback]:

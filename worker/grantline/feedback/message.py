@@ -1,42 +1,75 @@
 """The feedback message: a record as it was published, and the grants that it should have had."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import orjson
+from msgspec import Meta, Struct
 
 from grantline.evaluation.json_rows import parse_json
-from grantline.evaluation.labels import Truth, invalid, label_fields, optional, parse_truth, required
+from grantline.evaluation.labels import Truth, checked, invalid, label_fields, parse_truth
 from grantline.events import MAX_LABEL_CHARACTERS
-from grantline.records import Record
+from grantline.records import Record, Status
 
 MAX_ID_LENGTH = 256  # ids are kept in memory
 MAX_GRANTS = 2000
 
+_Id = Annotated[str, Meta(max_length=MAX_ID_LENGTH)]
+
 
 @dataclass(frozen=True, slots=True)
 class Feedback:
+    """An indexer's verdict on one record."""
+
     feedback_id: str
     record: Record
     truth: Truth
     supersedes: str | None = None
 
 
+class _Funder(Struct):
+    name: str
+    as_written: str | None = None
+    fundref: str | None = None
+
+
+class _Evidence(Struct):
+    sentence: str
+
+
+class _Grant(Struct):
+    number: str
+    status: Status
+    canonical: str | None = None
+    funder: _Funder | None = None
+    evidence: _Evidence | None = None
+
+
+class _Record(Struct):
+    """What counting and training read of a record, which has been through other hands since it was published."""
+
+    article_id: Annotated[str, Meta(max_length=MAX_LABEL_CHARACTERS)]
+    record_id: _Id
+    model: str
+    grants: list[_Grant]
+    audit: bool = False
+
+
+class _Message(Struct):
+    feedback_id: _Id
+    record: _Record
+    supersedes: _Id | None = None
+
+
 def parse_feedback(value: bytes | None) -> Feedback:
     """Reads a message, or raises a Refusal that says what is wrong with it."""
     fields = parse_json(value)
-    feedback_id = required(fields, "feedback_id", str)
-    supersedes = optional(fields, "supersedes", str) or None
-    record, truth = check_record(required(fields, "record", dict)), parse_truth(fields)
-    if max(len(feedback_id), len(supersedes or ""), len(record["record_id"])) > MAX_ID_LENGTH:
-        raise invalid(f"feedback_id, supersedes and record.record_id may have {MAX_ID_LENGTH} characters each")
-    if len(record["article_id"]) > MAX_LABEL_CHARACTERS:
-        raise invalid(f"record.article_id may have {MAX_LABEL_CHARACTERS:,} characters")
-    if max(len(record["grants"]), len(truth.grants), len(truth.ignore)) > MAX_GRANTS:
+    message, truth = checked(fields, _Message), parse_truth(fields)
+    if max(len(message.record.grants), len(truth.grants), len(truth.ignore)) > MAX_GRANTS:
         raise invalid(f"feedback may list {MAX_GRANTS:,} grants")
-    if supersedes == feedback_id:
+    if message.supersedes == message.feedback_id:
         raise invalid("a correction needs a feedback_id of its own, other than the one it supersedes")
-    return Feedback(feedback_id, record, truth, supersedes)
+    return Feedback(message.feedback_id, check_record(fields["record"]), truth, message.supersedes)
 
 
 def encode_feedback(feedback: Feedback) -> bytes:
@@ -53,27 +86,14 @@ def encode_feedback(feedback: Feedback) -> bytes:
 
 
 def check_record(fields: Any) -> Record:
-    """Checks what counting and training read. The record has been through other hands since it was published."""
-    for name in ("article_id", "record_id", "model"):
-        required(fields, name, str, "record")
+    """Fills in what counting and training read and the sender left out."""
+    fields["audit"] = checked(fields, _Record).audit
     if fields.get("coverage") == "metadata":
         raise invalid("the record was made from metadata alone, so no grants were looked for")
-    fields["audit"] = bool(optional(fields, "audit", bool, "record"))
-    for index, grant in enumerate(required(fields, "grants", list, "record")):
-        _check_grant(grant, f"record.grants[{index}]")
+    for grant in fields["grants"]:
+        funder = grant.get("funder") or None
+        grant["funder"] = funder and {"as_written": None, "fundref": None} | funder
+        grant["canonical"] = grant.get("canonical") or grant["number"]
+        grant["evidence"] = grant.get("evidence") or None
     record: Record = fields
     return record
-
-
-def _check_grant(grant: Any, within: str) -> None:
-    number = required(grant, "number", str, within)
-    if required(grant, "status", str, within) not in ("accepted", "review"):
-        raise invalid(f"{within}.status must be accepted or review")
-    grant["canonical"] = optional(grant, "canonical", str, within) or number
-    grant["funder"] = funder = optional(grant, "funder", dict, within)
-    grant["evidence"] = evidence = optional(grant, "evidence", dict, within)
-    if funder is not None:
-        required(funder, "name", str, f"{within}.funder")
-        funder.update({name: optional(funder, name, str, f"{within}.funder") for name in ("as_written", "fundref")})
-    if evidence is not None:
-        required(evidence, "sentence", str, f"{within}.evidence")

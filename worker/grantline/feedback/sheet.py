@@ -20,6 +20,8 @@ _NOT_A_MARK = ("", "no", "n", "false", "0")
 
 @dataclass
 class _Article:
+    """A published record, and the rows of the sheet that belong to it."""
+
     record: Record
     rows: list[SheetRow] = field(default_factory=list)
 

@@ -17,6 +17,8 @@ _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 
 
 class SheetRow(NamedTuple):
+    """One row's cells, by column."""
+
     place: str
     cells: dict[str, object]  # a workbook's cells may hold numbers and dates
     is_typed: bool  # from a workbook, where a string is known to have stayed one

@@ -25,6 +25,8 @@ class Listener:
 
 @dataclass(frozen=True)
 class Cluster:
+    """Running Kafka nodes that form one cluster."""
+
     nodes: Sequence[Node]
 
     @property

@@ -30,6 +30,8 @@ _JVM_FLAGS = (
 
 @dataclass
 class Node:
+    """A broker and controller, which can be stopped and started on the same data."""
+
     id: int
     port: int
     folder: Path

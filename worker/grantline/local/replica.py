@@ -14,6 +14,8 @@ _START_SECONDS = 180
 
 
 class Replica:
+    """A `grantline run` process, with its log and its metrics port."""
+
     def __init__(self, options: Sequence[str], log: Path, port: int | None = None, module: str = "grantline") -> None:
         """`port` is for the metrics; another is taken if it is busy."""
         self.port = free_port(port)

@@ -1,1 +1,1 @@
-"""The model file: its format, its checks and its reload."""
+"""The model `file`, a zip of data with a checksum, and how to `publish` and `reload` one."""

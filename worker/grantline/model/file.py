@@ -22,6 +22,8 @@ _CHECKSUM = "sha256"
 
 @dataclass(frozen=True)
 class ModelFile:
+    """A model file's manifest and members, checked against its checksum."""
+
     kind: str  # "grants" or "triage"
     feature_version: int
     training: dict[str, Any]

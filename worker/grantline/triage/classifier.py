@@ -19,6 +19,8 @@ MAX_REASONS = 8
 
 @dataclass(frozen=True)
 class Category:
+    """One group of curators' interest: its rules, its scorer, and what a found article is worth to it."""
+
     utility: float
     rules: Rules
     scorer: Scorer | None = None  # without one, the rules alone decide
@@ -26,6 +28,8 @@ class Category:
 
 @dataclass(frozen=True)
 class Classifier:
+    """Decides for each category whether an article is selected."""
+
     method: Method
     categories: Mapping[str, Category]
     dictionaries: Sequence[Dictionary]

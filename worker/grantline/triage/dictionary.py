@@ -8,6 +8,8 @@ from grantline.triage.text import Text, TokenCache, fold, phrase_key
 
 
 class Concept(NamedTuple):
+    """An entry of an ontology or a term list."""
+
     name: str
     synonyms: tuple[str, ...] = ()
 
@@ -18,6 +20,8 @@ def is_searchable(key: str) -> bool:
 
 
 class Dictionary:
+    """Finds the concepts of one ontology in a text."""
+
     def __init__(self, phrases: Mapping[str, str]) -> None:
         """`phrases` maps the key of each name and synonym to its concept's name."""
         self.phrases = phrases

@@ -23,6 +23,8 @@ _UNTELLING = frozenset([BREAK, *_FUNCTION_WORDS.split()])
 
 
 class Method(StrEnum):
+    """How a triage model decides."""
+
     JOINT = "joint"
     SVM = "svm"
     RULES = "rules"

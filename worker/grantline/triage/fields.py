@@ -7,6 +7,8 @@ from grantline.events import Event
 
 
 class Fields(NamedTuple):
+    """The parts of an article that triage reads."""
+
     title: str
     abstract: str
     mesh: tuple[str, ...]

@@ -13,6 +13,8 @@ KIND = "triage"
 
 
 class TriageModel:
+    """A triage model file's classifier, with the version that records name."""
+
     def __init__(self, file: ModelFile) -> None:
         file.require(KIND, FEATURE_VERSION)
         try:

@@ -21,6 +21,8 @@ def _require(array: np.ndarray, kind: str, length: int, name: str) -> None:
 
 @dataclass(frozen=True)
 class Linear:
+    """A weighted sum of the features: logistic regression or Naive Bayes."""
+
     scale: Floats  # for each feature; zero leaves it out
     weights: Floats
     bias: float

@@ -68,6 +68,8 @@ def descriptor(heading: str) -> str:
 
 
 class Text:
+    """An article's words, split once for all dictionaries and features."""
+
     __slots__ = ("heading_keys", "headings", "pairs", "title_length", "tokens", "words")
 
     def __init__(self, title: str, abstract: str = "", mesh: Iterable[str] = (), full_text: str = "") -> None:

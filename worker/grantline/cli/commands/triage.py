@@ -41,7 +41,7 @@ def train(labelled_set: Path, out: Path, method: str, recipe: Recipe) -> None:
         from grantline.training.triage.fitting import Trainer
     trainer = Trainer(_read(labelled_set, recipe.full_text), recipe)
     trained = trainer.fit(Method(method))
-    for name, outcome in trained.outcomes.items():
+    for name, outcome in trained.confusions.items():
         utility = trained.classifier.categories[name].utility
         notice(
             f"{name}: {outcome.positives} positive of {sum(outcome)}, u = {utility:.3g}; in cross-validation, "

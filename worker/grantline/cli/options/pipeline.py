@@ -19,6 +19,8 @@ _SHARE = click.FloatRange(0, 1)
 
 @dataclass(frozen=True)
 class PipelineOptions:
+    """The model files and settings from which a process builds its pipeline."""
+
     model: Path
     triage_model: Path | None
     settings: Settings

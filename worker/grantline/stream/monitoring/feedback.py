@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from grantline.feedback.history import Outcome
+from grantline.feedback.history import Receipt
 from grantline.feedback.message import parse_feedback
-from grantline.feedback.verdicts import FeedbackLedger
+from grantline.feedback.scoreboard import Scoreboard
 from grantline.stream.kafka.messages import Message, Partition
 from grantline.stream.monitoring.logs import log
 from grantline.stream.monitoring.metrics import Metrics
@@ -15,19 +15,19 @@ class FeedbackCounter:
 
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
-        self._ledger = FeedbackLedger()
+        self._scoreboard = Scoreboard()
         self._counted: Mapping[Partition, int] = {}
-        for result in Outcome:
+        for result in Receipt:
             metrics.feedback.labels(result)
 
     def admit(self, model: str) -> None:
-        for verdict in self._ledger.admit(model):
+        for verdict in self._scoreboard.admit(model):
             self._metrics.verdicts.labels(*verdict)
             self._metrics.retractions.labels(*verdict)
 
     def restart(self, counted: Mapping[Partition, int]) -> None:
         """These partitions are about to be read from their start. What lies below these offsets has been counted."""
-        self._ledger.forget()
+        self._scoreboard.forget()
         self._counted = counted
 
     def counted_until(self, partition: Partition) -> int:
@@ -38,11 +38,11 @@ class FeedbackCounter:
         is_new = message.offset >= self.counted_until(message.partition)
         try:
             feedback = parse_feedback(message.value)
-            change = self._ledger.enter(feedback) if is_new else self._ledger.recall(feedback)
+            change = self._scoreboard.enter(feedback) if is_new else self._scoreboard.recall(feedback)
         except Exception as error:  # no feedback is worth stopping the articles for, and its topic keeps it
             if is_new:
                 log.warning("feedback refused", position=message.position, cause=str(error))
-                self._metrics.feedback.labels(Outcome.INVALID).inc()
+                self._metrics.feedback.labels(Receipt.INVALID).inc()
             return
         if is_new:
             self._metrics.feedback.labels(change.outcome).inc()

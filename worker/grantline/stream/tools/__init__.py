@@ -1,1 +1,1 @@
-"""What operators do to the topics."""
+"""What operators and publishers do to the topics from outside the worker: submit, tail, and replay dead letters."""

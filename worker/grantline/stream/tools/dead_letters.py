@@ -74,6 +74,8 @@ class Selection:
 
 @dataclass
 class Group:
+    """The dead letters of one reason."""
+
     example: DeadLetter
     count: int = 0
     publishers: Counter[str] = field(default_factory=Counter)

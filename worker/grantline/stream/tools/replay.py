@@ -30,6 +30,8 @@ _CONTENT_FIELDS = ("content", "content_base64", "content_path")
 
 
 class Fate(StrEnum):
+    """What a replay does with a dead letter."""
+
     REPLAYED = "replayed"
     ALREADY_REPLAYED = "already_replayed"
     REPROCESSED = "reprocessed"  # its event was read again, and left a newer letter or a record

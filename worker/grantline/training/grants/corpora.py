@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from lxml import etree
 
 from grantline.article import Article, Block, Zone
 from grantline.errors import Refusal, UsageError
 from grantline.evaluation.json_rows import parse_json, read_bytes, require_rows
-from grantline.evaluation.labels import Label, Truth, parse_truth, required
+from grantline.evaluation.labels import Label, Truth, checked, parse_truth
 from grantline.events import Event, parse_event
 from grantline.feedback.message import Feedback
 from grantline.readers import read_article
@@ -20,12 +20,16 @@ from grantline.training.grants.weak_labels import truth_from_tags
 Notify = Callable[[str], None]
 
 
+class _Relabelled(TypedDict):
+    article_id: str
+
+
 def read_labels(path: Path) -> dict[str, Truth]:
     """Labels kept apart from their articles: rows of `article_id`, `grants` and `ignore`."""
 
     def parse(value: bytes) -> tuple[str, Truth]:
         fields = parse_json(value)
-        return required(fields, "article_id", str), parse_truth(fields)
+        return checked(fields, _Relabelled)["article_id"], parse_truth(fields)
 
     return dict(require_rows(path, parse))
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence, Set
 from itertools import compress
 
 from grantline.training.triage.examples import Example, categories_in, labels_of
-from grantline.training.triage.matrix import Counts, count_matrix, lacks_concepts, selection
+from grantline.training.triage.methods.matrix import Counts, count_matrix, lacks_concepts, selection
+from grantline.training.triage.methods.validation import smaller_class
 from grantline.training.triage.recipe import Recipe
 from grantline.training.triage.results import Row
-from grantline.training.triage.validation import smaller_class
 from grantline.triage.features import find_concepts
 from grantline.triage.text import Text
 

@@ -10,9 +10,9 @@ from grantline.errors import UsageError
 from grantline.training.triage.examples import Example, Labels, categories_in, labels_of
 from grantline.training.triage.fitting import Trainer
 from grantline.training.triage.measures import default_utility
+from grantline.training.triage.methods.validation import FOLDS, MIN_PER_CLASS, smaller_class
 from grantline.training.triage.recipe import Recipe
 from grantline.training.triage.results import Row, rows_of, selections
-from grantline.training.triage.validation import FOLDS, MIN_PER_CLASS, smaller_class
 from grantline.triage.features import Method
 from grantline.triage.scorers import Integers
 

@@ -20,6 +20,8 @@ Labels = NDArray[np.bool_]
 
 
 class Example(NamedTuple):
+    """An article, and the categories that curators chose it for."""
+
     fields: Fields
     categories: frozenset[str]
 

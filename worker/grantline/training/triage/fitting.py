@@ -9,15 +9,15 @@ import numpy as np
 
 from grantline.errors import UsageError
 from grantline.training.triage.assembly import UNVALIDATED, pack_classifier, unvalidated_category
-from grantline.training.triage.bayes import fit_bayes
 from grantline.training.triage.examples import Example, Labels, categories_in, fingerprint, labels_of
-from grantline.training.triage.joint import fit_joint
-from grantline.training.triage.matrix import NOTHING_TO_LEARN, Counts, count_matrix, lacks_concepts
-from grantline.training.triage.measures import Outcome, default_utility
+from grantline.training.triage.measures import Confusion, default_utility
+from grantline.training.triage.methods.bayes import fit_bayes
+from grantline.training.triage.methods.joint import fit_joint
+from grantline.training.triage.methods.matrix import NOTHING_TO_LEARN, Counts, count_matrix, lacks_concepts
+from grantline.training.triage.methods.svm import fit_svm
+from grantline.training.triage.methods.validation import MIN_PER_CLASS, FittedScorer, smaller_class
 from grantline.training.triage.proposals import propose_rules
 from grantline.training.triage.recipe import Recipe
-from grantline.training.triage.svm import fit_svm
-from grantline.training.triage.validation import MIN_PER_CLASS, Fit, smaller_class
 from grantline.triage.classifier import Category, Classifier
 from grantline.triage.features import JointFeatures, Method, find_concepts
 from grantline.triage.rules import Rules
@@ -28,9 +28,11 @@ HIGH_RECALL = 8
 
 
 class Trained(NamedTuple):
+    """A fitted classifier, and what cross-validation says of it."""
+
     classifier: Classifier
     notes: dict[str, dict[str, Any]]  # by category: its utility and the settings chosen
-    outcomes: dict[str, Outcome]  # by category, on held-out folds of the training set
+    confusions: dict[str, Confusion]  # by category, on held-out folds of the training set
 
 
 class Trainer:
@@ -45,7 +47,7 @@ class Trainer:
 
     def fit(self, method: Method) -> Trained:
         words_are_concepts = self._lacks_concepts and method is not Method.JOINT
-        categories, notes, outcomes = {}, {}, {}
+        categories, notes, confusions = {}, {}, {}
         for name, rules in self.rules.items():
             labels = labels_of(self.examples, name)
             if not labels.any() and rules.positive:
@@ -54,12 +56,12 @@ class Trainer:
                 continue
             categories[name], settings, held_out = self._fit_category(name, labels, method)
             notes[name] = {"utility": categories[name].utility, "positives": int(labels.sum()), **settings}
-            outcomes[name] = Outcome.of(labels, held_out)
+            confusions[name] = Confusion.of(labels, held_out)
         features = self._counts(method).features if any(each.scorer for each in categories.values()) else []
         classifier = Classifier(
             method, categories, self.dictionaries, features, words_are_concepts, self.recipe.full_text
         )
-        return Trained(classifier, notes, outcomes)
+        return Trained(classifier, notes, confusions)
 
     def pack(self, trained: Trained) -> bytes:
         training = {
@@ -67,7 +69,7 @@ class Trainer:
             "set_sha256": fingerprint(self.examples),
             "categories": trained.notes,
         }
-        scores = {name: each.measures(trained.notes[name]["utility"]) for name, each in trained.outcomes.items()}
+        scores = {name: each.measures(trained.notes[name]["utility"]) for name, each in trained.confusions.items()}
         return pack_classifier(trained.classifier, self.recipe, training, {"cross_validation": scores})
 
     def _fit_category(self, name: str, labels: Labels, method: Method) -> tuple[Category, dict[str, Any], Labels]:
@@ -97,7 +99,7 @@ class Trainer:
         held_out[rows] &= fit.held_out
         return Category(utility, rules, fit.scorer), settings | fit.settings, held_out & rows
 
-    def _fit_scorer(self, method: Method, counts: Counts, labels: Labels, utility: float) -> Fit:
+    def _fit_scorer(self, method: Method, counts: Counts, labels: Labels, utility: float) -> FittedScorer:
         if method is Method.JOINT:
             return fit_joint(counts, labels, utility)
         fit = fit_bayes if method is Method.BAYES else fit_svm

@@ -10,7 +10,7 @@ from grantline.triage.scorers import Floats
 BOOTSTRAP_SAMPLES = 2000
 
 
-class Outcome(NamedTuple):
+class Confusion(NamedTuple):
     """Counts of articles. A measure whose denominator is zero is zero."""
 
     true_positives: int
@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
     true_negatives: int
 
     @classmethod
-    def of(cls, labels: Labels, selected: Labels) -> "Outcome":
+    def of(cls, labels: Labels, selected: Labels) -> "Confusion":
         cells = (labels & selected, ~labels & selected, labels & ~selected, ~labels & ~selected)
         return cls(*(int(cell.sum()) for cell in cells))
 
@@ -51,8 +51,8 @@ class Outcome(NamedTuple):
     def resampled_utilities(self, relative_utility: float) -> Floats:
         """The bootstrap. Drawing articles with replacement is the same as drawing the four counts."""
         draws = np.random.default_rng(0).multinomial(sum(self), np.array(self) / sum(self), BOOTSTRAP_SAMPLES)
-        outcomes = (Outcome(*draw) for draw in draws.tolist())
-        return np.array([each.utility(relative_utility) for each in outcomes if each.positives])
+        confusions = (Confusion(*draw) for draw in draws.tolist())
+        return np.array([each.utility(relative_utility) for each in confusions if each.positives])
 
 
 def interval(samples: Floats) -> tuple[float, float]:

@@ -13,6 +13,8 @@ BUILT_IN = {path.stem: path for path in Path(__file__).with_name("profiles").glo
 
 @dataclass(frozen=True)
 class CategoryProfile:
+    """The concepts that a curator names for one category."""
+
     utility: float | None = None
     required: tuple[str, ...] = ()
     positive: tuple[str, ...] = ()

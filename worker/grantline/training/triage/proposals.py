@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from grantline.training.triage.examples import Labels
-from grantline.training.triage.matrix import Counts, Matrix, articles_with
-from grantline.training.triage.validation import held_out_scores, most_useful
+from grantline.training.triage.methods.matrix import Counts, Matrix, articles_with
+from grantline.training.triage.methods.validation import held_out_scores, most_useful
 from grantline.triage.rules import Rules
 from grantline.triage.scorers import Floats, Integers
 

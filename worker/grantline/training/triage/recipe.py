@@ -13,6 +13,8 @@ from grantline.triage.text import phrase_key
 
 @dataclass(frozen=True)
 class Recipe:
+    """The user's choices for a triage model."""
+
     profile: Mapping[str, CategoryProfile] = field(default_factory=dict)
     dictionaries: Mapping[str, Dictionary] = field(default_factory=dict)
     only: tuple[str, ...] = ()  # the categories to keep; all of them if empty

@@ -7,7 +7,7 @@ import numpy as np
 
 from grantline.errors import UsageError
 from grantline.training.triage.examples import Example, Labels, categories_in, labels_of
-from grantline.training.triage.measures import Outcome, interval
+from grantline.training.triage.measures import Confusion, interval
 from grantline.training.triage.recipe import Recipe
 from grantline.triage.classifier import Classifier
 from grantline.triage.text import Text
@@ -31,10 +31,10 @@ def rows_of(
         labels = labels_of(examples, name)
         runs = {method: each[name] for method, each in selected.items()} | {SELECT_ALL: np.ones_like(labels)}
         for method, decisions in runs.items():
-            outcome = Outcome.of(labels, decisions)
-            bounds = [round(bound, 4) for bound in interval(outcome.resampled_utilities(utility))]
+            confusion = Confusion.of(labels, decisions)
+            bounds = [round(bound, 4) for bound in interval(confusion.resampled_utilities(utility))]
             heading = {"category": name, "method": str(method), "relative_utility": round(utility, 4)}
-            rows.append(heading | outcome.measures(utility) | {"utility_interval": bounds} | outcome._asdict())
+            rows.append(heading | confusion.measures(utility) | {"utility_interval": bounds} | confusion._asdict())
     return rows
 
 

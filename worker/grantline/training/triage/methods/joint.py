@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from grantline.training.triage.examples import Labels
-from grantline.training.triage.matrix import MIN_ARTICLES, Counts, Matrix, articles_with, vectors
-from grantline.training.triage.validation import Fit, held_out_scores
+from grantline.training.triage.methods.matrix import MIN_ARTICLES, Counts, Matrix, articles_with, vectors
+from grantline.training.triage.methods.validation import FittedScorer, held_out_scores
 from grantline.triage import features as kinds
 from grantline.triage.scorers import Floats, Integers, Linear
 
@@ -46,7 +46,7 @@ GRID = (
 )
 
 
-def fit_joint(counts: Counts, labels: Labels, utility: float) -> Fit:
+def fit_joint(counts: Counts, labels: Labels, utility: float) -> FittedScorer:
     matrix = damped(counts.matrix)
     emphasis = _emphasis(counts.features)
 
@@ -68,7 +68,7 @@ def fit_joint(counts: Counts, labels: Labels, utility: float) -> Fit:
     scorer = Linear(
         scale, (slope * regression.coef_[0]).astype(np.float32), slope * float(regression.intercept_[0]) + offset
     )
-    return Fit(scorer, {**best._asdict(), "slope": slope, "offset": offset}, slope * scores[best] + offset > 0)
+    return FittedScorer(scorer, {**best._asdict(), "slope": slope, "offset": offset}, slope * scores[best] + offset > 0)
 
 
 def damped(matrix: Matrix) -> Matrix:

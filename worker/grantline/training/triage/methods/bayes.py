@@ -5,14 +5,14 @@ import math
 from sklearn.naive_bayes import MultinomialNB
 
 from grantline.training.triage.examples import Labels
-from grantline.training.triage.matrix import Matrix, selection, vectors
-from grantline.training.triage.validation import Fit, held_out_scores, most_useful
+from grantline.training.triage.methods.matrix import Matrix, selection, vectors
+from grantline.training.triage.methods.validation import FittedScorer, held_out_scores, most_useful
 from grantline.triage.scorers import Floats, Integers, Linear
 
 SMOOTHINGS = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
-def fit_bayes(matrix: Matrix, labels: Labels, utility: float, chi_square: int | None) -> Fit:
+def fit_bayes(matrix: Matrix, labels: Labels, utility: float, chi_square: int | None) -> FittedScorer:
     def score(train: Integers, held_out: Integers) -> dict[float, Floats]:
         scale = selection(matrix[train], labels[train], chi_square)
         points = vectors(matrix, scale)
@@ -22,7 +22,9 @@ def fit_bayes(matrix: Matrix, labels: Labels, utility: float, chi_square: int | 
     scores = held_out_scores(labels, score)
     alpha = most_useful(scores, labels, utility)
     scale = selection(matrix, labels, chi_square)
-    return Fit(_fit(vectors(matrix, scale), labels, scale, alpha, utility), {"alpha": alpha}, scores[alpha] > 0)
+    return FittedScorer(
+        _fit(vectors(matrix, scale), labels, scale, alpha, utility), {"alpha": alpha}, scores[alpha] > 0
+    )
 
 
 def _fit(points: Matrix, labels: Labels, scale: Floats, alpha: float, utility: float) -> Linear:

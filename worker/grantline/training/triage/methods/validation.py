@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
 from grantline.training.triage.examples import Labels
-from grantline.training.triage.measures import Outcome
+from grantline.training.triage.measures import Confusion
 from grantline.triage.scorers import Floats, Integers, Scorer
 
 FOLDS = 5
@@ -17,7 +17,9 @@ MIN_PER_CLASS = 3
 Setting = TypeVar("Setting")
 
 
-class Fit(NamedTuple):
+class FittedScorer(NamedTuple):
+    """One category's scorer, with the settings that cross-validation chose."""
+
     scorer: Scorer
     settings: dict[str, Any]
     held_out: Labels  # whether each training article was selected while it was held out
@@ -41,4 +43,4 @@ def held_out_scores(
 
 def most_useful(scores: Mapping[Setting, Floats], labels: Labels, utility: float) -> Setting:
     """The first of the settings with the best utility."""
-    return max(scores, key=lambda setting: Outcome.of(labels, scores[setting] > 0).utility(utility))
+    return max(scores, key=lambda setting: Confusion.of(labels, scores[setting] > 0).utility(utility))

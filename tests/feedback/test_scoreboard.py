@@ -3,12 +3,12 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grantline.feedback.history import Outcome
-from grantline.feedback.verdicts import MAX_OTHER_MODELS, FeedbackLedger, Verdict
+from grantline.feedback.history import Receipt
+from grantline.feedback.scoreboard import MAX_OTHER_MODELS, Scoreboard, Series
 from tests.feedback.examples import MODEL, NSF, feedback, grant, record
 
 PUBLISHED = record(grant("A-1"), grant("B-2"))
-RIGHT = Verdict(MODEL, "false", "accepted", "number", "true_positive")
+RIGHT = Series(MODEL, "false", "accepted", "number", "true_positive")
 FALSE = RIGHT._replace(verdict="false_positive")
 FIRST = feedback("first", PUBLISHED, "A-1", "B-2")
 SECOND = feedback("second", PUBLISHED, "A-1", supersedes="first")
@@ -29,8 +29,8 @@ def test_numbers_and_funders_are_judged_by_status():
         grant("A-1", NSF), grant("B-2", NSF), grant("C-3", status="review"), grant("D-4", status="review"), audit=True
     )
     right = [{"number": number, "funder": name} for number, name in (("A-1", NSF), ("B-2", "Wellcome"), ("C-3", NSF))]
-    ledger = FeedbackLedger()
-    change = ledger.enter(feedback("f", published, *right, "E-5"))
+    scoreboard = Scoreboard()
+    change = scoreboard.enter(feedback("f", published, *right, "E-5"))
     assert {verdict[:2] for verdict in change.added} == {(MODEL, "true")}
     assert {verdict[2:]: count for verdict, count in change.added.items()} == {
         ("accepted", "number", "true_positive"): 2,
@@ -42,69 +42,69 @@ def test_numbers_and_funders_are_judged_by_status():
         ("accepted", "funder", "false_negative"): 1,
         ("review", "funder", "false_negative"): 1,
     }
-    assert set(change.added) <= set(ledger.admit(MODEL))
+    assert set(change.added) <= set(scoreboard.admit(MODEL))
 
 
 def test_a_correction_moves_only_what_changed():
-    ledger = FeedbackLedger()
-    assert ledger.enter(FIRST) == (Outcome.COUNTED, {RIGHT: 2}, {})
-    assert ledger.enter(FIRST) == (Outcome.REPEATED, {}, {})
-    assert ledger.enter(SECOND) == (Outcome.CORRECTED, {FALSE: 1}, {RIGHT: 1})
-    assert ledger.enter(FIRST) == (Outcome.REPEATED, {}, {})
+    scoreboard = Scoreboard()
+    assert scoreboard.enter(FIRST) == (Receipt.COUNTED, {RIGHT: 2}, {})
+    assert scoreboard.enter(FIRST) == (Receipt.REPEATED, {}, {})
+    assert scoreboard.enter(SECOND) == (Receipt.CORRECTED, {FALSE: 1}, {RIGHT: 1})
+    assert scoreboard.enter(FIRST) == (Receipt.REPEATED, {}, {})
 
 
 def test_the_last_verdict_on_a_record_stands_without_supersedes():
     other_view = feedback("other", PUBLISHED)
-    assert net(map(FeedbackLedger().enter, [FIRST, other_view])) == {FALSE: 2}
-    assert net(map(FeedbackLedger().enter, [FIRST, other_view, FIRST])) == {RIGHT: 2}
+    assert net(map(Scoreboard().enter, [FIRST, other_view])) == {FALSE: 2}
+    assert net(map(Scoreboard().enter, [FIRST, other_view, FIRST])) == {RIGHT: 2}
 
 
 def test_each_record_of_an_article_counts_unless_it_is_superseded():
     revised = record(grant("A-1"), record_id="revised")
-    assert net(map(FeedbackLedger().enter, [FIRST, feedback("new", revised, "A-1")])) == {RIGHT: 3}
-    assert net(map(FeedbackLedger().enter, [FIRST, feedback("new", revised, "A-1", supersedes="first")])) == {RIGHT: 1}
+    assert net(map(Scoreboard().enter, [FIRST, feedback("new", revised, "A-1")])) == {RIGHT: 3}
+    assert net(map(Scoreboard().enter, [FIRST, feedback("new", revised, "A-1", supersedes="first")])) == {RIGHT: 1}
 
 
 @given(st.permutations([FIRST, FIRST, SECOND, SECOND, THIRD, THIRD]), st.integers(0, 6))
 def test_order_repeats_and_a_change_of_replica_leave_the_last_correction_alone(messages, handover):
-    before = list(map(FeedbackLedger().enter, messages[:handover]))
-    after = list(map(FeedbackLedger().enter, messages))[handover:]
+    before = list(map(Scoreboard().enter, messages[:handover]))
+    after = list(map(Scoreboard().enter, messages))[handover:]
     assert net(before + after) == {FALSE: 2}
 
 
 def test_a_correction_of_forgotten_feedback_is_not_counted_on_top_of_it():
-    ledger = FeedbackLedger(capacity=1)
-    ledger.enter(FIRST)
-    ledger.enter(feedback("elsewhere", record(article_id="10.5555/two")))
-    assert ledger.enter(SECOND) == (Outcome.UNMATCHED, {}, {})
-    ledger.forget()
-    assert ledger.enter(FIRST).outcome is Outcome.COUNTED
+    scoreboard = Scoreboard(capacity=1)
+    scoreboard.enter(FIRST)
+    scoreboard.enter(feedback("elsewhere", record(article_id="10.5555/two")))
+    assert scoreboard.enter(SECOND) == (Receipt.UNMATCHED, {}, {})
+    scoreboard.forget()
+    assert scoreboard.enter(FIRST).outcome is Receipt.COUNTED
 
 
 def test_one_articles_history_is_bounded_and_what_it_forgets_is_not_retracted():
-    ledger = FeedbackLedger()
+    scoreboard = Scoreboard()
     flood = [feedback(str(count), record(grant("A-1"), record_id=str(count)), "A-1") for count in range(60)]
-    assert net(map(ledger.enter, flood)) == {RIGHT: 60}
-    assert ledger.enter(flood[-1]).outcome is Outcome.REPEATED
-    assert ledger.enter(feedback("late", PUBLISHED, supersedes="0")) == (Outcome.UNMATCHED, {}, {})
+    assert net(map(scoreboard.enter, flood)) == {RIGHT: 60}
+    assert scoreboard.enter(flood[-1]).outcome is Receipt.REPEATED
+    assert scoreboard.enter(feedback("late", PUBLISHED, supersedes="0")) == (Receipt.UNMATCHED, {}, {})
 
 
 def test_the_capacity_counts_feedback_and_not_articles():
-    ledger = FeedbackLedger(capacity=3)
-    ledger.enter(FIRST)
+    scoreboard = Scoreboard(capacity=3)
+    scoreboard.enter(FIRST)
     for name in "abc":
-        ledger.enter(feedback(name, record(article_id="10.5555/two")))
-    assert ledger.enter(SECOND).outcome is Outcome.UNMATCHED
+        scoreboard.enter(feedback(name, record(article_id="10.5555/two")))
+    assert scoreboard.enter(SECOND).outcome is Receipt.UNMATCHED
 
 
 def test_senders_cannot_add_labels_without_bound_or_crowd_out_the_served_model():
-    ledger = FeedbackLedger()
+    scoreboard = Scoreboard()
 
     def label(model):
-        [verdict] = ledger.enter(feedback(model, record(article_id=model, model=model), "A-1")).added
+        [verdict] = scoreboard.enter(feedback(model, record(article_id=model, model=model), "A-1")).added
         return verdict.model
 
     assert label('"} 1\n') == "other"
     assert len({label(f"{count:08x}") for count in range(100)}) == MAX_OTHER_MODELS + 1
-    ledger.admit(MODEL)
+    scoreboard.admit(MODEL)
     assert label(MODEL) == MODEL

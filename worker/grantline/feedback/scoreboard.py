@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from grantline.evaluation.matching import match_grants
-from grantline.feedback.history import History, Outcome
+from grantline.feedback.history import History, Receipt
 from grantline.feedback.message import Feedback
 
 REMEMBERED_IDS = 100_000
@@ -19,8 +19,8 @@ _RIGHT, _FALSE, _MISSED = "true_positive", "false_positive", "false_negative"
 _NOT_PUBLISHED = "none"
 
 
-class Verdict(NamedTuple):
-    """The values of a counter's labels."""
+class Series(NamedTuple):
+    """One time series of the verdict counters: the values of its labels."""
 
     model: str
     audit: str  # "true" or "false"
@@ -32,30 +32,30 @@ class Verdict(NamedTuple):
 class Change(NamedTuple):
     """Counters only rise, so what a correction takes back is counted apart and subtracted in the query."""
 
-    outcome: Outcome
-    added: Counter[Verdict]
-    retracted: Counter[Verdict]
+    outcome: Receipt
+    added: Counter[Series]
+    retracted: Counter[Series]
 
 
-class FeedbackLedger:
-    """One replica's memory. It needs no database: all feedback on an article lies in one partition."""
+class Scoreboard:
+    """One replica's counts. They need no database: all feedback on an article lies in one partition."""
 
     def __init__(self, capacity: int = REMEMBERED_IDS) -> None:
         self._capacity = capacity
         self._ids = 0
-        self._histories: OrderedDict[str, History[Counter[Verdict]]] = OrderedDict()
+        self._histories: OrderedDict[str, History[Counter[Series]]] = OrderedDict()
         self._has_forgotten = False
         self._served_models: set[str] = set()
         self._other_models: set[str] = set()
 
-    def admit(self, model: str) -> list[Verdict]:
+    def admit(self, model: str) -> list[Series]:
         """Reserves a label for a model that this replica loaded. Returns the series to start at zero."""
         self._served_models.add(model)
         kinds = [(_NOT_PUBLISHED, "number", _MISSED)]
         for status in ("accepted", "review"):
             kinds += [(status, "number", verdict) for verdict in (_RIGHT, _FALSE)]
             kinds += [(status, "funder", verdict) for verdict in (_RIGHT, _FALSE, _MISSED)]
-        return [Verdict(model, audit, *kind) for audit, kind in product(("true", "false"), kinds)]
+        return [Series(model, audit, *kind) for audit, kind in product(("true", "false"), kinds)]
 
     def enter(self, feedback: Feedback) -> Change:
         """Call it in a partition's order."""
@@ -71,7 +71,7 @@ class FeedbackLedger:
         before, has_gaps = _total(history), self._has_forgotten or history.is_trimmed
         if has_gaps and feedback.supersedes and not history.knows(feedback.supersedes):
             history.enter(feedback, Counter())
-            outcome = Outcome.UNMATCHED
+            outcome = Receipt.UNMATCHED
         else:
             outcome = history.enter(feedback, verdicts)
         after = _total(history)
@@ -83,7 +83,7 @@ class FeedbackLedger:
         self._histories.clear()
         self._ids, self._has_forgotten = 0, False
 
-    def _keep(self, article_id: str, history: History[Counter[Verdict]]) -> None:
+    def _keep(self, article_id: str, history: History[Counter[Series]]) -> None:
         history.trim(IDS_AN_ARTICLE)
         self._ids += len(history)
         while self._ids > self._capacity and self._histories:
@@ -91,8 +91,8 @@ class FeedbackLedger:
             self._has_forgotten = True
         self._histories[article_id] = history
 
-    def _labelled(self, verdicts: Counter[Verdict]) -> Counter[Verdict]:
-        labelled = Counter[Verdict]()
+    def _labelled(self, verdicts: Counter[Series]) -> Counter[Series]:
+        labelled = Counter[Series]()
         for verdict, count in verdicts.items():
             labelled[verdict._replace(model=self._model_label(verdict.model))] += count
         return labelled
@@ -105,17 +105,17 @@ class FeedbackLedger:
         return model if model in self._other_models else OTHER_MODEL
 
 
-def _total(history: History[Counter[Verdict]]) -> Counter[Verdict]:
-    total = Counter[Verdict]()
+def _total(history: History[Counter[Series]]) -> Counter[Series]:
+    total = Counter[Series]()
     for verdicts in history.standing().values():
         total.update(verdicts)
     return total
 
 
-def _verdicts(feedback: Feedback) -> Counter[Verdict]:
+def _verdicts(feedback: Feedback) -> Counter[Series]:
     record = feedback.record
     model = record["model"] if _MODEL_VERSION.fullmatch(record["model"]) else OTHER_MODEL
-    return Counter(Verdict(model, str(record["audit"]).lower(), *kind) for kind in _judge(feedback))
+    return Counter(Series(model, str(record["audit"]).lower(), *kind) for kind in _judge(feedback))
 
 
 def _judge(feedback: Feedback) -> Iterator[tuple[str, str, str]]:

@@ -24,6 +24,8 @@ NOTHING_TO_LEARN = (
 
 
 class Counts(NamedTuple):
+    """How often each feature occurs in each article."""
+
     matrix: Matrix
     features: list[str]
 

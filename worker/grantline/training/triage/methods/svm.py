@@ -8,8 +8,8 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.svm import SVC
 
 from grantline.training.triage.examples import Labels
-from grantline.training.triage.matrix import Matrix, selection, vectors
-from grantline.training.triage.validation import Fit, held_out_scores, most_useful
+from grantline.training.triage.methods.matrix import Matrix, selection, vectors
+from grantline.training.triage.methods.validation import FittedScorer, held_out_scores, most_useful
 from grantline.triage.scorers import Floats, Integers, Rbf
 
 GAMMAS = (0.1, 0.4, 1.2)
@@ -18,7 +18,7 @@ COSTS = (0.1, 0.3, 1.0, 3.0, 10.0)
 MAX_SEARCH_ARTICLES = 6000
 
 
-def fit_svm(matrix: Matrix, labels: Labels, utility: float, chi_square: int | None) -> Fit:
+def fit_svm(matrix: Matrix, labels: Labels, utility: float, chi_square: int | None) -> FittedScorer:
     def score(train: Integers, held_out: Integers) -> dict[tuple[float, float], Floats]:
         step = -(-len(train) // MAX_SEARCH_ARTICLES)
         train = np.concatenate([train[labels[train]][::step], train[~labels[train]][::step]])
@@ -36,7 +36,7 @@ def fit_svm(matrix: Matrix, labels: Labels, utility: float, chi_square: int | No
     cost, gamma = most_useful(scores, labels, utility)
     scale = selection(matrix, labels, chi_square)
     machine = new_machine(cost, utility, gamma=gamma).fit(vectors(matrix, scale), labels)
-    return Fit(_export(machine, scale), {"C": cost, "gamma": gamma}, scores[cost, gamma] > 0)
+    return FittedScorer(_export(machine, scale), {"C": cost, "gamma": gamma}, scores[cost, gamma] > 0)
 
 
 def new_machine(cost: float, utility: float, **kernel: Any) -> SVC:

@@ -1,0 +1,1 @@
+"""One module a way to fit a category's scorer, over a shared `matrix` and `validation`. These need scikit-learn."""
