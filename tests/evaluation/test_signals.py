@@ -71,7 +71,7 @@ def test_a_model_is_scored_and_refused_below_the_floor(tmp_path):
     ("bad", "complaint"),
     [
         (row("A-1"), "no labelled grant"),
-        (row("A-1", grants=None), ":1: grants is missing"),
+        (row("A-1", grants=None), ":1: .*missing required field `grants`"),
         (row("A-1", "A-1", content=None, title="Only a title"), ":1: a labelled article needs content"),
     ],
 )

@@ -95,7 +95,7 @@ class Pipeline:
         findings = self.finder.find(article)
         calibration = self.model.calibrations[self.settings.method]
         record["grants"] = [grant_of(award, calibration, self.accept_threshold) for award in findings.awards]
-        record["funders"] = [{**funder} for funder in findings.funders]
+        record["funders"] = findings.funders  # type: ignore[typeddict-item]
         record["databanks"] = databanks.find_databanks(_with_accession_cues(article.blocks))
         record["warnings"] += article.warnings
         return Analysis(record, findings.sentences_scored)
