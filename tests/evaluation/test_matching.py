@@ -1,7 +1,8 @@
 import pytest
 
 from grantline.evaluation.labels import Label, Truth
-from grantline.evaluation.matching import Pair, match_grants, same_number
+from grantline.evaluation.matching import Pair, match_grants
+from grantline.grants.numbers.number import same_number
 from tests.feedback.examples import NSF, NSF_ID, funder, grant
 
 NIH_ID, NCI_ID = "10.13039/100000002", "10.13039/100000054"
@@ -19,8 +20,9 @@ def summary(found, truth):
         ("R01 GM123456", "r01-gm123456", True),
         ("AB–12", "ＡＢ12", True),
         ("NIH R01 GM123456", "R01GM123456", True),
-        ("1234", "ABCDEF1234", True),
-        ("1234", "ABCDEFG1234", False),
+        ("1234", "KAKENHI 1234", True),
+        ("123", "AB123", False),
+        ("1234", "1234-B", False),
         ("1234", "12345", False),
         ("0123", "123", False),
         ("R01 GM123456", "R01 CA123456", False),
@@ -38,11 +40,11 @@ def test_grants_are_paired_false_or_missed():
 
 
 def test_an_equal_spelling_is_not_taken_by_a_near_one():
-    assert summary(["AB-100"], Truth((Label("100"), Label("AB-100")))) == ([("AB-100", "AB-100")], [], ["100"])
+    assert summary(["A-1000"], Truth((Label("1000"), Label("A-1000")))) == ([("A-1000", "A-1000")], [], ["1000"])
 
 
 def test_a_second_spelling_of_one_award_is_false():
-    assert summary(["NSF 100", "100"], Truth((Label("100"),))) == ([("100", "100")], ["NSF 100"], [])
+    assert summary(["NSF 1000", "1000"], Truth((Label("1000"),))) == ([("1000", "1000")], ["NSF 1000"], [])
 
 
 def test_also_ignore_and_partial():

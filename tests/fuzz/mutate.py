@@ -17,9 +17,9 @@ import click
 
 from grantline.article import Zone
 from grantline.errors import Refusal
-from grantline.grants.candidates import find_candidates
-from grantline.grants.nih import parse_nih
-from grantline.grants.words import Sentence
+from grantline.grants.numbers.candidates import find_candidates
+from grantline.grants.numbers.nih import parse_nih
+from grantline.grants.text.words import Sentence
 from grantline.pipeline import scanner
 from grantline.readers import read_article, read_metadata, split_articles
 from tests.readers.documents import docx, of_every_format, pubmed, word_paragraph

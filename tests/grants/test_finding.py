@@ -3,7 +3,7 @@
 import pytest
 
 import grantline
-from grantline.grants.finder import MAX_GRANTS
+from grantline.grants.numbers.finding import MAX_GRANTS
 
 
 def jats(back="", front="", body="<p>We counted 40 nests.</p>"):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from grantline.grants.nih import canonical_nih, parse_nih
+from grantline.grants.numbers.nih import canonical_nih, parse_nih
 
 _TABLE_1 = re.compile(r"([A-Z][A-Z\d]{2})([A-Z]{2})(\d{5,6})")
 

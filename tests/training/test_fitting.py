@@ -6,13 +6,13 @@ from sklearn.naive_bayes import BernoulliNB
 
 from grantline.article import Zone
 from grantline.errors import UsageError
-from grantline.grants.bayes import Variant, sentence_features, variant_of
-from grantline.grants.words import Sentence
-from grantline.training.grants.alignment import occurrences
-from grantline.training.grants.evaluation import JudgedSentence
-from grantline.training.grants.fit_bayes import fit_bayes
-from grantline.training.grants.fit_ranker import as_trees, fit_boosted
-from grantline.training.grants.sentence_table import sentence_table
+from grantline.grants.numbers.bayes import Variant, sentence_features, variant_of
+from grantline.grants.text.words import Sentence
+from grantline.training.grants.corpus.alignment import occurrences
+from grantline.training.grants.fitting.bayes import fit_bayes
+from grantline.training.grants.fitting.ranker import as_trees, fit_boosted
+from grantline.training.grants.report.results import JudgedSentence
+from grantline.training.grants.report.sentence_table import sentence_table
 
 SENTENCES = [
     (Sentence(text, zone), relevant)
@@ -33,7 +33,7 @@ def test_equation_6_is_the_log_odds_of_bernoulli_naive_bayes(variant):
     used = [feature for feature in bayes.features if variant_of(feature) <= variant]
     rows = [[feature in sentence_features(sentence) for feature in used] for sentence, _ in SENTENCES]
     expected = BernoulliNB().fit(rows, [relevant for _, relevant in SENTENCES]).predict_log_proba(rows)
-    assert bayes.scores([sentence for sentence, _ in SENTENCES], variant) == pytest.approx(
+    assert [bayes.score(sentence, variant) for sentence, _ in SENTENCES] == pytest.approx(
         expected[:, 1] - expected[:, 0]
     )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grantline.errors import UsageError
 from grantline.events import Event
-from grantline.grants.reading import Method
+from grantline.grants.numbers.finding import Method
 from grantline.loading import load_funders, load_pipeline
 from grantline.pipeline import Settings
 from grantline.records import Record

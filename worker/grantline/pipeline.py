@@ -11,11 +11,11 @@ import orjson
 from grantline import databanks
 from grantline.article import Article, Block, Zone
 from grantline.events import Event
-from grantline.grants.cues import CUES
 from grantline.grants.finder import Finder, grant_of
 from grantline.grants.funders.directory import Directory
 from grantline.grants.model import GrantModel
-from grantline.grants.reading import Method
+from grantline.grants.numbers.finding import Method
+from grantline.grants.text.cues import CUES
 from grantline.readers import Scanner, read_article
 from grantline.records import SCHEMA_VERSION, Record
 from grantline.triage.fields import fields_of

@@ -7,7 +7,7 @@ from grantline.article import Block
 from grantline.databanks.choice import Judged, choose_own
 from grantline.databanks.claims import Claim, data_claim, trial_claim
 from grantline.databanks.shapes import CUES, mentions, plain_dashes, shapes_in
-from grantline.grants.sentences import split_sentences
+from grantline.grants.text.sentences import split_sentences
 from grantline.records import Databank, Evidence
 
 __all__ = ["CUES", "find_databanks"]

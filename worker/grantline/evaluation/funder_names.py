@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from grantline.grants.institutes import INSTITUTES, NIH
+from grantline.grants.numbers.institutes import INSTITUTES, NIH
 from grantline.records import Funder
 
 _SMALL_WORDS = frozenset({"a", "and", "da", "de", "del", "du", "e", "et", "for", "fur", "la", "of", "on", "the", "y"})

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from grantline.errors import Reason, Refusal
-from grantline.grants.spelling import letters_and_digits
+from grantline.grants.text.spelling import letters_and_digits
 
 Shape = TypeVar("Shape")
 

@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from grantline.evaluation.funder_names import same_funder_id, same_funder_name
 from grantline.evaluation.labels import Label, Truth
-from grantline.grants.spelling import letters_and_digits
+from grantline.grants.numbers.number import same_number
+from grantline.grants.text.spelling import digits_of, letters_and_digits
 from grantline.records import Grant
-
-# Room for a funder's acronym that one side takes for part of the number and the other does not.
-_SPARE_LETTERS = 6
 
 
 class Pair(NamedTuple):
@@ -61,13 +59,6 @@ def match_grants(found: Sequence[Grant], truth: Truth) -> Matching:
     return Matching(pairs, [] if truth.partial else list(unpaired.grants.values()), missed)
 
 
-def same_number(first: str, second: str) -> bool:
-    """Equal but for case, punctuation and a few letters before or after: "NIH R01-NS029563" is "R01NS029563"."""
-    short, long = sorted((letters_and_digits(first), letters_and_digits(second)), key=len)
-    spare = long.replace(short, "", 1)
-    return bool(short) and short in long and len(spare) <= _SPARE_LETTERS and not _digits(spare)
-
-
 class _Unpaired:
     """Indexed by their digits, which keeps the long lists of a consortium's paper from costing their square."""
 
@@ -97,4 +88,4 @@ class _Unpaired:
 
 
 def _digits(number: str) -> str:
-    return "".join(filter(str.isdigit, letters_and_digits(number)))
+    return digits_of(letters_and_digits(number))

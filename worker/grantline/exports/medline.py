@@ -8,7 +8,7 @@ from lxml import etree
 
 from grantline.exports.markup import Element, child, xml_deposit
 from grantline.exports.target import deposited, held_back
-from grantline.grants.institutes import INSTITUTES
+from grantline.grants.numbers.institutes import INSTITUTES
 from grantline.records import Funder, Grant, Record
 
 # An office without an id is listed under its agency's, and ahead of the agency, which therefore wins here.

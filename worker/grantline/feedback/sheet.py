@@ -12,7 +12,7 @@ from grantline.exports.sheet import unpack_record
 from grantline.feedback.message import Feedback, check_record
 from grantline.feedback.sheet_damage import read_funder, read_number, restore
 from grantline.feedback.sheet_rows import SheetRow
-from grantline.grants.spelling import letters_and_digits
+from grantline.grants.text.spelling import letters_and_digits
 from grantline.records import Record
 
 _NOT_A_MARK = ("", "no", "n", "false", "0")

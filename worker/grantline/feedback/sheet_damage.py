@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from grantline.evaluation.labels import invalid
 from grantline.feedback.sheet_rows import SheetRow
-from grantline.grants.spelling import letters_and_digits
+from grantline.grants.text.spelling import letters_and_digits
 
 _MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])\.?"
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"

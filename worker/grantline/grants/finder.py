@@ -1,34 +1,27 @@
 """Article → grants: runs the stages in order and writes their result in the record's terms."""
 
 from dataclasses import dataclass
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from grantline.article import Article
-from grantline.errors import Reason, Refusal
-from grantline.grants.awards import Award, gather_awards
-from grantline.grants.claims import funder_record, tag_claim, tagged_funder, text_claim
-from grantline.grants.confidence import Calibration, review_reason
-from grantline.grants.credits import credited_mentions, new_funders
+from grantline.grants.awards.attributions import funder_record, tagged_funder
+from grantline.grants.awards.confidence import Calibration, review_reason
+from grantline.grants.awards.gathering import Award, find_awards
 from grantline.grants.funders.directory import Directory
+from grantline.grants.funders.mentions import MentionIndex
 from grantline.grants.funders.resolve import Resolver
-from grantline.grants.linking import link_funders
+from grantline.grants.links.linking import link_funders
 from grantline.grants.model import Stages
-from grantline.grants.number import Number
-from grantline.grants.passages import select_passages
-from grantline.grants.reading import (
-    Method,
-    Reading,
-    choose_numbers,
-    choose_numbers_by_rule,
-    first_stage,
-)
-from grantline.grants.tags import tagged_numbers
+from grantline.grants.numbers.finding import Method, check_count, find_numbers
+from grantline.grants.numbers.tags import tagged_numbers
+from grantline.grants.people.credits import credited_mentions, new_funders
+from grantline.grants.text.passages import select_passages
 from grantline.records import Evidence, Funder, Grant
-
-MAX_GRANTS: Final = 2_000
 
 
 class Findings(NamedTuple):
+    """Findings are what the stages made of one article."""
+
     awards: list[Award]
     funders: list[Funder]
     sentences_scored: int
@@ -36,48 +29,36 @@ class Findings(NamedTuple):
 
 @dataclass(frozen=True)
 class Finder:
+    """The finder takes an article through the stages."""
+
     stages: Stages
     directory: Directory
     method: Method
 
     def find(self, article: Article) -> Findings:
         stages, directory = self.stages, self.directory
-        _check_count(len(article.awards))
-        readings = [Reading(passage, directory) for passage in select_passages(article.blocks)]
-        relevant = self.find_numbers(readings)
-        links = link_funders(relevant, stages.links)
-        crediting = [reading for reading in readings if reading.numbers or reading.passage.may_credit]
-        resolver = Resolver(directory, stages.country_odds, [named for reading in crediting for named in reading.named])
+        check_count(len(article.awards))
+        tags = list(dict.fromkeys(article.awards))
+        passages = select_passages(article.blocks)
+        mentions = MentionIndex(directory)
+        numbers = find_numbers(passages, mentions.known_names, stages.bayes, stages.numbers, self.method)
+        links = link_funders(numbers, mentions, stages.links)
+        crediting = [passage for passage in passages if passage in numbers or passage.may_credit]
+        everyone = [mention for passage in crediting for mention in mentions.of(passage)]
+        resolver = Resolver(directory, stages.country_odds, everyone)
+        awards = find_awards(links, tags, resolver, directory)
 
-        claims = [text_claim(link, resolver, directory) for link in links]
         unnumbered = [
-            funder_record(named.text, resolver.resolve(named, None))
-            for named in credited_mentions(crediting, links, stages.credits)
+            funder_record(mention.text, resolver.resolve(mention, None))
+            for mention in credited_mentions(crediting, mentions, links, stages.credits)
         ]
-        for award in dict.fromkeys(article.awards):
-            numbers = [Number(sentence, candidate, 0.0) for sentence, candidate in tagged_numbers(award)]
-            claims += [tag_claim(number, award, resolver, directory) for number in numbers]
-            if not numbers:
-                unnumbered.append(tagged_funder(award, None, resolver, directory))
-        awards = gather_awards(claims, directory)
-        _check_count(len(awards))
+        unnumbered += [tagged_funder(tag, None, resolver, directory) for tag in tags if not any(tagged_numbers(tag))]
         funders = new_funders(unnumbered, [award.funder for award in awards if award.funder], directory)
-        return Findings(awards, funders, len(readings))
-
-    def find_numbers(self, readings: list[Reading]) -> list[Reading]:
-        """The readings that pass the first stage, with their numbers set."""
-        # Each award may be printed a few times, and each time with a few possible boundaries.
-        _check_count(sum(len(reading.candidates) for reading in readings) // 10)
-        relevant = first_stage(readings, self.stages.bayes, self.method)
-        if self.method is Method.TREES:
-            choose_numbers(relevant, self.stages.numbers)
-        else:
-            choose_numbers_by_rule(relevant)
-        return [reading for reading, _ in relevant]
+        return Findings(awards, funders, len(passages))
 
 
 def grant_of(award: Award, calibration: Calibration, threshold: float) -> Grant:
-    claim, number = award.claim, award.claim.number
+    attribution, number = award.attribution, award.attribution.number
     confidence = calibration.confidence(award)
     reason = review_reason(award, confidence, threshold)
     evidence = Evidence(
@@ -85,8 +66,8 @@ def grant_of(award: Award, calibration: Calibration, threshold: float) -> Grant:
     )
     grant: Grant = {
         "number": number.text,
-        "canonical": claim.canonical,
-        "nih": claim.nih,
+        "canonical": attribution.canonical,
+        "nih": attribution.nih,
         "funder": award.funder,
         "found_in": "tags" if not award.in_text else "both" if award.in_tags else "text",
         "confidence": confidence,
@@ -96,8 +77,3 @@ def grant_of(award: Award, calibration: Calibration, threshold: float) -> Grant:
     if reason:
         grant["reason"] = reason
     return grant
-
-
-def _check_count(grants: int) -> None:
-    if grants > MAX_GRANTS:
-        raise Refusal(Reason.OVER_LIMIT, f"the article lists more than {MAX_GRANTS:,} grant numbers")

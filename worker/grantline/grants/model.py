@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grantline.errors import ModelError
-from grantline.grants.bayes import NaiveBayes
-from grantline.grants.confidence import Calibration
+from grantline.grants.awards.confidence import Calibration
 from grantline.grants.funders.directory import Directory, Entry
 from grantline.grants.funders.resolve import CountryOdds
-from grantline.grants.ranker import Linear, Ranker, Trees
-from grantline.grants.reading import Method
+from grantline.grants.numbers.bayes import NaiveBayes
+from grantline.grants.numbers.finding import Method
+from grantline.grants.scoring.ranker import Linear, Ranker, Trees
 from grantline.model.file import ModelFile
 
 KIND = "grants"
@@ -21,6 +21,8 @@ DEFAULT_MODEL = Path(__file__).with_name("default.model")
 
 
 class Stages(NamedTuple):
+    """The stages hold what was learned, each under the name of its job."""
+
     bayes: NaiveBayes
     numbers: Ranker
     links: Ranker
@@ -30,6 +32,8 @@ class Stages(NamedTuple):
 
 
 class GrantModel:
+    """A grant model is a model file, opened for serving."""
+
     def __init__(self, file: ModelFile) -> None:
         file.require(KIND, FEATURE_VERSION)
         self.version, self._file = file.version, file

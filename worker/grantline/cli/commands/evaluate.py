@@ -10,10 +10,10 @@ from grantline.cli.display.progress import notice, progress
 from grantline.cli.options.pipeline import FILE, PipelineOptions, pipeline_options
 from grantline.errors import UsageError
 from grantline.evaluation.labelled_set import read_labelled_set
-from grantline.training.grants.evaluation import evaluate_article
-from grantline.training.grants.figures import figures_of
-from grantline.training.grants.report import render_report
-from grantline.training.grants.sentence_table import PAPER, SentenceTable, sentence_table
+from grantline.training.extra import needs_train_extra
+from grantline.training.grants.report.figures import figures_of
+from grantline.training.grants.report.results import evaluate_article
+from grantline.training.grants.report.sentence_table import PAPER, SentenceTable, sentence_table
 
 
 @click.command()
@@ -23,6 +23,9 @@ from grantline.training.grants.sentence_table import PAPER, SentenceTable, sente
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 def command(labelled_set: Path, pipeline_options: PipelineOptions, report: Path | None, as_json: bool) -> None:
     """Measure a grant model on SET: article events with their right `grants` added."""
+    if report:
+        with needs_train_extra():
+            from grantline.training.grants.report.page import render_report
     pipeline = pipeline_options.load()
     results = [
         evaluate_article(pipeline, article) for article in progress(read_labelled_set(labelled_set), "Evaluating")

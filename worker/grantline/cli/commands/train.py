@@ -11,7 +11,7 @@ from grantline.loading import load_funders
 from grantline.model.file import read_model_file, unpack
 from grantline.model.publish import write_atomically
 from grantline.training.extra import needs_train_extra
-from grantline.training.grants.corpora import from_feedback, read_corpus, read_labels
+from grantline.training.grants.corpus.reading import from_feedback, read_corpus, read_labels
 
 
 @click.command()

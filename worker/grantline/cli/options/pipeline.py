@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from grantline.grants.model import DEFAULT_MODEL
-from grantline.grants.reading import Method
+from grantline.grants.numbers.finding import Method
 from grantline.loading import load_funders, load_pipeline
 from grantline.pipeline import DEFAULT_AUDIT_SHARE, Pipeline, Settings
 

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import orjson
 
-from grantline.grants.flat_map import FlatMap, short_hash
-from grantline.grants.words import Word, words_of
+from grantline.grants.scoring.flat_map import FlatMap, short_hash
+from grantline.grants.text.words import Word, words_of
 
 
 class Entry(NamedTuple):
+    """An entry is one funder of a registry."""
+
     name: str
     fundref: str | None
     ror: str | None

@@ -1,184 +1,140 @@
-"""Spans of a sentence that could name a funder: names in the directory, and phrases shaped like a name."""
-
-from typing import Final
+"""The places where an article's passages could name a funder."""
 
 from mypy_extensions import mypyc_attr
 
-from grantline.grants.funders.directory import Directory, Entry, name_hash
-from grantline.grants.lexicon import CONNECTIVES, Role
-from grantline.grants.words import LOOSE_STEMS, Sentence, Word
-
-MAX_NAME_WORDS: Final = 22
-_INSIDE_A_NAME: Final = CONNECTIVES | {",", "-", "'", "/"}
-_CLOSES_A_PART: Final = frozenset({",", "and", "/", "the", "at", "in"})
-_NEVER_A_NAME: Final = frozenset({Role.LABEL, Role.GRANT, Role.SUPPORT, Role.COUNTRY, Role.PROJECT, Role.AGENCY})
-_NOT_IN_A_NAME: Final = frozenset({"this", "we", "the", "number", "numbers", "no", "nos", "id", "agreement"})
-_TRAILING: Final = frozenset({Role.GRANT, Role.PROJECT})
-_OPENS_A_PHRASE: Final = frozenset({"by", "from", ";", ":", ")", "(", "through", "under"})
-_KINDS_OF_GRANT: Final = frozenset({"research", "postdoctoral", "doctoral", "training", "project", "Grant", "Grants"})
-_VERBS: Final = frozenset({"supported", "funded", "provided", "is", "was", "were", "acknowledges", "thanks"})
-_MAX_PARTS: Final = 4
-
-Span = tuple[int, int]
+from grantline.grants.funders.directory import Directory, Entry
+from grantline.grants.funders.spans import NameSpan, find_spans
+from grantline.grants.scoring.ranker import Features
+from grantline.grants.text.passages import Passage
+from grantline.grants.text.words import Sentence, Span, Word, stems_of
 
 
 @mypyc_attr(acyclic=True)
 class Mention:
-    def __init__(self, first_word: int, stop_word: int, entries: tuple[Entry, ...] | None) -> None:
-        self.first_word, self.stop_word = first_word, stop_word
-        self.known = entries is not None
-        self.entries = entries or ()  # every registered funder of this name
+    """A mention is a name span that knows its acronym and the spans that it nests with."""
+
+    def __init__(self, sentence: Sentence, span: NameSpan, acronym: NameSpan | None = None) -> None:
+        self.sentence, self.span = sentence, span
+        self.acronym = acronym  # in brackets after it
+        self.words = words = sentence.words[span.first_word : span.stop_word]
+        self.strong = span.known or acronym is not None or any(word.is_head for word in words)
+        # Spans, not mentions: links in both directions would leave every article to the cycle collector.
+        self.outer: list[NameSpan] = []
+        self.inner: list[NameSpan] = []
+        self.features: Features | None = None
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        """The funders that it could be, by its name or else by its acronym."""
+        return self.span.entries or (self.acronym.entries if self.acronym else ())
+
+    @property
+    def text(self) -> str:
+        return self.sentence.span_text(self.span.first_word, self.span.stop_word)
+
+    def overlaps(self, other: "Mention") -> bool:
+        ours, theirs = self.span, other.span
+        return (
+            self.sentence is other.sentence
+            and ours.first_word < theirs.stop_word
+            and theirs.first_word < ours.stop_word
+        )
+
+    def part(self, span: NameSpan) -> "Mention":
+        acronym = self.acronym if span.stop_word == self.span.stop_word else None
+        return Mention(self.sentence, span, acronym)
 
 
-def find_mentions(sentence: Sentence, directory: Directory) -> list[Mention]:
-    """In order of position. They may overlap: the link model chooses among them."""
-    words = sentence.words
-    spans = _known_names(words, directory) + _name_like_phrases(words) + _phrases_before_numbers(words)
-    mentions = []
-    for first, stop in sorted(set(spans)):
-        if stop - first > 1 or _is_name_on_its_own(words[first]):
-            entries = directory.find(name_hash(words[first:stop]))
-            if entries is not None or _stands_like_a_funder(words, first, stop):
-                mentions.append(Mention(first, stop, entries))
-    return mentions
+class MentionIndex:
+    """The index finds the mentions of one article, in each passage only once a stage asks for them."""
+
+    def __init__(self, directory: Directory) -> None:
+        self.directory = directory
+        self._spans: dict[Passage, list[NameSpan]] = {}
+        self._mentions: dict[Passage, list[Mention]] = {}
+        self._earlier: dict[Passage, list[Mention]] = {}
+
+    def of(self, passage: Passage) -> list[Mention]:
+        """In order of position. They may overlap: later stages choose among them."""
+        if passage not in self._mentions:
+            self._mentions[passage] = _describe(passage.sentence, self._spans_of(passage))
+        return self._mentions[passage]
+
+    def before(self, passage: Passage) -> list[Mention]:
+        """Those of the sentence before it."""
+        if passage not in self._earlier:
+            previous = Sentence(passage.previous, passage.zone)
+            self._earlier[passage] = _describe(previous, find_spans(previous, self.directory))
+        return self._earlier[passage]
+
+    def known_names(self, passage: Passage) -> list[Span]:
+        return [(span.first_word, span.stop_word) for span in self._spans_of(passage) if span.known]
+
+    def _spans_of(self, passage: Passage) -> list[NameSpan]:
+        if passage not in self._spans:
+            self._spans[passage] = find_spans(passage.sentence, self.directory)
+        return self._spans[passage]
 
 
-def _stands_like_a_funder(words: list[Word], first: int, stop: int) -> bool:
-    """A short unknown name is mostly a person's, unless it has a word such as "Trust", follows "by" or has a number."""
-    if stop - first > 3 or any(word.is_head for word in words[first:stop]):
-        return True
-    if words[first].text.endswith(".") or (stop - first == 1 and len(words[first].text) < 3):
-        return False
-    if stop == 1 and words[0].text.istitle():  # any word opens a sentence with a capital
-        return len(words) > 1 and words[1].folded in ("(", ":")
-    if any(word.mark == "b" for word in words[max(0, first - 2) : first]):
-        return True
-    return any(word.folded in ("0", "(") or word.mark in "gp" for word in words[stop - 1 : stop + 2]) or (
-        first > 0 and words[first - 1].mark == "(" and words[first].text.isupper()
-    )
-
-
-def _is_name_on_its_own(word: Word) -> bool:
-    if word.text[0] > "\u3000":  # a script without capitals
-        return True
-    return (
-        word.role not in _NEVER_A_NAME
-        and word.stem not in LOOSE_STEMS
-        and len(word.text) > (3 if word.text.istitle() else 1)  # "Its" is not the ITS
-        and not word.text.islower()
-    )
-
-
-def _known_names(words: list[Word], directory: Directory) -> list[Span]:
-    """The longest known name that starts at each word, unless it is a mere piece of the one before."""
-    in_a_name = [directory.is_in_a_name(word) for word in words]
-    spans, covered = [], 0
-    for first in range(len(words)):
-        if not in_a_name[first]:
+def _describe(sentence: Sentence, spans: list[NameSpan]) -> list[Mention]:
+    """A bracketed acronym is no mention of its own: it speaks for the name that it follows."""
+    acronyms = {
+        span.first_word - 1: span
+        for span in spans
+        if span.stop_word - span.first_word == 1
+        and sentence.term(span.first_word - 1) == "("
+        and sentence.term(span.stop_word) not in ("-", "/")
+    }
+    described: list[Mention] = []
+    reaching: list[Mention] = []  # those that end after the present one starts
+    absorbed: set[NameSpan] = set()
+    for span in spans:
+        if span in absorbed:
             continue
-        total, longest, registered = 0, 0, 0
-        for index in range(first, min(first + MAX_NAME_WORDS, len(words))):
-            word = words[index]
-            if in_a_name[index]:
-                total += word.stem_hash
-                if (entries := directory.find(total)) is not None:
-                    longest = index + 1
-                    registered = longest if entries else registered
-            elif word.stem or not (word.folded.isalpha() or word.folded in _INSIDE_A_NAME):
-                break
-        if longest > covered or (longest == covered > 0 and _opens_owner(words, first)):
-            covered = longest
-            start = first - (first > 0 and words[first - 1].folded == "united")
-            spans.append((start, longest))
-            if registered:  # "JSPS" has an id and "JSPS KAKENHI" has none
-                spans.append((start, registered))
-    return spans
+        first, stop = span.first_word, span.stop_word
+        acronym = acronyms.get(stop)
+        if acronym and _stands_for(acronym, sentence.words[acronym.first_word], span, sentence.words[first:stop]):
+            absorbed.add(acronym)
+        else:
+            acronym = None
+        mention = Mention(sentence, span, acronym)
+        reaching = [other for other in reaching if other.span.stop_word > first]
+        for other in reaching:
+            if stop <= other.span.stop_word:
+                mention.outer.append(other.span)
+                other.inner.append(span)
+            elif first == other.span.first_word:
+                other.outer.append(span)
+                mention.inner.append(other.span)
+        reaching.append(mention)
+        described.append(mention)
+    return described
 
 
-def _opens_owner(words: list[Word], index: int) -> bool:
-    """The organization in "Key Program of Fudan University"."""
-    if index < 2 or words[index - 1].folded not in ("of", "de", "for", "at") or not words[index].capitalized:
+def similar_entries(entries: tuple[Entry, ...], words: list[Word]) -> tuple[Entry, ...]:
+    """Those with a name that shares a good part of its words with this one, as a loose translation does."""
+    stems = stems_of(words)
+    return tuple(entry for entry in entries if any(_is_similar(stems, set(key.split())) for key in entry.keys))
+
+
+def _is_similar(stems: set[str], other: set[str]) -> bool:
+    shared = len(stems & other)
+    return shared >= 2 and shared >= 0.35 * (len(stems) + len(other) - shared)
+
+
+def _stands_for(acronym: NameSpan, letters: Word, name: NameSpan, words: list[Word]) -> bool:
+    if len(words) < 2:
         return False
-    return not words[index - 2].is_head or words[index - 2].folded in ("foundation", "laboratory")
-
-
-def _name_like_phrases(words: list[Word]) -> list[Span]:
-    """A comma or an "and" may end a name or lie within it, so neighbouring parts are offered joined as well."""
-    parts = _capitalized_parts(words)
-    heads = [[index for index in range(first, stop) if words[index].is_head] for first, stop, _ in parts]
-    spans = []
-    for position, (first, stop, _) in enumerate(parts):
-        spans.append((first, stop))
-        for head in heads[position]:  # "Smith Foundation" in "Smith Foundation Career Award"
-            if first < head < stop - 1 and words[head + 1].capitalized:
-                spans.append((first, head + 1))
-        for index in range(first + 2, stop - 1):
-            if _opens_owner(words, index) and any(head >= index for head in heads[position]):
-                spans.append((index, stop))
-        trimmed = stop
-        while trimmed > first and words[trimmed - 1].role in _TRAILING:  # "Pfizer" in "Pfizer Grant"
-            trimmed -= 1
-        if first < trimmed < stop and words[trimmed - 1].capitalized:
-            spans.append((first, trimmed))
-        headed_parts = int(bool(heads[position]))
-        for later in range(position + 1, min(position + _MAX_PARTS, len(parts))):
-            _, later_stop, continues = parts[later]
-            headed_parts += bool(heads[later])
-            if not continues or headed_parts > 1 or later_stop - first > MAX_NAME_WORDS:
-                break
-            if headed_parts or later == position + 1:
-                spans.append((first, later_stop))
-    return spans
-
-
-def _phrases_before_numbers(words: list[Word]) -> list[Span]:
-    """All that stands between "by" and a bracket, for the names of programmes, which often have few capitals."""
-    spans, first = [], 0
-    for index, word in enumerate(words):
-        if word.folded in _OPENS_A_PHRASE:
-            if word.folded == "(" and first and (phrase := _trimmed(words, first, index)):
-                spans.append(phrase)
-            first = index + 1
-    return spans
-
-
-def _trimmed(words: list[Word], first: int, stop: int) -> Span | None:
-    """Without the small words before it, and without its recipient or the word "grant" after it."""
-    while first < stop and not (words[first].stem and words[first].mark in "Xxp_"):
-        first += 1
-    stop = next((index for index in range(first, stop) if _ends_a_phrase(words[index])), stop)
-    while first < stop and (not words[stop - 1].stem or words[stop - 1].text in _KINDS_OF_GRANT):
-        stop -= 1
-    is_clause = any(word.folded in _VERBS for word in words[first:stop])
-    return (first, stop) if 1 < stop - first <= MAX_NAME_WORDS and not is_clause else None
-
-
-def _ends_a_phrase(word: Word) -> bool:
-    is_number = word.folded == "0" and len(word.text) > 4
+    registered = any(entry is other for entry in acronym.entries for other in name.entries)
     return (
-        is_number
-        or word.text in ("to", "url")
-        or (word.role is Role.GRANT and word.text.islower() and "fund" not in word.text)
+        registered
+        or _abbreviates(letters, words)
+        or (not name.entries and bool(similar_entries(acronym.entries, words)))
     )
 
 
-def _capitalized_parts(words: list[Word]) -> list[tuple[int, int, bool]]:
-    """Runs of capitalized words, each with whether only small words part it from the run before."""
-    parts: list[tuple[int, int, bool]] = []
-    joined = closed = False
-    for index, word in enumerate(words):
-        if word.capitalized and word.folded != "0" and word.folded not in _NOT_IN_A_NAME:
-            if joined and not closed:
-                parts[-1] = (parts[-1][0], index + 1, parts[-1][2])
-            else:
-                parts.append((index, index + 1, joined))
-            joined, closed = True, False
-        elif joined and word.role is Role.AGENCY and not closed:  # "the Smith foundation"
-            parts[-1] = (parts[-1][0], index + 1, parts[-1][2])
-        elif word.folded == "to":  # what follows is the recipient
-            joined = False
-        elif word.folded in _INSIDE_A_NAME or (word.folded == "." and len(words[index - 1].text) <= 2):
-            closed = closed or word.folded in _CLOSES_A_PART
-        else:
-            joined = False
-    return parts
+def _abbreviates(acronym: Word, name: list[Word]) -> bool:
+    """Most of its capitals open words of the name, in any order, since a translated name keeps its acronym."""
+    capitals = [letter for letter in acronym.text if letter.isupper()]
+    initials = {word.text[0].upper() for word in name}
+    return len(capitals) > 1 and sum(letter in initials for letter in capitals) >= 0.7 * len(capitals)

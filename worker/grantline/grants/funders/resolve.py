@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Final
 
 from grantline.grants.funders.directory import Directory, Entry, name_hash
-from grantline.grants.funders.named import Named, similar_entries
+from grantline.grants.funders.mentions import Mention, similar_entries
 from grantline.grants.funders.wording import is_place, is_shared
-from grantline.grants.number import Number
+from grantline.grants.numbers.number import Number
 
 # For each number prefix, how much likelier each country is than for numbers at large. "" stands for any other.
 CountryOdds = Mapping[str, Mapping[str, float]]
@@ -27,15 +27,15 @@ _BEFORE_A_COUNTRY: Final = frozenset({"of", "the", ",", "(", "in", "republic", "
 class _Context:
     """What the names of a whole article say about any one of them."""
 
-    def __init__(self, everyone: list[Named]) -> None:
+    def __init__(self, everyone: list[Mention]) -> None:
         # The funders that the article names in full, by a name that only one country uses.
         unambiguous = [
             entry
-            for named in everyone
-            if len(named.words) > 1 and not is_shared(named.mention.entries) and not _is_government_office(named)
-            for entry in named.mention.entries
+            for mention in everyone
+            if len(mention.words) > 1 and not is_shared(mention.span.entries) and not _is_government_office(mention)
+            for entry in mention.span.entries
         ]
-        sentences = {named.sentence for named in everyone}
+        sentences = {mention.sentence for mention in everyone}
         written = {word.country for sentence in sentences for word in sentence.words if word.country is not None}
         self.spelt_out = {entry.name for entry in unambiguous}
         self.countries = written | {entry.country for entry in unambiguous if entry.country is not None}
@@ -44,21 +44,21 @@ class _Context:
 class Resolver:
     """For one article: its other funders and the countries that it names are evidence too."""
 
-    def __init__(self, directory: Directory, country_odds: CountryOdds, everyone: list[Named]) -> None:
+    def __init__(self, directory: Directory, country_odds: CountryOdds, everyone: list[Mention]) -> None:
         self._directory, self._country_odds, self._everyone = directory, country_odds, everyone
         self._known_context: _Context | None = None
 
-    def resolve(self, named: Named, number: Number | None) -> Entry | None:
-        country = _stated_country(named)
-        entries = named.mention.entries or self._without_country(named) or self._by_acronym(named)
-        if country and not (named.mention.entries and any(word.country for word in named.words)):
+    def resolve(self, mention: Mention, number: Number | None) -> Entry | None:
+        country = _stated_country(mention)
+        entries = mention.span.entries or self._without_country(mention) or self._by_acronym(mention)
+        if country and not (mention.span.entries and any(word.country for word in mention.words)):
             return _best_known(tuple(entry for entry in entries if entry.country in (country, None)))
-        if _is_government_office(named):
+        if _is_government_office(mention):
             entries = tuple(entry for entry in entries if self._is_pointed_to(entry, number))
-        is_acronym = len(named.words) == 1 and not named.words[0].text[1:].islower()
+        is_acronym = len(mention.words) == 1 and not mention.words[0].text[1:].islower()
         if not is_acronym and not is_shared(entries):
             return _best_known(entries)
-        return self._weigh(entries, number) if entries and not _is_cut_short(named) else None
+        return self._weigh(entries, number) if entries and not _is_cut_short(mention) else None
 
     def _weigh(self, entries: tuple[Entry, ...], number: Number | None) -> Entry | None:
         odds = self._country_odds.get(number.prefix, {}) if number else {}
@@ -75,15 +75,17 @@ class Resolver:
 
     def _is_pointed_to(self, entry: Entry, number: Number | None) -> bool:
         odds = self._country_odds.get(number.prefix, {}) if number else {}
-        by_number = odds.get(entry.country or "", 0) > _TELLING_ODDS or self._fits(entry, number)
+        by_number = odds.get(entry.country or "", 0) > _TELLING_ODDS or self._has_format(entry, number)
         return by_number or entry.country in self._context.countries
 
-    def _fits(self, entry: Entry, number: Number | None) -> bool:
-        return number is not None and any(self._directory.related(entry.fundref, fit.fundref) for fit in number.fits)
+    def _has_format(self, entry: Entry, number: Number | None) -> bool:
+        return number is not None and any(
+            self._directory.related(entry.fundref, match.fundref) for match in number.formats
+        )
 
     def _support(self, entry: Entry, number: Number | None) -> float:
         support = _SPELT_OUT_BOOST if entry.name in self._context.spelt_out else 1.0
-        if self._fits(entry, number):
+        if self._has_format(entry, number):
             support *= _FORMAT_BOOST
         if self._context.countries:
             support *= _SAME_COUNTRY_BOOST if entry.country in self._context.countries else _OTHER_COUNTRY_PENALTY
@@ -95,32 +97,32 @@ class Resolver:
             self._known_context = _Context(self._everyone)
         return self._known_context
 
-    def _without_country(self, named: Named) -> tuple[Entry, ...]:
+    def _without_country(self, mention: Mention) -> tuple[Entry, ...]:
         """For "UK Medical Research Council"."""
-        rest = [word for word in named.words if not word.country]
-        return (self._directory.find(name_hash(rest)) or ()) if 0 < len(rest) < len(named.words) else ()
+        rest = [word for word in mention.words if not word.country]
+        return (self._directory.find(name_hash(rest)) or ()) if 0 < len(rest) < len(mention.words) else ()
 
-    def _by_acronym(self, named: Named) -> tuple[Entry, ...]:
+    def _by_acronym(self, mention: Mention) -> tuple[Entry, ...]:
         """For a loosely written name with its acronym after it in brackets."""
-        return similar_entries(named.acronym.entries, named.words) if named.acronym else ()
+        return similar_entries(mention.acronym.entries, mention.words) if mention.acronym else ()
 
 
-def _is_government_office(named: Named) -> bool:
+def _is_government_office(mention: Mention) -> bool:
     """Every country has a "Ministry of Health", whether or not the registry lists it."""
-    stems = [word.stem for word in named.words if word.stem]
+    stems = [word.stem for word in mention.words if word.stem]
     return (
         len(stems) <= _PLAIN_NAME_WORDS
         and not _OFFICES.isdisjoint(stems)
-        and not any(word.country for word in named.words)
+        and not any(word.country for word in mention.words)
     )
 
 
-def _is_cut_short(named: Named) -> bool:
+def _is_cut_short(mention: Mention) -> bool:
     """A known name with a place before or after it is another funder's: "Guangxi Department of Science"."""
-    sentence, first, stop = named.sentence, named.mention.first_word, named.mention.stop_word
-    if any(word.country for word in named.words):
+    sentence, first, stop = mention.sentence, mention.span.first_word, mention.span.stop_word
+    if any(word.country for word in mention.words):
         return False
-    if len(named.words) < 2:  # "Georgian NSF"
+    if len(mention.words) < 2:  # "Georgian NSF"
         return (
             first > 0
             and is_place(sentence.words[first - 1])
@@ -135,13 +137,13 @@ def _best_known(entries: tuple[Entry, ...]) -> Entry | None:
     return max(entries, key=lambda entry: entry.weight, default=None)
 
 
-def _stated_country(named: Named) -> str | None:
+def _stated_country(mention: Mention) -> str | None:
     """The country in the name, just before it, or just after it and its bracketed acronym."""
-    words, first, stop = named.sentence.words, named.mention.first_word, named.mention.stop_word
+    words, first, stop = mention.sentence.words, mention.span.first_word, mention.span.stop_word
     for word in words[first:stop] + words[max(0, first - 1) : first]:
         if word.country:
             return word.country
-    if named.sentence.term(stop) == "(" and named.sentence.term(stop + 2) == ")" and not words[stop + 1].country:
+    if mention.sentence.term(stop) == "(" and mention.sentence.term(stop + 2) == ")" and not words[stop + 1].country:
         stop += 3
     for index, word in enumerate(words[stop : stop + 7], stop):
         if word.country:

@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from grantline.evaluation.matching import match_grants
-from grantline.grants.confidence import UNCALIBRATED, Calibration
+from grantline.grants.awards.confidence import UNCALIBRATED, Calibration
 from grantline.grants.finder import Finder, grant_of
 from grantline.grants.funders.directory import Directory
 from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts
-from grantline.grants.reading import Method
+from grantline.grants.numbers.finding import Method
 from grantline.model.file import pack
-from grantline.training.grants import examples
-from grantline.training.grants.calibration import fit_calibration
-from grantline.training.grants.documents import Document, lot, reworded, varied
-from grantline.training.grants.figures import figures_of
-from grantline.training.grants.fit_bayes import fit_bayes
-from grantline.training.grants.fit_funders import fit_country_odds, fit_directory
-from grantline.training.grants.fit_ranker import fit_linear, fit_ranker
+from grantline.training.grants.corpus.documents import Document, lot, reworded, varied
+from grantline.training.grants.fitting import examples
+from grantline.training.grants.fitting.bayes import fit_bayes
+from grantline.training.grants.fitting.calibration import fit_calibration
+from grantline.training.grants.fitting.funders import fit_country_odds, fit_directory
+from grantline.training.grants.fitting.ranker import fit_linear, fit_ranker
+from grantline.training.grants.report.figures import figures_of
 from grantline.version import __version__
 
 HELD_OUT_SHARE = 0.2
@@ -26,6 +26,8 @@ T = TypeVar("T")
 
 
 class Progress(Protocol):
+    """A progress bar passes items through."""
+
     def __call__(self, items: Iterable[T], description: str, /) -> Iterator[T]: ...
 
 

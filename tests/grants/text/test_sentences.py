@@ -1,0 +1,28 @@
+import pytest
+
+from grantline.article import Block, Zone
+from grantline.grants.text.passages import MAX_SENTENCE_CHARACTERS, sentences_of
+from grantline.grants.text.sentences import split_sentences
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["It was funded under Grant No. 12.", "We thank the crew."],
+        ["Dr. K. L. Marrow and J.-P. Oste held awards.", "Both have ended."],
+        ["Reagents came from Halden Co., Ltd. (Osaka) and Brill Inc. Europe.", "Nobody else helped."],
+        ["Funds went to A.B.", "The sponsor had no say."],
+        ["The U.S. Department of Energy paid (Ref. 4471).", "Others did not."],
+        ["It was paid for by the NIH.", "Marrow holds a fellowship."],
+        ["本研究得到资助。", "感谢同事。"],
+    ],
+)
+def test_splits_only_where_a_sentence_ends(sentences):
+    assert split_sentences(" ".join(sentences)) == sentences
+
+
+def test_an_endless_sentence_is_cut_between_its_items_and_loses_nothing():
+    items = [f"Fund {index} (no. {700000 + index});" for index in range(400)]
+    pieces = list(sentences_of(Block(" ".join(items), Zone.FUNDING)))
+    assert " ".join(pieces) == " ".join(items)
+    assert all(len(piece) <= MAX_SENTENCE_CHARACTERS and piece.endswith(";") for piece in pieces)

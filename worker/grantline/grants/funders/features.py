@@ -1,0 +1,98 @@
+"""What the models see of a mention by itself. A change needs a new FEATURE_VERSION."""
+
+from math import log1p
+from typing import Final
+
+from grantline.grants.funders.mentions import Mention
+from grantline.grants.scoring.ranker import Features
+from grantline.grants.text.lexicon import Role
+from grantline.grants.text.words import Sentence, Word
+
+_CREDIT_REACH: Final = 30
+
+
+def mention_features(mention: Mention) -> Features:
+    """Worked out once, however many numbers ask."""
+    if mention.features is None:
+        mention.features = _features(mention)
+    return mention.features
+
+
+def credit_features(mention: Mention) -> list[Features]:
+    """For the model that says whether a mention is credited as a funder at all."""
+    words, first, stop = mention.sentence.words, mention.span.first_word, mention.span.stop_word
+    before = words[max(0, first - _CREDIT_REACH) : first]
+    nearest = next((word.term for word in reversed(before) if word.role in (Role.SUPPORT, Role.GRANT)), "")
+    terms = [f"credit:{nearest}|{mention.strong}"]
+    _add_small_words(terms, "earlier:", before)
+    _add_small_words(terms, "later:", words[stop : stop + 5])
+    return [mention_features(mention), Features(terms)]
+
+
+def _add_small_words(terms: list[str], prefix: str, words: list[Word]) -> None:
+    seen = set()
+    for word in words:
+        if not word.capitalized and word.folded not in seen:
+            seen.add(word.folded)
+            terms.append(prefix + word.folded)
+
+
+def _features(mention: Mention) -> Features:
+    sentence, words, alias = mention.sentence, mention.words, mention.acronym
+    first, stop = mention.span.first_word, mention.span.stop_word
+    known, entries = mention.span.known, mention.span.entries
+    folded = [word.folded for word in words]
+    heads = sum(word.is_head for word in words)
+    acronym = len(words) == 1 and not words[0].text[1:].islower()
+    within = mention.outer
+    holds_known = any(span.known for span in mention.inner)
+    within_known = any(span.known for span in within)
+    left, right = _neighbour(sentence, first - 1), _neighbour(sentence, stop)
+    kind = f"{known}|{bool(entries)}|{min(heads, 2)}|{acronym}"
+    lower_case = sum(word.text.islower() for word in words if word.stem)
+    programme = any(word.role in (Role.PROJECT, Role.GRANT) for word in words)
+    commas = sum(each in (",", "and") for each in folded)
+    terms = [
+        "name:" + (entries[0].name if len(entries) == 1 else " ".join(folded)),
+        f"kind:{kind}|{programme}|{words[0].text.endswith('.')}",
+        f"nesting:{known}|{bool(within)}|{within_known}|{holds_known}",
+        f"first:{folded[0]}",
+        f"last:{folded[-1]}",
+        f"left:{left}",
+        f"left-2:{_neighbour(sentence, first - 2)}|{left}",
+        f"right:{right}",
+        f"right-2:{right}|{_neighbour(sentence, stop + 1)}",
+        f"around:{left}|{right}|{acronym}",
+        f"alias:{alias and alias.known}|{known}",
+        f"lower-case:{min(lower_case, 3)}|{known}",
+        f"commas:{commas}|{known}|{heads}",
+        f"length:{min(len(words), 12)}|{known}",
+        *[f"word:{each}" for each in folded],
+    ]
+    measures: list[float] = [
+        known,
+        log1p(max([entry.weight for entry in entries])) if entries else 0.0,
+        heads,
+        programme,
+        acronym,
+        len(words),
+        len(within),
+        within_known,
+        holds_known,
+        left == "X",
+        right == "X",
+        left == "(",
+        alias is not None,
+        lower_case,
+    ]
+    return Features(terms, measures)
+
+
+def _neighbour(sentence: Sentence, index: int) -> str:
+    if (
+        0 <= index < len(sentence.words)
+        and sentence.words[index].capitalized
+        and sentence.words[index].role is Role.NONE
+    ):
+        return "X" if sentence.words[index].folded != "0" else "0"
+    return sentence.term(index)

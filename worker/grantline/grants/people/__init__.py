@@ -1,0 +1,1 @@
+"""Who is credited besides: `credits` finds the funders that have no number."""

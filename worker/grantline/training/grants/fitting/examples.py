@@ -1,0 +1,132 @@
+"""Turns aligned sentences into what each model learns from, through the feature code that also serves."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grantline.evaluation.labels import Label
+from grantline.grants.awards.attributions import written_funder
+from grantline.grants.funders.directory import Directory, name_key
+from grantline.grants.funders.features import credit_features
+from grantline.grants.funders.mentions import Mention, MentionIndex
+from grantline.grants.funders.wording import organization_in
+from grantline.grants.links.linking import link_contests
+from grantline.grants.numbers.bayes import NaiveBayes
+from grantline.grants.numbers.features import number_choices
+from grantline.grants.numbers.finding import Method, relevant_passages
+from grantline.grants.numbers.number import Number
+from grantline.grants.scoring.ranker import terms_of
+from grantline.grants.text.passages import select_passages
+from grantline.grants.text.words import Sentence
+from grantline.training.grants.corpus.alignment import Aligned, align
+from grantline.training.grants.corpus.documents import Document, lot
+from grantline.training.grants.fitting.ranker import FOLDS, Example
+from grantline.training.grants.judging import funder_is_right
+
+_AFTER_COSTS = 3  # funders mostly stand before their numbers
+
+
+class Lesson(NamedTuple):
+    """A lesson is a document made ready for every stage to learn from."""
+
+    document: Document
+    sentences: list[Aligned]
+    mentions: MentionIndex
+    fold: int
+
+
+def lesson_of(document: Document, directory: Directory) -> Lesson:
+    passages = select_passages(document.article.blocks)
+    sentences = [align(passage, document.truth) for passage in passages]
+    return Lesson(document, sentences, MentionIndex(directory), int(lot(document, "fold") * FOLDS))
+
+
+def bayes_examples(lessons: Sequence[Lesson]) -> Iterator[tuple[Sentence, bool]]:
+    for document, sentences, _, _ in lessons:
+        yield from ((Sentence(*block), False) for block in document.plain)
+        yield from ((each.passage.sentence, each.relevant) for each in sentences if each.relevant is not None)
+
+
+def number_examples(lessons: Sequence[Lesson], bayes: NaiveBayes) -> Iterator[Example]:
+    contest = 0
+    for _, sentences, mentions, fold in lessons:
+        for passage, _, right, wrong in sentences:
+            for _, candidates, score in relevant_passages([passage], bayes, Method.TREES) if right or wrong else ():
+                choices = number_choices(passage.sentence, score, candidates, mentions.known_names(passage), contest)
+                contest = choices[-1].contest + 1
+                for candidate, choice in zip(candidates, choices, strict=True):
+                    yield Example(choice, True if candidate in right else False if candidate in wrong else None, fold)
+
+
+def link_examples(lessons: Sequence[Lesson], directory: Directory) -> Iterator[Example]:
+    contests = 0
+    for document, sentences, mentions, fold in lessons:
+        for aligned in sentences:
+            labelled = labelled_numbers(aligned)
+            numbers = {aligned.passage: [number for number, _ in labelled]} if labelled else {}
+            first, contests = contests, contests + len(labelled)
+            for (number, options, choices), (_, label) in zip(
+                link_contests(numbers, mentions, first), labelled, strict=True
+            ):
+                verdicts = [_link_verdict(label, number, mention, directory) for mention in options]
+                verdicts = _nearest_only(number, options, _best_spelt_only(label, options, verdicts))
+                # A tag may name a funder that the text does not, which proves nothing about those it does.
+                # Nor does a label that takes the funder from the number itself.
+                if any(verdicts) or (document.links_funders and not number.implied):
+                    yield from (Example(*pair, fold) for pair in zip(choices, verdicts, strict=True))
+
+
+def credit_examples(lessons: Sequence[Lesson]) -> Iterator[tuple[list[str], bool]]:
+    for document, sentences, mentions, _ in lessons:
+        if document.funders is not None:
+            credited = {name_key(name.partition("(")[0]) for name in document.funders}
+            for passage, *_ in sentences:
+                verdicts = (name_key(mention.text) in credited for mention in mentions.of(passage))
+                terms = (terms_of(credit_features(mention)) for mention in mentions.of(passage))
+                yield from zip(terms, verdicts, strict=True)
+
+
+def number_countries(lessons: Sequence[Lesson], directory: Directory) -> Iterator[tuple[Number, str]]:
+    for _, sentences, _, _ in lessons:
+        for aligned in sentences:
+            for number, label in labelled_numbers(aligned):
+                countries = {entry.country for entry in directory.named(name_key(label.funder or ""))}
+                if len(countries) == 1 and (country := countries.pop()):
+                    yield number, country
+
+
+def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
+    return [(Number(aligned.passage.sentence, span, 0.0), label) for span, label in sorted(aligned.right.items())]
+
+
+def _link_verdict(label: Label, number: Number, mention: Mention, directory: Directory) -> bool | None:
+    if label.funder is None and label.fundref is None:
+        return False if mention.sentence is number.sentence else None
+    entries = mention.entries or organization_in(mention).entries
+    return any(funder_is_right(label, written_funder(mention, entry), directory) for entry in entries or (None,))
+
+
+def _nearest_only(number: Number, options: Sequence[Mention], verdicts: list[bool | None]) -> list[bool | None]:
+    """A funder that is named again further off is right by luck, and would teach the model to look too far."""
+
+    def distance(mention: Mention) -> int:
+        if mention.sentence is not number.sentence:
+            return len(number.sentence.words)
+        before = number.first_word - mention.span.stop_word
+        return before if before >= 0 else max(0, _AFTER_COSTS * (mention.span.first_word - number.stop_word))
+
+    right = [mention for mention, verdict in zip(options, verdicts, strict=True) if verdict]
+    outside = [mention for mention in right if not number.first_word <= mention.span.first_word < number.stop_word]
+    nearest = min(outside or right, key=distance, default=None)
+    return [
+        None if verdict and nearest and not mention.overlaps(nearest) else verdict
+        for mention, verdict in zip(options, verdicts, strict=True)
+    ]
+
+
+def _best_spelt_only(label: Label, options: Sequence[Mention], verdicts: list[bool | None]) -> list[bool | None]:
+    """Where one mention has the label's own words, a longer or shorter one is right but not the one to learn."""
+    exact = [mention for mention in options if name_key(mention.text) == name_key(label.funder or "")]
+    return [
+        None if verdict and mention not in exact and any(map(mention.overlaps, exact)) else verdict
+        for mention, verdict in zip(options, verdicts, strict=True)
+    ]

@@ -1,0 +1,144 @@
+"""Fits a ranker with scikit-learn, and turns it into the plain tables that serving reads."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.sparse import csr_matrix
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+
+from grantline.errors import UsageError
+from grantline.grants.scoring.ranker import Choice, Linear, Ranker, Trees, terms_of, tree_rows
+
+FOLDS = 4
+_MIN_TERM_COUNT = 3
+_SMALLEST_WEIGHT = 0.02
+_REGULARIZATION = 0.4
+_SOFTMAX_REGULARIZATION = 0.2
+_TREES = 120
+_DEPTH = 6
+
+Weights = tuple[NDArray[np.float64], float]
+
+
+class Example(NamedTuple):
+    """An example is a choice with its answer."""
+
+    choice: Choice
+    right: bool | None  # None for a rival that teaches nothing itself
+    fold: int
+
+
+def fit_linear(rows: Sequence[Sequence[str]], right: Sequence[bool]) -> Linear:
+    if len(set(right)) < 2:
+        return Linear({}, 1.0 if any(right) else -1.0)
+    vocabulary, matrix = _term_matrix(rows)
+    return _as_linear(_fit_logistic(matrix, np.array(right)), vocabulary)
+
+
+def fit_ranker(examples: Sequence[Example], subject: str, *, exclusive: bool) -> Ranker:
+    """`exclusive` says that a contest has one winner at most.
+
+    The trees learn from linear scores made without each example's fold, since new text will be as unfamiliar.
+    """
+    known = np.array([example.right is not None for example in examples], bool)
+    right = np.array([bool(example.right) for example in examples], bool)
+    folds = np.array([example.fold for example in examples])
+    contests = np.array([example.choice.contest for example in examples])
+    if any(len(set(right[known & (folds != fold)])) < 2 for fold in range(FOLDS)):
+        raise UsageError(f"there are too few labelled {subject} to learn from; add articles")
+    vocabulary, matrix = _term_matrix([terms_of(example.choice.parts) for example in examples])
+
+    def fit(rows: NDArray[np.bool_]) -> Weights:
+        if exclusive:
+            return _fit_softmax(matrix[rows], right[rows], contests[rows])
+        return _fit_logistic(matrix[rows], right[rows])
+
+    unseen_scores = np.zeros(len(examples))
+    for fold in set(folds):
+        weights, bias = fit(known & (folds != fold))
+        unseen_scores[folds == fold] = matrix[folds == fold] @ weights + bias
+    hopeful, measures = tree_rows([example.choice for example in examples], unseen_scores.tolist())
+    rows = np.array(measures, np.float32)
+    boosted = fit_boosted(rows[known[hopeful]], right[hopeful][known[hopeful]])
+    return Ranker(_as_linear(fit(known), vocabulary), as_trees(boosted))
+
+
+def fit_boosted(rows: NDArray[np.float32], right: NDArray[np.bool_]) -> Any:
+    return HistGradientBoostingClassifier(
+        max_iter=_TREES,
+        max_depth=_DEPTH,
+        learning_rate=0.08,
+        l2_regularization=3.0,
+        max_features=0.5,
+        monotonic_cst=[1, 1] + [0] * (rows.shape[1] - 2),  # a better linear score never hurts
+        early_stopping=False,
+        random_state=0,
+    ).fit(rows, right)
+
+
+def as_trees(boosted: Any) -> Trees:
+    """scikit-learn has no public view of these trees; a test checks that the two agree."""
+    width, count = 2**_DEPTH, len(boosted._predictors)
+    columns = np.zeros((count, width), np.intp)
+    thresholds = np.full((count, width), np.inf, np.float32)
+    leaves = np.zeros((count, width), np.float32)
+    for tree, (predictor,) in enumerate(boosted._predictors):
+        waiting = [(0, 1)]
+        while waiting:
+            index, place = waiting.pop()
+            node = predictor.nodes[index]
+            if place >= width:
+                leaves[tree, place - width] = node["value"]
+            elif node["is_leaf"]:  # ends early: the infinite threshold sends every row left, down to the last level
+                waiting.append((index, 2 * place))
+            else:
+                columns[tree, place], thresholds[tree, place] = node["feature_idx"], node["num_threshold"]
+                waiting += [(node["left"], 2 * place), (node["right"], 2 * place + 1)]
+    leaves[0] += boosted._baseline_prediction.item()
+    return Trees(columns, thresholds, leaves)
+
+
+def _fit_logistic(matrix: Any, right: NDArray[np.bool_]) -> Weights:
+    regression = LogisticRegression(
+        C=_REGULARIZATION, solver="liblinear", dual=True, max_iter=2000, tol=0.01, random_state=0
+    )
+    regression.fit(matrix, right)
+    return regression.coef_[0], float(regression.intercept_[0])
+
+
+def _fit_softmax(matrix: Any, right: NDArray[np.bool_], contests: NDArray[np.intp]) -> Weights:
+    """Raises the chance that a contest's winner is any of its right choices. "None of them" scores zero."""
+    _, contest = np.unique(contests, return_inverse=True)
+    none_is_right = np.bincount(contest, right) == 0
+    transposed = matrix.T.tocsr()
+
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        odds = np.exp(np.clip(matrix @ weights, -50, 50))
+        of_all, of_right = np.bincount(contest, odds) + 1, np.bincount(contest, odds * right) + none_is_right
+        slope = transposed @ (odds / of_all[contest] - odds * right / of_right[contest])
+        penalty = weights / _SOFTMAX_REGULARIZATION
+        return np.log(of_all / of_right).sum() + weights @ penalty / 2, slope + penalty
+
+    return minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 100}).x, 0.0
+
+
+def _term_matrix(rows: Sequence[Sequence[str]]) -> tuple[list[str], Any]:
+    counts = Counter(term for row in rows for term in row)
+    vocabulary = sorted(term for term, count in counts.items() if count >= _MIN_TERM_COUNT) or sorted(counts)
+    columns = {term: column for column, term in enumerate(vocabulary)}
+    indices = [[columns[term] for term in row if term in columns] for row in rows]
+    flat = np.fromiter((column for row in indices for column in row), np.int32)
+    starts = np.cumsum([0, *map(len, indices)], dtype=np.int32)
+    matrix = csr_matrix((np.ones(len(flat)), flat, starts), shape=(len(rows), len(vocabulary)))
+    matrix.sum_duplicates()
+    return vocabulary, matrix
+
+
+def _as_linear(fitted: Weights, vocabulary: Sequence[str]) -> Linear:
+    weights = zip(vocabulary, fitted[0].round(3).tolist(), strict=True)
+    return Linear({term: weight for term, weight in weights if abs(weight) >= _SMALLEST_WEIGHT}, round(fitted[1], 3))
