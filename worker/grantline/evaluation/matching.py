@@ -4,39 +4,32 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from grantline.evaluation.funder_names import same_funder_id, same_funder_name
 from grantline.evaluation.labels import Label, Truth
+from grantline.grants.funders.sameness import given_funder, same_funder
 from grantline.grants.numbers.number import same_number
 from grantline.grants.text.spelling import digits_of, letters_and_digits
 from grantline.records import Grant
 
 
 class Pair(NamedTuple):
+    """A pair is a grant that was found, with the label that it answers."""
+
     found: Grant
     label: Label
 
     @property
-    def name_agrees(self) -> bool | None:
-        """None when the label names no funder."""
-        funder, name = self.found["funder"], self.label.funder
-        return None if name is None else funder is not None and same_funder_name(name, funder)
-
-    @property
-    def id_agrees(self) -> bool | None:
-        """None unless both sides give a Funder Registry id."""
-        funder, fundref = self.found["funder"], self.label.fundref
-        return same_funder_id(fundref, funder) if fundref and funder and funder["fundref"] else None
-
-    @property
     def funder_agrees(self) -> bool | None:
-        """Ids decide where both sides give one, else names. None when the label has neither."""
-        if self.label.funder is None and self.label.fundref is None:
+        """None when the label names no funder."""
+        funder, label = self.found["funder"], self.label
+        if label.funder is None and label.fundref is None:
             return None
-        return bool(self.name_agrees) if self.id_agrees is None else self.id_agrees
+        return funder is not None and same_funder(given_funder(label.funder, label.fundref), funder)
 
 
 @dataclass(frozen=True)
 class Matching:
+    """A matching sorts an article's grants and labels into pairs, false grants and missed labels."""
+
     pairs: list[Pair]
     false: list[Grant]
     missed: list[Label]

@@ -7,7 +7,7 @@ from grantline.article import TaggedAward, Zone
 from grantline.grants.awards.attributions import Attribution, tag_attribution, text_attribution
 from grantline.grants.funders.directory import Directory
 from grantline.grants.funders.resolve import Resolver
-from grantline.grants.funders.sameness import same_funder
+from grantline.grants.funders.sameness import may_repeat
 from grantline.grants.links.linking import Link
 from grantline.grants.numbers.finding import check_count
 from grantline.grants.numbers.number import Number, same_number
@@ -72,7 +72,7 @@ def _same_award(one: Attribution, other: Attribution, directory: Directory) -> b
         and other.funder
         and one.funder["fundref"]
         and other.funder["fundref"]
-        and not same_funder(one.funder, other.funder, directory)
+        and not may_repeat(one.funder, other.funder, directory)
     ):
         return False
     if _serial(one) == other.canonical or _serial(other) == one.canonical:
@@ -88,7 +88,7 @@ def _award(group: list[Attribution], directory: Directory) -> Award:
         return Award(attribution, attribution.funder, written is not None, tagged is not None, None)
     if written.funder is None or tagged.funder is None:
         return Award(written, written.funder or tagged.funder, True, True, None)
-    agree = same_funder(written.funder, tagged.funder, directory)
+    agree = may_repeat(written.funder, tagged.funder, directory)
     funder = written.funder
     if agree and not funder["fundref"] and tagged.funder["fundref"]:
         funder = {**tagged.funder, "as_written": funder["as_written"]}

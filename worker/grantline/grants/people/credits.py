@@ -6,7 +6,7 @@ from grantline.article import Zone
 from grantline.grants.funders.directory import Directory
 from grantline.grants.funders.features import credit_features
 from grantline.grants.funders.mentions import Mention, MentionIndex
-from grantline.grants.funders.sameness import same_funder
+from grantline.grants.funders.sameness import may_repeat
 from grantline.grants.links.linking import Link
 from grantline.grants.numbers.not_grants import is_denied
 from grantline.grants.scoring.ranker import Linear
@@ -57,7 +57,7 @@ def new_funders(found: list[Funder | None], numbered: list[Funder], directory: D
     known = list({funder["name"]: funder for funder in numbered}.values())[:_MAX_FUNDERS]
     new: list[Funder] = []
     for funder in {funder["name"]: funder for funder in found if funder}.values():
-        if len(new) < _MAX_FUNDERS and not any(same_funder(funder, other, directory) for other in known + new):
+        if len(new) < _MAX_FUNDERS and not any(may_repeat(funder, other, directory) for other in known + new):
             new.append(funder)
     return new
 
