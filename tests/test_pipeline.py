@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from grantline import local
+from grantline.errors import Unavailable
 from grantline.events import Event
 from grantline.loading import load_pipeline
-from grantline.pipeline import Settings
-from grantline.readers import read_article
+from grantline.pipeline import Outcome, Settings
 from grantline.sources import read_paths
 
 SAMPLES = Path(local.__file__).with_name("samples")
@@ -33,10 +33,31 @@ def test_two_processes_write_the_same_bytes():
     assert extract("1") == extract("2") != b""
 
 
+def test_an_event_ends_as_a_record_a_withdrawal_or_a_refusal(pipeline):
+    stored = Event("a", content_path="a.txt")
+    assert pipeline.process(stored, {"a.txt": EVENT.content.encode()}.get) == pipeline.process(EVENT) != Outcome()
+    assert pipeline.process(replace(stored, deleted=True)) == Outcome()
+    assert pipeline.process(stored).refusal.reason == "bad_content_path"
+    fault = pipeline.process(stored, {}.__getitem__)
+    assert (fault.refusal.reason, "KeyError" in fault.stack) == ("internal_error", True)
+
+
+def test_what_is_unavailable_is_raised_unless_there_is_no_trying_again(pipeline):
+    def away(path):
+        raise Unavailable("the mount is away")
+
+    stored = Event("a", content_path="a.txt")
+    with pytest.raises(Unavailable):
+        pipeline.process(stored, away)
+    (_, refused), *others = pipeline.process_all(enumerate([stored, None, EVENT]), away)
+    assert str(refused.refusal) == "bad_content_path: the mount is away"
+    assert others == [(1, None), (2, pipeline.process(EVENT))]
+
+
 def test_skipping_changes_no_record(pipeline):
     events = [event for _, event in read_paths([SAMPLES])]
-    skipped = [pipeline.process(event) for event in events]
-    assert skipped == [pipeline.analyze_article(event, read_article(event.content)).record for event in events]
+    skipped = [pipeline.process(event).record for event in events]
+    assert skipped == [replace(pipeline, skipping=False).process(event).record for event in events]
     assert any(record["grants"] for record in skipped)
 
 
@@ -46,19 +67,21 @@ def test_the_record_id_follows_all_that_shapes_the_record(pipeline):
         *map(pipeline.process, events),
         replace(pipeline, settings=Settings(accept_threshold=0.5)).process(EVENT),
     ]
-    assert len({record["record_id"] for record in records}) == len(records)
+    assert len({outcome.record["record_id"] for outcome in records}) == len(records)
 
 
 @pytest.mark.parametrize("start", ["\ufeff", "é ", "\ud800 "])
 def test_the_checksum_is_of_the_text_as_it_came(pipeline, start):
     content = start + EVENT.content
-    record = pipeline.process(Event("a", content))
+    record = pipeline.process(Event("a", content)).record
     assert record["content_sha256"] == hashlib.sha256(content.encode(errors="surrogatepass")).hexdigest()
-    assert record["grants"] == pipeline.analyze_article(EVENT, read_article(content)).record["grants"] != []
+    assert record["grants"] == pipeline.process(Event("a", content.encode(errors="replace"))).record["grants"] != []
 
 
 def test_an_event_without_content_is_marked_so(pipeline):
-    record = pipeline.process(Event("a", title="Supported by NIH grant R01GM144712", publisher="P", revision="r1"))
+    record = pipeline.process(
+        Event("a", title="Supported by NIH grant R01GM144712", publisher="P", revision="r1")
+    ).record
     assert (record["coverage"], record["content_sha256"], record["grants"]) == ("metadata", None, [])
     assert (record["publisher"], record["revision"]) == ("P", "r1")
 
@@ -66,7 +89,8 @@ def test_an_event_without_content_is_marked_so(pipeline):
 @pytest.mark.parametrize(("share", "least", "most"), [(0, 0, 0), (0.1, 70, 130), (1, 1000, 1000)])
 def test_the_audit_share_is_kept(pipeline, share, least, most):
     audited = replace(pipeline, settings=Settings(audit_share=share))
-    assert least <= sum(audited.process(Event(str(index), title="t"))["audit"] for index in range(1000)) <= most
+    records = [audited.process(Event(str(index), title="t")).record for index in range(1000)]
+    assert least <= sum(record["audit"] for record in records) <= most
 
 
 def test_serving_imports_no_training_code():

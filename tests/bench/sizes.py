@@ -14,13 +14,12 @@ import orjson
 from grantline.errors import Refusal
 from grantline.events import parse_event
 from grantline.loading import load_pipeline
-from grantline.pipeline import Pipeline, Settings, scanner
-from grantline.readers import read_article
+from grantline.pipeline import Pipeline, Settings
 from tests.bench.figures import Cost
 from tests.bench.rivals import cpu_seconds, yardstick
 from tests.bench.sample import Message, Sample, chunks, is_xml
 
-_STAGES = ("decode the event", "scan, cut and parse the article", "grants, funders, databanks, checksum", "encode")
+_STAGES = ("decode the event", "scan, cut, parse and checksum", "grants, funders, databanks", "encode")
 _BOUNDS_KB = (25, 50, 100, 200, 400)
 _CHUNK_ARTICLES = 50
 
@@ -54,9 +53,9 @@ def _timed(pipeline: Pipeline, messages: Sequence[Message]) -> Iterator[tuple[Me
         try:
             event = parse_event(message.value)
             marks.append(time.process_time())
-            article = read_article(event.content or "", event.format, scanner())
+            record, article = pipeline._read(event)
             marks.append(time.process_time())
-            record = pipeline.analyze_article(event, article).record
+            record = pipeline._find(record, article).record
             marks.append(time.process_time())
             orjson.dumps(record)
             marks.append(time.process_time())

@@ -1,19 +1,16 @@
 """`python -m tests.bench.skipping ARTICLES...` shows that skipping changes no record."""
 
 import sys
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import click
 import orjson
 
 from grantline.cli.display.progress import progress
-from grantline.errors import Refusal
 from grantline.events import Event
 from grantline.loading import load_pipeline
-from grantline.pipeline import Pipeline, Settings
-from grantline.readers import read_article
-from grantline.records import Record
+from grantline.pipeline import Outcome, Pipeline, Settings
 from tests.bench.sample import articles_in
 
 
@@ -37,17 +34,11 @@ def main(paths: tuple[Path, ...]) -> None:
 
 
 def both_ways(pipeline: Pipeline, event: Event) -> tuple[bytes, bytes]:
-    def whole() -> Record:
-        return pipeline.analyze_article(event, read_article(event.content or "", event.format)).record
-
-    return _outcome(lambda: pipeline.process(event)), _outcome(whole)
+    return _written(pipeline.process(event)), _written(replace(pipeline, skipping=False).process(event))
 
 
-def _outcome(make: Callable[[], Record]) -> bytes:
-    try:
-        return orjson.dumps(make())
-    except Refusal as refusal:
-        return f"refused: {refusal}".encode()
+def _written(outcome: Outcome) -> bytes:
+    return f"refused: {outcome.refusal}".encode() if outcome.refusal else orjson.dumps(outcome.record)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import orjson
 import pytest
 from click.testing import CliRunner
 
-from grantline.readers.xml import jats_pruning
+from grantline.readers.xml.jats import pruning
 from tests.bench import skipping
 from tests.bench.figures import Cost, Target
 from tests.bench.sample import load_sample, only_xml
@@ -76,7 +76,7 @@ def test_skipping_changes_no_record(folder):
 
 
 def test_the_comparison_catches_a_reader_that_skips_too_much(folder, monkeypatch):
-    monkeypatch.setattr(jats_pruning, "prune", lambda *_: jats().encode())
+    monkeypatch.setattr(pruning, "prune", lambda *_: jats().encode())
     result = CliRunner().invoke(skipping.main, [str(folder)])
     assert result.exit_code == 1
     assert f"{ARTICLES} of {ARTICLES + 1} records differ" in result.stdout

@@ -5,18 +5,20 @@ import pickle
 import pty
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
 from lxml import etree
 
 from grantline.cli.display.progress import progress
-from grantline.cli.jobs import Extractor
 from grantline.cli.main import main
 from grantline.cli.options.pipeline import PipelineOptions
+from grantline.extraction import Job
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.pipeline import Pipeline, Settings
-from grantline.sources.article_files import article_parcels
+from grantline.sources.article_files import article_sources
+from grantline.sources.content_root import read_content
 from tests.sources.packing import FUNDED, PNG, jats, tarred, write
 from tests.support.commands import grantline
 
@@ -58,10 +60,10 @@ def test_standard_input_may_be_an_article_or_a_package():
     assert "standard input/b.png: passed over" in result.stderr
 
 
-@pytest.mark.parametrize("step", ["draft", "complete"])
+@pytest.mark.parametrize("step", ["_read", "_find"])
 def test_refusals_and_our_own_faults_are_reported_and_the_rest_is_done(monkeypatch, tmp_path, step):
     sound = getattr(Pipeline, step)
-    monkeypatch.setattr(Pipeline, step, lambda self, given: sound(self, given) if "'c'" in repr(given) else 1 / 0)
+    monkeypatch.setattr(Pipeline, step, lambda self, *given: sound(self, *given) if "'c'" in repr(given) else 1 / 0)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "events").write_text("{nope\n" + events({"article_id": "b"}, {"article_id": "c"}))
     result = extract("--events", "events")
@@ -112,9 +114,9 @@ def test_jobs_change_neither_the_records_nor_the_messages_nor_their_order(tmp_pa
 
 
 def test_a_job_that_is_not_forked_gets_the_same_models(tmp_path):
-    extractor = Extractor(PipelineOptions(DEFAULT_MODEL, None, Settings()), None)
-    parcels = list(article_parcels(write(tmp_path, {"a.txt": FUNDED})))
-    assert list(pickle.loads(pickle.dumps(extractor)).results(parcels)) == list(extractor.results(parcels))
+    job = Job(PipelineOptions(DEFAULT_MODEL, None, Settings()).load(), partial(read_content, None))
+    sources = list(article_sources(write(tmp_path, {"a.txt": FUNDED})))
+    assert list(pickle.loads(pickle.dumps(job)).run(sources)) == list(job.run(sources))
 
 
 def test_a_record_comes_out_before_the_pipe_ends_and_a_closed_pipe_is_no_crash():

@@ -49,7 +49,7 @@ def cluster(bootstrap):
 
 def record(article_id, number):
     event = Event(article_id, f"This work was supported by NIH grant {number}.")
-    return article_id, json.dumps(Pipeline(GrantModel(read_model_file(DEFAULT_MODEL))).process(event))
+    return article_id, json.dumps(Pipeline(GrantModel(read_model_file(DEFAULT_MODEL))).process(event).record)
 
 
 def numbers(result):

@@ -5,9 +5,8 @@ import os
 import pytest
 
 from grantline.errors import Reason, Refusal, Unavailable
-from grantline.events import Event
 from grantline.readers import limits
-from grantline.sources.content_root import load_content
+from grantline.sources.content_root import read_content
 from tests.sources.packing import write
 
 
@@ -24,12 +23,12 @@ def root(tmp_path):
 
 
 def load(path, root):
-    return load_content(Event("a", content_path=path, revision=1), root)
+    return read_content(root, path)
 
 
 @pytest.mark.parametrize("path", ["in/a.txt", "in/../in/a.txt", "link-in", "a.gz", "{root}/in/a.txt"])
 def test_a_file_under_the_root_becomes_the_content(root, path):
-    assert load(path.format(root=root), root) == Event("a", b"inside", revision=1)
+    assert load(path.format(root=root), root) == b"inside"
 
 
 @pytest.mark.parametrize(
@@ -63,8 +62,7 @@ def test_a_damaged_or_oversized_file_is_refused(root, monkeypatch):
         load("a.gz", root)
 
 
-def test_without_a_root_only_a_path_is_refused():
-    assert load_content(Event("a", "text"), None) == Event("a", "text")
+def test_without_a_root_a_path_is_refused():
     with pytest.raises(Refusal, match="--content-root"):
         load("a.txt", None)
 

@@ -63,11 +63,11 @@ class Rig:
 
 
 def before_processing(monkeypatch, action):
-    """Calls `action(event)` whenever the pipeline is given an event."""
-    analyze = Pipeline.analyze
+    """Calls `action(event)` whenever the pipeline reads an article."""
+    read = Pipeline._read
 
     def patched(pipeline, event):
         action(event)
-        return analyze(pipeline, event)
+        return read(pipeline, event)
 
-    monkeypatch.setattr(Pipeline, "analyze", patched)
+    monkeypatch.setattr(Pipeline, "_read", patched)

@@ -1,6 +1,8 @@
 """Errors, sorted by whose fault they are: the input's, the surroundings', the operator's or the model file's."""
 
+import traceback
 from enum import StrEnum
+from pathlib import Path
 
 
 class GrantlineError(Exception):
@@ -34,6 +36,13 @@ class Refusal(GrantlineError):
 
     def __str__(self) -> str:
         return f"{self.reason}: {self.detail}"
+
+
+def internal_error(error: Exception) -> Refusal:
+    """Our own fault on one article, which must not cost the others."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    fault = f"{type(error).__name__}: {error} ({Path(frame.filename).name}:{frame.lineno})"
+    return Refusal(Reason.INTERNAL_ERROR, f"{fault}; this is a fault in Grantline, not in the article")
 
 
 class Unavailable(GrantlineError):

@@ -28,6 +28,8 @@ _JSON_TYPES = {
 
 @dataclass(frozen=True, slots=True)
 class Event:
+    """A request to read one article, or with `deleted` to withdraw it."""
+
     article_id: str
     # A str is already decoded, so whatever encoding it declares no longer applies.
     content: str | bytes | None = None

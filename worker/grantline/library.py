@@ -40,7 +40,7 @@ class Extractor:
         """The record of one article, given its text or its bytes. Raises a Refusal if it cannot be read."""
         if not isinstance(content, str | bytes):
             raise TypeError(f"pass the article itself, such as path.read_bytes(), not a {type(content).__name__}")
-        return self._pipeline.process(Event(article_id, content, format=format))
+        return self._pipeline.process(Event(article_id, content, format=format)).require_record()
 
 
 def extract(content: str | bytes, *, article_id: str = "article", format: str | None = None) -> Record:

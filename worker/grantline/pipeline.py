@@ -1,15 +1,24 @@
-"""The one path from an event to its record. The worker, the commands and the library all take it."""
+"""The one path from an event to its outcome. The worker, the commands and the library all take it.
+
+It has two halves. The first reads the article, and is the only one that touches all of the content. The second
+finds what is in the text that was kept. Neither keeps state or opens a file, so the same content, models and
+settings give the same record anywhere.
+"""
 
 import hashlib
-from dataclasses import dataclass
+import time
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import orjson
 
 from grantline import databanks
-from grantline.article import Article, Block, Zone
+from grantline.article import Article, Block, Metadata, Zone
+from grantline.errors import Reason, Refusal, Unavailable, internal_error
 from grantline.events import Event
 from grantline.grants.finder import Finder, grant_of
 from grantline.grants.funders.directory import Directory
@@ -24,6 +33,12 @@ from grantline.version import __version__
 
 DEFAULT_AUDIT_SHARE = 0.02
 _ACCESSIONS = Scanner(databanks.CUES)
+# About 300 ordinary articles. By the clock, so that slow ones show their progress and large ones do not pile up.
+_READ_AHEAD_SECONDS = 0.25
+
+Tag = TypeVar("Tag")
+# Gives the bytes at an event's `content_path`.
+ContentLoader = Callable[[str], bytes]
 
 
 @cache
@@ -46,59 +61,69 @@ class Settings:
     funders: Directory | None = None  # the user's own, beside those that the model knows
 
 
-class Draft(NamedTuple):
+class Outcome(NamedTuple):
+    """What came of an event: a record, a refusal, or with neither a withdrawal."""
+
+    record: Record | None = None
+    refusal: Refusal | None = None
+    stack: str | None = None  # where the refusal stands for a fault of our own
+    sentences_scored: int = 0
+
+    def require_record(self) -> Record:
+        """For an event that is no withdrawal. Raises the refusal."""
+        if self.record is None:
+            raise self.refusal or Refusal(Reason.EMPTY_CONTENT, "the article is withdrawn")
+        return self.record
+
+
+class _Draft(NamedTuple):
     """A record that still lacks what is found in the text, and the part of the article that it will be found in."""
 
     record: Record
-    article: Article | None
+    article: Article
 
 
-class Analysis(NamedTuple):
-    record: Record
-    sentences_scored: int
+def _no_files(path: str) -> bytes:
+    raise Refusal(Reason.BAD_CONTENT_PATH, f"content_path {path[:200]!r} cannot be read here; give the content itself")
 
 
 @dataclass(frozen=True)
 class Pipeline:
+    """Turns events into outcomes, with one set of models and settings."""
+
     model: GrantModel
     triage_model: TriageModel | None = None
     settings: Settings = Settings()
+    skipping: bool = True  # Off, every article is read whole, which gives the same record more slowly.
 
     def __reduce__(self) -> tuple[object, ...]:
         """Without what it has cached."""
-        return Pipeline, (self.model, self.triage_model, self.settings)
+        return Pipeline, (self.model, self.triage_model, self.settings, self.skipping)
 
-    def process(self, event: Event) -> Record:
-        """Raises a Refusal for bad input. The caller has dealt with `deleted` and `content_path`."""
-        return self.analyze(event).record
+    def process(self, event: Event, load: ContentLoader = _no_files) -> Outcome:
+        """Raises only Unavailable, which says that the same event may pass later."""
+        return self._finish(self._start(event, load))
 
-    def analyze(self, event: Event) -> Analysis:
-        return self.complete(self.draft(event))
+    def process_all(
+        self, events: Iterable[tuple[Tag, Event | None]], load: ContentLoader = _no_files
+    ) -> Iterator[tuple[Tag, Outcome | None]]:
+        """`process` for events at rest, in order and each with its caller's tag. None only keeps its place.
 
-    def analyze_article(self, event: Event, article: Article) -> Analysis:
-        """The record is the same whether the article was read whole or with the scanner."""
-        return self.complete(self._draft_of(event, article, event.content))
-
-    def draft(self, event: Event) -> Draft:
-        """The first half of `analyze`, and the only one that touches all of the content."""
-        if event.content is None:
-            return self._draft_of(event, None, None)
-        reads_everything = self.triage_model is not None and self.triage_model.reads_full_text
-        utf8 = _as_utf8(event.content)  # Once, for the reader and the checksum.
-        article = read_article(event.content, event.format, None if reads_everything else scanner(), utf8)
-        return self._draft_of(event, article, utf8 or event.content)
-
-    def complete(self, draft: Draft) -> Analysis:
-        record, article = draft
-        if article is None:
-            return Analysis(record, 0)
-        findings = self.finder.find(article)
-        calibration = self.model.calibrations[self.settings.method]
-        record["grants"] = [grant_of(award, calibration, self.accept_threshold) for award in findings.awards]
-        record["funders"] = findings.funders  # type: ignore[typeddict-item]
-        record["databanks"] = databanks.find_databanks(_with_accession_cues(article.blocks))
-        record["warnings"] += article.warnings
-        return Analysis(record, findings.sentences_scored)
+        It reads some articles before it completes their records, since each pushes the model out of the CPU's
+        cache. No event is tried again, so what is unavailable is refused.
+        """
+        started: list[tuple[Tag, _Draft | Outcome | None]] = []
+        deadline = time.monotonic() + _READ_AHEAD_SECONDS
+        for tag, event in events:
+            try:
+                started.append((tag, self._start(event, load) if event else None))
+            except Unavailable as error:
+                reason = Reason.BAD_CONTENT_PATH if event and event.content_path else Reason.INTERNAL_ERROR
+                started.append((tag, Outcome(refusal=Refusal(reason, str(error)))))
+            if time.monotonic() >= deadline:
+                yield from [(tag, draft and self._finish(draft)) for tag, draft in started]
+                started, deadline = [], time.monotonic() + _READ_AHEAD_SECONDS
+        yield from [(tag, draft and self._finish(draft)) for tag, draft in started]
 
     @cached_property
     def finder(self) -> Finder:
@@ -118,16 +143,50 @@ class Pipeline:
         digest = _digest(float(settings.audit_share), settings.method, settings.accept_threshold, funders)
         return f"{__version__}+{digest[:8]}"
 
-    def _draft_of(self, event: Event, article: Article | None, content: str | bytes | None) -> Draft:
-        record = self._empty_record(event, content)
+    def _start(self, event: Event, load: ContentLoader) -> _Draft | Outcome:
+        if event.deleted:
+            return Outcome()
+        try:
+            if event.content_path is not None:
+                event = replace(event, content=load(event.content_path))
+            return self._read(event)
+        except Unavailable:
+            raise
+        except Exception as error:
+            return _refused(error)
+
+    def _finish(self, draft: _Draft | Outcome) -> Outcome:
+        try:
+            return draft if isinstance(draft, Outcome) else self._find(*draft)
+        except Exception as error:
+            return _refused(error)
+
+    def _read(self, event: Event) -> _Draft | Outcome:
+        reads_full_text = self.triage_model is not None and self.triage_model.reads_full_text
+        article = utf8 = None
+        if event.content is not None:
+            utf8 = _as_utf8(event.content)  # Once, for the reader and the checksum.
+            cues = scanner() if self.skipping and not reads_full_text else None
+            article = read_article(event.content, event.format, cues, utf8)
+        record = self._empty_record(event, utf8 or event.content)
         if self.triage_model:
-            fields = fields_of(event, article, self.triage_model.reads_full_text)
+            fields = fields_of(event, article, reads_full_text)
             record["triage"] = self.triage_model.decide(*fields)
             if not any(fields):
                 record["warnings"].append("triage found no title, abstract or MeSH term to go by")
-        # Without its metadata, which holds on to the whole document.
-        rest = article and Article(article.format, article.blocks, awards=article.awards, warnings=article.warnings)
-        return Draft(record, rest)
+        if article is None:
+            return Outcome(record)
+        article.metadata = Metadata  # Its own holds on to the whole document.
+        return _Draft(record, article)
+
+    def _find(self, record: Record, article: Article) -> Outcome:
+        findings = self.finder.find(article)
+        calibration = self.model.calibrations[self.settings.method]
+        record["grants"] = [grant_of(award, calibration, self.accept_threshold) for award in findings.awards]
+        record["funders"] = findings.funders
+        record["databanks"] = databanks.find_databanks(_with_accession_cues(article.blocks))
+        record["warnings"] += article.warnings
+        return Outcome(record, sentences_scored=findings.sentences_scored)
 
     def _empty_record(self, event: Event, content: str | bytes | None) -> Record:
         content = content.encode(errors="surrogatepass") if isinstance(content, str) else content
@@ -157,6 +216,13 @@ class Pipeline:
         if event.revision is not None:
             record["revision"] = event.revision
         return record
+
+
+def _refused(error: Exception) -> Outcome:
+    if isinstance(error, Refusal):
+        # A copy, because a raised exception holds its frames, and they hold the whole article.
+        return Outcome(refusal=Refusal(error.reason, error.detail))
+    return Outcome(refusal=internal_error(error), stack=traceback.format_exc())
 
 
 def _as_utf8(content: str | bytes) -> bytes | None:

@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from grantline.sources.content_root import load_content
+from grantline.sources.content_root import read_content
 from grantline.stream import processor
 from grantline.stream.kafka import headers
 from grantline.stream.kafka.messages import Partition
@@ -89,7 +89,7 @@ def test_a_suspect_cannot_take_all_of_its_containers_memory(monkeypatch, tmp_pat
     monkeypatch.setattr(sandbox, "CONTAINER_MEMORY_LIMIT", tmp_path / "memory.max")
     killer(monkeypatch, lambda: bytes(3 << 30))
     rig, _ = restart_until_done(running_cluster(event("killer"), event("a")))
-    assert (keys(rig.output), rig.letters[0].header(headers.DETAIL)) == (["a"], "MemoryError: ")
+    assert (keys(rig.output), rig.letters[0].header(headers.DETAIL).split(":")[0]) == (["a"], "MemoryError")
 
 
 def test_the_note_stays_while_smaller_batches_creep_up_on_the_killer(monkeypatch):
@@ -149,15 +149,15 @@ def test_children_that_die_of_anything_pause_the_worker_and_condemn_nothing(monk
 
 @pytest.mark.parametrize(("hanging", "reasons"), [({"a.txt", "."}, []), ({"a.txt"}, ["crashed_worker"])])
 def test_a_mount_that_hangs_condemns_nothing_but_a_file_that_does_is_refused(monkeypatch, tmp_path, hanging, reasons):
-    def load(event, root):
-        if event.content_path in hanging:
+    def load(root, path):
+        if path in hanging:
             if os.getpid() == TEST_PROCESS:
                 raise ReplicaDied
             kill_self()  # spares the test the wait for the time limit
-        return load_content(event, root)
+        return read_content(root, path)
 
     (tmp_path / "a.txt").touch()
-    monkeypatch.setattr(processor, "load_content", load)
+    monkeypatch.setattr(processor, "read_content", load)
     rig, _ = restart_until_done(running_cluster(event("a", None, content_path="a.txt")), content_root=tmp_path)
     assert (rig.reasons, rig.metric("paused")) == (reasons, not reasons)
 

@@ -129,7 +129,7 @@ def test_an_unexpected_exception_costs_only_its_event(monkeypatch):
     rig.send(event("odd"), event("a"))
     rig.run()
     assert (keys(rig.output), rig.reasons) == (["a"], ["internal_error"])
-    assert rig.letters[0].header(headers.DETAIL) == "ZeroDivisionError: division by zero"
+    assert rig.letters[0].header(headers.DETAIL).startswith("ZeroDivisionError: division by zero")
 
 
 def test_a_worker_that_fails_on_everything_stops_before_it_drains_the_topic(monkeypatch):

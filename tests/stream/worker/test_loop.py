@@ -25,7 +25,7 @@ def test_each_kind_of_event_has_one_result_in_its_own_topic():
     record, tombstone = rig.output
     assert (record.key, record.value) == (
         b"a",
-        orjson.dumps(rig.models.processor.pipeline.process(parse_event(funded))),
+        orjson.dumps(rig.models.processor.pipeline.process(parse_event(funded)).record),
     )
     assert [grant["number"] for grant in records([record])[0]["grants"]] == ["R01GM123456"]
     assert (tombstone.key, tombstone.value) == (b"c", None)

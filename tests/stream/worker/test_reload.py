@@ -125,15 +125,15 @@ def test_checking_a_model_on_another_thread_disturbs_no_record():
 
 def tamper(monkeypatch, version, change):
     """Makes one model behave differently from the default, whose weights it shares."""
-    analyze = Pipeline.analyze
+    find = Pipeline._find
 
-    def patched(pipeline, event):
-        analysis = analyze(pipeline, event)
+    def patched(pipeline, record, article):
+        outcome = find(pipeline, record, article)
         if pipeline.model.version == version:
-            change(analysis.record)
-        return analysis
+            change(outcome.record)
+        return outcome
 
-    monkeypatch.setattr(Pipeline, "analyze", patched)
+    monkeypatch.setattr(Pipeline, "_find", patched)
 
 
 def test_a_model_that_loads_but_cannot_read_is_refused(path, monkeypatch):

@@ -98,8 +98,8 @@ KILLER = """
 import ctypes, resource
 from grantline.pipeline import Pipeline
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-analyze = Pipeline.analyze
-Pipeline.analyze = lambda self, event: ctypes.string_at(0) if event.article_id == "killer" else analyze(self, event)
+read = Pipeline._read
+Pipeline._read = lambda self, event: ctypes.string_at(0) if event.article_id == "killer" else read(self, event)
 """
 
 

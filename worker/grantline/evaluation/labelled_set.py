@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grantline.errors import ModelError, Refusal, UsageError
+from grantline.errors import ModelError, UsageError
 from grantline.evaluation.json_rows import parse_json, require_rows
 from grantline.evaluation.labels import Truth, invalid, parse_truth
 from grantline.evaluation.matching import Matching, match_grants
@@ -44,11 +44,8 @@ def read_labelled_set(path: str | Path) -> list[LabelledArticle]:
 
 def match_article(pipeline: Pipeline, article: LabelledArticle) -> Matching:
     """The grants of a refused article are missed."""
-    try:
-        found = pipeline.process(article.event)["grants"]
-    except Refusal:
-        found = []
-    return match_grants(found, article.truth)
+    record = pipeline.process(article.event).record
+    return match_grants(record["grants"] if record else [], article.truth)
 
 
 def vet_model(pipeline: Pipeline, articles: Sequence[LabelledArticle], floor: float = 0.0) -> Score:

@@ -1,6 +1,5 @@
 """Fetches an event's `content_path`, which never leaves the content root."""
 
-import dataclasses
 import errno
 import os
 import re
@@ -8,7 +7,6 @@ import stat
 from pathlib import Path
 
 from grantline.errors import Reason, Refusal, Unavailable
-from grantline.events import Event
 from grantline.sources.packages import read_article_bytes
 from grantline.sources.streams import READ_ERRORS, as_refusal
 
@@ -25,11 +23,8 @@ class FileFails(Unavailable):
     """The root can be listed and this file cannot be read. Only time tells whether the fault is the file's own."""
 
 
-def load_content(event: Event, root: Path | None) -> Event:
-    """The event with its file as `content`. Raises Refusal for a bad path, Unavailable for a root that is away."""
-    path = event.content_path
-    if path is None:
-        return event
+def read_content(root: Path | None, path: str) -> bytes:
+    """Raises Refusal for a bad path, and Unavailable for a root that is away."""
     if _URL.match(path):
         raise _bad(path, "is a URL, and no URL is fetched")
     if root is None:
@@ -40,14 +35,13 @@ def load_content(event: Event, root: Path | None) -> Event:
     if not target.is_relative_to(os.path.realpath(root)):
         raise _bad(path, "leads outside the content root")
     try:
-        content = _read_file(target, path)
+        return _read_file(target, path)
     except READ_ERRORS as error:
         if not isinstance(error, OSError) or error.errno is None:
             raise as_refusal(error) from error
         _require_mounted(root)
         refusal = _bad(path, f"cannot be read: {error.strerror}")
         raise (refusal if error.errno in _PATH_FAULTS else FileFails(refusal.detail)) from error
-    return dataclasses.replace(event, content=content, content_path=None)
 
 
 def _bad(path: str, problem: str) -> Refusal:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from grantline.errors import Reason, Refusal
+from grantline.errors import Reason, Refusal, internal_error
 from grantline.events import Event
 from grantline.readers import read_metadata
+from grantline.sources.entries import Entry, Identity, Notice
 from grantline.sources.ids import form_id
-from grantline.sources.parcels import Claim, Item, Notice, Settled, internal_error
 from grantline.sources.streams import printable
 
 # Readers go by the content, and warn where it belies the name.
@@ -29,7 +29,7 @@ _COMPRESSED_SUFFIX = re.compile(r"\.(?:gz|xz|bz2)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     """Where a document was found."""
 
     origin: str  # for messages
@@ -43,19 +43,19 @@ class Place:
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
 
-    def decompressed(self) -> "Place":
+    def decompressed(self) -> "Location":
         return replace(self, name=_COMPRESSED_SUFFIX.sub("", self.name))
 
-    def member(self, path: str) -> "Place":
+    def member(self, path: str) -> "Location":
         parts = PurePosixPath(printable(path).lstrip("/")).parts
         name = "/".join((self.name, *parts) if self.name else parts)
-        return Place("/".join((self.origin, *parts)), name, self.publisher, True, any(map(_is_hidden, parts)))
+        return Location("/".join((self.origin, *parts)), name, self.publisher, True, any(map(_is_hidden, parts)))
 
-    def nth(self, number: int) -> "Place":
+    def nth(self, number: int) -> "Location":
         return self if number == 1 else replace(self, origin=f"{self.origin}#{number}", number=number)
 
-    def passed_over(self, why: str) -> Settled:
-        return Settled(self.origin, Notice(f"passed over: {why}"))
+    def passed_over(self, why: str) -> Entry[Event]:
+        return Entry(self.origin, Notice(f"passed over: {why}"))
 
 
 def _is_hidden(name: str) -> bool:
@@ -63,45 +63,47 @@ def _is_hidden(name: str) -> bool:
     return name != ".." and name.startswith((".", "__MACOSX", "~$"))
 
 
-def screen(head: bytes, place: Place) -> Settled | None:
+def screen(head: bytes, location: Location) -> Entry[Event] | None:
     """What to say of a file that is plainly no article, without reading the rest of it."""
-    if place.in_package and _COMPANION_SUFFIX.fullmatch(place.suffix) and not _SURELY_AN_ARTICLE.search(head):
-        return place.passed_over(f"a {place.suffix} file is not an article")
+    if location.in_package and _COMPANION_SUFFIX.fullmatch(location.suffix) and not _SURELY_AN_ARTICLE.search(head):
+        return location.passed_over(f"a {location.suffix} file is not an article")
     if _JSON.match(head):
         detail = "this is JSON, not an article; a file of events is read with --events"
-        return Settled(place.origin, _excuse(Refusal(Reason.UNSUPPORTED_FORMAT, detail), place))
+        return Entry(location.origin, _excuse(Refusal(Reason.UNSUPPORTED_FORMAT, detail), location))
     return None
 
 
-def _excuse(refusal: Refusal, place: Place) -> Refusal | Notice:
-    if refusal.reason is Reason.UNSUPPORTED_FORMAT and place.in_package and place.suffix not in _ARTICLE_SUFFIXES:
+def _excuse(refusal: Refusal, location: Location) -> Refusal | Notice:
+    if refusal.reason is Reason.UNSUPPORTED_FORMAT and location.in_package and location.suffix not in _ARTICLE_SUFFIXES:
         return Notice(f"passed over: {refusal.detail}")
     return refusal
 
 
 @dataclass(frozen=True)
 class Document:
-    place: Place
+    """The bytes of what may be one article."""
+
+    location: Location
     content: bytes
 
     @property
     def size(self) -> int:
         return len(self.content)
 
-    def open(self) -> Iterator[Item]:
-        place = self.place
+    def read(self) -> Iterator[Entry[Event]]:
+        location = self.location
         try:
             metadata = read_metadata(self.content)
         except Refusal as refusal:
-            yield Item(place.origin, _excuse(refusal, place))
+            yield Entry(location.origin, _excuse(refusal, location))
         except Exception as error:
-            yield Item(place.origin, internal_error(error))
+            yield Entry(location.origin, internal_error(error))
         else:
-            article_id = form_id(metadata, self._name(), place.publisher)
-            event = Event(article_id, self.content, format=_FORMATS.get(place.suffix), publisher=place.publisher)
-            yield Item(place.origin, event, Claim(article_id, zlib.crc32(self.content)))
+            article_id = form_id(metadata, self._name(), location.publisher)
+            event = Event(article_id, self.content, format=_FORMATS.get(location.suffix), publisher=location.publisher)
+            yield Entry(location.origin, event, Identity(article_id, zlib.crc32(self.content)))
 
     def _name(self) -> str:
-        if not self.place.name:
+        if not self.location.name:
             return f"stdin-{hashlib.sha256(self.content).hexdigest()[:16]}"
-        return self.place.name if self.place.number == 1 else f"{self.place.name}#{self.place.number}"
+        return self.location.name if self.location.number == 1 else f"{self.location.name}#{self.location.number}"

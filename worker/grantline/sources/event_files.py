@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import IO, Any
 
 from grantline.errors import Reason, Refusal
-from grantline.events import parse_event
+from grantline.events import Event, parse_event
+from grantline.sources.entries import Entry, Source
 from grantline.sources.json_values import MAX_VALUE_BYTES, split_objects, too_large
-from grantline.sources.parcels import Item, Parcel, Settled
 from grantline.sources.streams import (
     BUFFER_BYTES,
     MAX_EXPANSION_RATIO,
     READ_ERRORS,
     STANDARD_INPUT,
-    Allowance,
+    ExpansionBudget,
     as_refusal,
     decompressor,
     look_into,
@@ -37,6 +37,8 @@ _NOT_JSON = re.compile(rb"\s*(?:<|%PDF-|PK\x03\x04)")
 
 @dataclass(frozen=True)
 class _Message:
+    """The JSON of one event."""
+
     origin: str
     value: bytes
 
@@ -44,39 +46,39 @@ class _Message:
     def size(self) -> int:
         return len(self.value)
 
-    def open(self) -> Iterator[Item]:
+    def read(self) -> Iterator[Entry[Event]]:
         try:
-            yield Item(self.origin, parse_event(self.value))
+            yield Entry(self.origin, parse_event(self.value))
         except Refusal as refusal:
-            yield Item(self.origin, refusal)
+            yield Entry(self.origin, refusal)
 
 
 @dataclass(frozen=True)
 class _StoredMessage:
-    """Another process reads a line from the file much faster than it would receive it through a pipe."""
+    """Where an event lies in a file. Another process reads it there much faster than it would through a pipe."""
 
     origin: str
     path: Path
     offset: int
     size: int
 
-    def open(self) -> Iterator[Item]:
+    def read(self) -> Iterator[Entry[Event]]:
         try:
             with self.path.open("rb", buffering=0) as file:
                 file.seek(self.offset)
                 value = file.read(self.size)
         except OSError as error:
-            return Settled(self.origin, as_refusal(error)).open()
-        return _Message(self.origin, value).open()
+            return Entry(self.origin, as_refusal(error)).read()
+        return _Message(self.origin, value).read()
 
 
-def event_parcels(path: str | Path, *, by_reference: bool = False) -> Iterator[Parcel]:
-    """A parcel an event. `by_reference` leaves the lines of a plain file in it, for other processes to fetch."""
+def event_sources(path: str | Path, *, by_reference: bool = False) -> Iterator[Source]:
+    """A source an event. `by_reference` leaves the lines of a plain file in it, for other processes to fetch."""
     origin = origin_of(path)
     try:
         with open_input(path) as file:
-            allowance = Allowance()
-            head, stream, is_verbatim = _as_utf8(file, allowance)
+            budget = ExpansionBudget()
+            head, stream, is_verbatim = _as_utf8(file, budget)
             if _NOT_JSON.match(head):
                 raise Refusal(Reason.INVALID_EVENT, "this is an article or a package, not JSON; leave out --events")
             if _NOT_ONE_A_LINE.match(head):
@@ -85,27 +87,27 @@ def event_parcels(path: str | Path, *, by_reference: bool = False) -> Iterator[P
                 with real.open("rb", buffering=BUFFER_BYTES) as plain:  # `stream` would copy each byte twice more
                     yield from _lines(origin, plain, None, real if by_reference else None)
             else:
-                yield from _lines(origin, stream, allowance, None)
+                yield from _lines(origin, stream, budget, None)
     except UnicodeError as error:
-        yield Settled(origin, Refusal(Reason.BAD_ENCODING, f"the rest of the file is not read: {error}"))
+        yield Entry(origin, Refusal(Reason.BAD_ENCODING, f"the rest of the file is not read: {error}"))
     except (Refusal, *READ_ERRORS) as error:
-        yield Settled(origin, as_refusal(error))
+        yield Entry(origin, as_refusal(error))
 
 
 def read_rows(path: str | Path) -> Iterator[tuple[str, bytes | Refusal]]:
     """Each event's own JSON, for callers that want its other fields too, such as labels."""
-    for parcel in event_parcels(path):
-        if isinstance(parcel, _Message):
-            yield parcel.origin, parcel.value
+    for source in event_sources(path):
+        if isinstance(source, _Message):
+            yield source.origin, source.value
         else:
-            yield from ((origin, value) for origin, value, _ in parcel.open() if isinstance(value, Refusal))
+            yield from ((entry.origin, entry.value) for entry in source.read() if isinstance(entry.value, Refusal))
 
 
-def _as_utf8(file: IO[bytes], allowance: Allowance) -> tuple[bytes, IO[bytes], bool]:
+def _as_utf8(file: IO[bytes], budget: ExpansionBudget) -> tuple[bytes, IO[bytes], bool]:
     """The head and the whole of a file's text in UTF-8, and whether those are the file's own bytes."""
-    head, stream = look_into(file, allowance.earn, _SNIFF_BYTES)
+    head, stream = look_into(file, budget.earn, _SNIFF_BYTES)
     if decompress := decompressor(head):
-        head, stream = look_into(decompress(stream), allowance.spend, _SNIFF_BYTES)
+        head, stream = look_into(decompress(stream), budget.spend, _SNIFF_BYTES)
     encoding = json.detect_encoding(head)
     if encoding == "utf-8-sig":
         head = head[len(stream.read(len(codecs.BOM_UTF8))) :]
@@ -115,6 +117,8 @@ def _as_utf8(file: IO[bytes], allowance: Allowance) -> tuple[bytes, IO[bytes], b
 
 
 class _Recoded(io.RawIOBase):
+    """A stream in UTF-16 or UTF-32, read as UTF-8."""
+
     def __init__(self, stream: IO[bytes], encoding: str) -> None:
         self._text = io.TextIOWrapper(stream, encoding, newline="")
 
@@ -127,25 +131,25 @@ class _Recoded(io.RawIOBase):
         return len(data)
 
 
-def _objects(origin: str, stream: IO[bytes]) -> Iterator[Parcel]:
+def _objects(origin: str, stream: IO[bytes]) -> Iterator[Source]:
     for number, value in enumerate(split_objects(stream), 1):
         yield _Message(f"{origin}, event {number}", value)
 
 
-def _lines(origin: str, stream: IO[bytes], allowance: Allowance | None, stored_in: Path | None) -> Iterator[Parcel]:
+def _lines(origin: str, stream: IO[bytes], budget: ExpansionBudget | None, stored_in: Path | None) -> Iterator[Source]:
     offset = number = 0
     while line := stream.readline(MAX_VALUE_BYTES + 1):
-        if allowance:
-            allowance.spend(_LINE_COST_BYTES)
+        if budget:
+            budget.spend(_LINE_COST_BYTES)
         number += 1
         place, size = f"{origin}:{number}", len(line)
         if size > MAX_VALUE_BYTES:
-            yield Settled(place, too_large())
+            yield Entry(place, too_large())
             while line and not line.endswith(b"\n"):
                 line = stream.readline(1 << 20)
                 size += len(line)
         elif number == 1 and b"}\r{" in line:  # the line ends of old Macs
-            yield from _lines(origin, io.BytesIO(line.replace(b"\r", b"\n")), allowance, None)
+            yield from _lines(origin, io.BytesIO(line.replace(b"\r", b"\n")), budget, None)
         elif not line.isspace():
             yield _StoredMessage(place, stored_in, offset, size) if stored_in else _Message(place, line)
         offset += size

@@ -4,7 +4,7 @@ import sqlite3
 from typing import Self
 
 from grantline.article import Metadata
-from grantline.sources.parcels import Claim
+from grantline.sources.entries import Identity
 
 
 def form_id(metadata: Metadata, name: str, publisher: str | None) -> str:
@@ -13,25 +13,25 @@ def form_id(metadata: Metadata, name: str, publisher: str | None) -> str:
     return metadata.pmcid or metadata.pmid or (f"{publisher}/{name}" if publisher else name)
 
 
-class IdLedger:
+class IdRegister:
     """What each id was first given to. A temporary database, so that ten million ids cost no memory."""
 
     def __enter__(self) -> Self:
         self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.execute("CREATE TABLE claims (id TEXT PRIMARY KEY, checksum INT, origin TEXT) WITHOUT ROWID")
+        self._database.execute("CREATE TABLE ids (id TEXT PRIMARY KEY, checksum INT, origin TEXT) WITHOUT ROWID")
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._database.close()
 
-    def clash(self, claim: Claim, origin: str) -> str | None:
-        """Enters a claim. If the id already stands for other content, returns a message that says so."""
-        if self._database.execute("INSERT OR IGNORE INTO claims VALUES (?, ?, ?)", (*claim, origin)).rowcount:
+    def clash(self, identity: Identity, origin: str) -> str | None:
+        """Enters an identity. If the id already stands for other content, returns a message that says so."""
+        if self._database.execute("INSERT OR IGNORE INTO ids VALUES (?, ?, ?)", (*identity, origin)).rowcount:
             return None
-        query = "SELECT origin FROM claims WHERE id = ? AND checksum != ?"
-        if not (first := self._database.execute(query, claim).fetchone()):
+        query = "SELECT origin FROM ids WHERE id = ? AND checksum != ?"
+        if not (first := self._database.execute(query, identity).fetchone()):
             return None
         return (
-            f"has the id {claim.article_id!r}, as {first[0]} has, but other content; "
+            f"has the id {identity.article_id!r}, as {first[0]} has, but other content; "
             "where records are kept by id, this one replaces that one"
         )

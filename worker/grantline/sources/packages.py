@@ -10,11 +10,11 @@ from typing import IO
 
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits, split_articles
-from grantline.sources.documents import Document, Place, screen
-from grantline.sources.parcels import Parcel, Settled
+from grantline.sources.documents import Document, Location, screen
+from grantline.sources.entries import Entry, Source
 from grantline.sources.streams import (
     READ_ERRORS,
-    Allowance,
+    ExpansionBudget,
     ExpansionExceeded,
     as_refusal,
     decompressor,
@@ -34,14 +34,14 @@ _ZIP_ENCRYPTED = 0x1
 _DOCUMENT_MARKS = {"[Content_Types].xml", "word/document.xml", "mimetype"}
 
 
-def unpack(file: IO[bytes], place: Place) -> Iterator[Parcel]:
+def unpack(file: IO[bytes], location: Location) -> Iterator[Source]:
     """Every document in a file. A fault becomes a refusal, after whatever could be read before it."""
-    allowance = Allowance()
+    budget = ExpansionBudget()
     try:
-        head, stream = look_into(file, allowance.earn)
-        yield from _open_layer(head, stream, place, allowance, layers=0)
+        head, stream = look_into(file, budget.earn)
+        yield from _open_layer(head, stream, location, budget, layers=0)
     except (Refusal, *READ_ERRORS) as error:
-        yield Settled(place.origin, as_refusal(error))
+        yield Entry(location.origin, as_refusal(error))
 
 
 def read_article_bytes(file: IO[bytes]) -> bytes:
@@ -54,38 +54,42 @@ def read_article_bytes(file: IO[bytes]) -> bytes:
     return content
 
 
-def _open_layer(head: bytes, stream: IO[bytes], place: Place, allowance: Allowance, layers: int) -> Iterator[Parcel]:
+def _open_layer(
+    head: bytes, stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int
+) -> Iterator[Source]:
     if layers > MAX_LAYERS:
         raise Refusal(Reason.OVER_LIMIT, f"it is packed in more than {MAX_LAYERS} layers, which is the limit")
     if decompress := decompressor(head):
-        head, stream = look_into(decompress(stream), allowance.spend)
-        yield from _open_layer(head, stream, place.decompressed(), allowance, layers + 1)
+        head, stream = look_into(decompress(stream), budget.spend)
+        yield from _open_layer(head, stream, location.decompressed(), budget, layers + 1)
     elif head[257:263] in (b"ustar\0", b"ustar "):
-        yield from _open_tar(stream, place, allowance, layers + 1)
+        yield from _open_tar(stream, location, budget, layers + 1)
     elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        yield from _open_zip(stream, place, allowance, layers + 1)
-    elif verdict := screen(head, place):
+        yield from _open_zip(stream, location, budget, layers + 1)
+    elif verdict := screen(head, location):
         yield verdict
     else:
         for number, content in enumerate(split_articles(stream), 1):
-            yield Document(place.nth(number), content)
+            yield Document(location.nth(number), content)
 
 
-def _open_member(member: IO[bytes], place: Place, allowance: Allowance, layers: int, packed: bool) -> Iterator[Parcel]:
+def _open_member(
+    member: IO[bytes], location: Location, budget: ExpansionBudget, layers: int, packed: bool
+) -> Iterator[Source]:
     try:
-        yield from _open_layer(*look_into(member, allowance.spend if packed else None), place, allowance, layers)
+        yield from _open_layer(*look_into(member, budget.spend if packed else None), location, budget, layers)
     except ExpansionExceeded:
         raise
     except (Refusal, *READ_ERRORS) as error:
-        yield Settled(place.origin, as_refusal(error))
+        yield Entry(location.origin, as_refusal(error))
 
 
-def _open_tar(stream: IO[bytes], place: Place, allowance: Allowance, layers: int) -> Iterator[Parcel]:
+def _open_tar(stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int) -> Iterator[Source]:
     with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as package:
         while member := package.next():
             package.members.clear()  # type: ignore[attr-defined]  # or tarfile keeps every header
-            allowance.spend(_MEMBER_COST_BYTES)
-            inner = place.member(member.name)
+            budget.spend(_MEMBER_COST_BYTES)
+            inner = location.member(member.name)
             if member.isdir():
                 continue
             if not member.isfile():
@@ -93,7 +97,7 @@ def _open_tar(stream: IO[bytes], place: Place, allowance: Allowance, layers: int
             elif inner.is_hidden:
                 yield inner.passed_over("hidden")
             elif content := package.extractfile(member):
-                yield from _open_member(content, inner, allowance, layers, packed=member.issparse())
+                yield from _open_member(content, inner, budget, layers, packed=member.issparse())
     while stream.read(1 << 20):  # A compressed file's checksum is at its very end.
         pass
 
@@ -111,7 +115,7 @@ class _StrictHeader(tarfile.TarInfo):
             raise tarfile.ReadError(f"tar: {error}") from error
 
 
-def _open_zip(stream: IO[bytes], place: Place, allowance: Allowance, layers: int) -> Iterator[Parcel]:
+def _open_zip(stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int) -> Iterator[Source]:
     # A zip's directory is at its end, and a stream cannot go back.
     with tempfile.SpooledTemporaryFile(_SPOOL_BYTES) as copy:
         shutil.copyfileobj(stream, copy)
@@ -121,31 +125,31 @@ def _open_zip(stream: IO[bytes], place: Place, allowance: Allowance, layers: int
             raise zipfile.BadZipFile(error) from error
         if _DOCUMENT_MARKS.intersection(package.namelist()):
             copy.seek(0)
-            yield Document(place, read_article_bytes(copy))
+            yield Document(location, read_article_bytes(copy))
             return
         for member in package.infolist():
-            allowance.spend(_MEMBER_COST_BYTES)
+            budget.spend(_MEMBER_COST_BYTES)
             if not member.filename.endswith("/"):
-                yield from _open_zip_member(package, member, place.member(member.filename), allowance, layers)
+                yield from _open_zip_member(package, member, location.member(member.filename), budget, layers)
 
 
 def _open_zip_member(
-    package: zipfile.ZipFile, member: zipfile.ZipInfo, place: Place, allowance: Allowance, layers: int
-) -> Iterator[Parcel]:
-    if place.is_hidden:
-        yield place.passed_over("hidden")
+    package: zipfile.ZipFile, member: zipfile.ZipInfo, location: Location, budget: ExpansionBudget, layers: int
+) -> Iterator[Source]:
+    if location.is_hidden:
+        yield location.passed_over("hidden")
     elif stat.S_ISLNK(member.external_attr >> 16):
-        yield place.passed_over("not a regular file")
+        yield location.passed_over("not a regular file")
     elif member.flag_bits & _ZIP_ENCRYPTED:
-        yield Settled(place.origin, Refusal(Reason.ENCRYPTED, "it needs a password; unpack the zip first"))
+        yield Entry(location.origin, Refusal(Reason.ENCRYPTED, "it needs a password; unpack the zip first"))
     elif member.compress_type not in _ZIP_METHODS:
-        yield Settled(
-            place.origin, Refusal(Reason.UNSUPPORTED_FORMAT, "it is not packed with Deflate; unpack it first")
+        yield Entry(
+            location.origin, Refusal(Reason.UNSUPPORTED_FORMAT, "it is not packed with Deflate; unpack it first")
         )
     else:
         try:
             content = package.open(member)
         except (ValueError, NotImplementedError, *READ_ERRORS) as error:
-            yield Settled(place.origin, as_refusal(error))
+            yield Entry(location.origin, as_refusal(error))
         else:
-            yield from _open_member(content, place, allowance, layers, packed=True)
+            yield from _open_member(content, location, budget, layers, packed=True)

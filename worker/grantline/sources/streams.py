@@ -46,7 +46,7 @@ class ExpansionExceeded(Refusal):
     """Ends the reading of a whole file, where other refusals cost one member."""
 
 
-class Allowance:
+class ExpansionBudget:
     """How far one file may expand, all its layers together. It grows as the file is read."""
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ class Allowance:
             )
 
 
-class _Tap(io.RawIOBase):
+class _MeteredStream(io.RawIOBase):
     """Gives back the head that was taken from a stream, then the rest, and reports how much it reads."""
 
     def __init__(self, head: bytes, rest: Any, report: Callable[[int], None] | None) -> None:
@@ -89,7 +89,7 @@ def look_into(
 ) -> tuple[bytes, IO[bytes]]:
     """The first bytes of a stream, and a stream that still begins with them."""
     head = stream.read(head_bytes)
-    return head, io.BufferedReader(_Tap(head, stream, report), BUFFER_BYTES)
+    return head, io.BufferedReader(_MeteredStream(head, stream, report), BUFFER_BYTES)
 
 
 def decompressor(head: bytes) -> Callable[[IO[bytes]], IO[bytes]] | None:

@@ -3,18 +3,20 @@
 import dataclasses
 import time
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import orjson
 
-from grantline.errors import GrantlineError, Reason, Refusal, Unavailable
+from grantline.errors import GrantlineError, Reason, Refusal, Unavailable, internal_error
 from grantline.evaluation.shadow import in_shadow_share
 from grantline.events import MAX_LABEL_CHARACTERS, Event, parse_event
 from grantline.pipeline import Pipeline
 from grantline.records import Record
-from grantline.sources.content_root import load_content
+from grantline.sources.content_root import read_content
 from grantline.stream.canary import CANARY_MESSAGE
 from grantline.stream.kafka.messages import Message
 from grantline.stream.kafka.settings import MAX_MESSAGE_BYTES
@@ -65,43 +67,43 @@ class Processor:
 
     def __call__(self, message: Message) -> Result:
         """Raises Unavailable when the surroundings are at fault, and WorkerBroken when the worker is."""
-        result = Result()
         started = time.perf_counter()
-        try:
-            self._fill(result, message)
-        except Refusal as refusal:
-            result = (result if result.article_id else identify(message)).refused(refusal)
-        except Unavailable:
-            raise
-        except Exception as error:
-            unexpected = Refusal(Reason.INTERNAL_ERROR, f"{type(error).__name__}: {error}")
-            result = result.refused(unexpected, traceback.format_exc())
+        result = self._process(message)
+        if result.stack:
             self.check()
         result.seconds = time.perf_counter() - started
         return result
 
     def check(self) -> None:
-        try:
-            self.without_shadow()._fill(Result(), CANARY_MESSAGE)
-        except Exception as error:
-            raise WorkerBroken(f"a known-good article fails with {type(error).__name__}: {error}") from error
+        if refusal := self.without_shadow()._process(CANARY_MESSAGE).refusal:
+            raise WorkerBroken(f"a known-good article fails with {refusal.detail}")
 
     def without_shadow(self) -> "Processor":
         return dataclasses.replace(self, shadow=None)
 
-    def _fill(self, result: Result, message: Message) -> None:
-        if isinstance(message.value, CutShort):
-            detail = f"the message has {message.value.message_bytes:,} bytes; the limit is {MAX_MESSAGE_BYTES:,}"
-            raise Refusal(Reason.OVER_LIMIT, detail)
-        event = parse_event(message.value, message.key)
-        result.article_id, result.publisher = event.article_id, event.publisher
-        if event.deleted:
-            return
-        event = load_content(event, self.content_root)
-        result.record, result.sentences = self.pipeline.analyze(event)
-        result.encoded = orjson.dumps(result.record)
-        if self.shadow and event.content is not None and in_shadow_share(event.article_id, self.shadow_share):
-            result.shadow_model, result.shadow_record = self.shadow.model.version, _attempt(self.shadow, event)
+    def _process(self, message: Message) -> Result:
+        try:
+            event = _event_in(message)
+        except Refusal as refusal:
+            return identify(message).refused(refusal)
+        except Exception as error:
+            return Result().refused(internal_error(error), traceback.format_exc())
+        load = partial(read_content, self.content_root)
+        record, refused, stack, sentences = self.pipeline.process(event, load)
+        encoded = orjson.dumps(record) if record else None
+        result = Result(event.article_id, event.publisher, record, encoded, refused, stack, sentences=sentences)
+        if self.shadow and result.kind == "record" and in_shadow_share(event.article_id, self.shadow_share):
+            result.shadow_model = self.shadow.model.version
+            with suppress(Unavailable):  # a candidate's faults are counted, and must not touch what is published
+                result.shadow_record = self.shadow.process(event, load).record
+        return result
+
+
+def _event_in(message: Message) -> Event:
+    if isinstance(message.value, CutShort):
+        detail = f"the message has {message.value.message_bytes:,} bytes; the limit is {MAX_MESSAGE_BYTES:,}"
+        raise Refusal(Reason.OVER_LIMIT, detail)
+    return parse_event(message.value, message.key)
 
 
 def identify(message: Message) -> Result:
@@ -115,10 +117,3 @@ def identify(message: Message) -> Result:
         text if isinstance(text, str) and len(text) <= MAX_LABEL_CHARACTERS else None for text in found
     )
     return Result(article_id, publisher)
-
-
-def _attempt(shadow: Pipeline, event: Event) -> Record | None:
-    try:
-        return shadow.process(event)
-    except Exception:  # a candidate's faults are counted, and must not touch what is published
-        return None

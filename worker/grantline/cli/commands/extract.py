@@ -3,21 +3,23 @@
 import os
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import click
 
 from grantline.cli.display.output import RecordWriter, to_option
 from grantline.cli.display.progress import notice, progress
-from grantline.cli.jobs import Extractor, results_in_order
 from grantline.cli.options.inputs import input_options
 from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
 from grantline.collector import spare_the_collector
 from grantline.errors import Refusal
-from grantline.sources.article_files import article_parcels
-from grantline.sources.event_files import event_parcels
-from grantline.sources.ids import IdLedger
-from grantline.sources.parcels import Notice
+from grantline.extraction import Job, extract_all
+from grantline.sources.article_files import article_sources
+from grantline.sources.content_root import read_content
+from grantline.sources.entries import Notice
+from grantline.sources.event_files import event_sources
+from grantline.sources.ids import IdRegister
 from grantline.sources.streams import STANDARD_INPUT
 
 
@@ -46,14 +48,16 @@ def command(
     PATHS are articles, folders, or zip and tar packages, compressed or not; "-" is standard input.
     Exits with 1 if any input was refused; the rest is still done.
     """
-    parcels = event_parcels(events, by_reference=jobs > 1) if events else article_parcels(paths, publisher)
+    sources = event_sources(events, by_reference=jobs > 1) if events else article_sources(paths, publisher)
     is_live = any(map(_is_pipe, [events] if events else paths))
-    results = results_in_order(Extractor(pipeline_options, content_root), parcels, jobs, is_live=is_live)
+    job = Job(pipeline_options.load(), partial(read_content, content_root))
+    results = extract_all(job, sources, jobs, is_live=is_live)
     spare_the_collector()
     made = refused = passed_over = 0
-    with RecordWriter(to) as writer, IdLedger() as ledger, closing(results):
+    with RecordWriter(to) as writer, IdRegister() as register, closing(results):
         # On a terminal, the rows themselves show the progress.
-        for origin, outcome, claim in results if sys.stdout.isatty() else progress(results, "Extracting"):
+        for entry in results if sys.stdout.isatty() else progress(results, "Extracting"):
+            origin, outcome, identity = entry.origin, entry.value, entry.identity
             if isinstance(outcome, Notice):
                 notice(f"{origin}: {outcome.text}")
                 passed_over += 1
@@ -61,7 +65,7 @@ def command(
                 notice(f"{origin}: refused: {outcome}")
                 refused += 1
             else:
-                if claim and (clash := ledger.clash(claim, origin)):
+                if identity and (clash := register.clash(identity, origin)):
                     notice(f"{origin}: {clash}")
                 writer.write(outcome)
                 made += 1

@@ -26,6 +26,8 @@ def read_blocks(body: LexborNode) -> list[Block]:
 
 
 class _Walker:
+    """Walks a page's nodes into a `BlockWriter`."""
+
     def __init__(self) -> None:
         self.writer = BlockWriter()
         self._open_articles = 0

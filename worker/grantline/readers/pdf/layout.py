@@ -23,6 +23,8 @@ _BROKEN_NUMBER = re.compile(r"(?<=\w[-‐‑–/_])\n(?!(?:and|or)\b)|\n(?=[-‐
 
 @dataclass(slots=True)
 class _Paragraph:
+    """Lines that read on from one another."""
+
     lines: list[Line]
     page: int
     is_heading: bool

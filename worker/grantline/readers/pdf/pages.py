@@ -17,6 +17,8 @@ _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi",
 
 @dataclass(slots=True)
 class Line:
+    """A run of text on one baseline. Lengths are in points, from the page's lower left corner."""
+
     text: str
     left: float
     right: float
@@ -26,6 +28,8 @@ class Line:
 
 
 class Page:
+    """The lines of one page, in the order in which the file draws them."""
+
     def __init__(self, extracted: dict[str, Any]) -> None:
         self._left, self._bottom, self._right, self._top = (edge or 0.0 for edge in extracted["box"])
         pieces = [Line(text.translate(_LIGATURES), *place) for text, *place in extracted["pieces"]]

@@ -9,7 +9,9 @@ from grantline.errors import Reason, Refusal
 from grantline.readers import limits
 from grantline.readers.blocks import NO_BODY
 from grantline.readers.scan import Scanner
-from grantline.readers.xml import elsevier, jats, jats_pruning, pubmed, repair, tei, wiley
+from grantline.readers.xml import elsevier, pubmed, repair, tei, wiley
+from grantline.readers.xml.jats import pruning
+from grantline.readers.xml.jats import reader as jats
 from grantline.readers.xml.parse import (
     Element,
     find_root,
@@ -22,6 +24,8 @@ from grantline.readers.xml.parse import (
 
 
 class _Format(Protocol):
+    """The module that reads one vocabulary."""
+
     def read(self, article: Element, /) -> Article: ...
     def has_body(self, article: Element, /) -> bool: ...
 
@@ -71,7 +75,7 @@ def _read_pruned(data: bytes, scanner: Scanner) -> Article | None:
         return None
     if repair.declared_entities(data[:start]):  # One of them could hide a cue.
         return None
-    pruned = jats_pruning.prune(data, start, scanner)
+    pruned = pruning.prune(data, start, scanner)
     warnings: list[str] = []
     root = parse_with_entities(pruned, b"", warnings) if pruned else None
     if root is None or warnings:

@@ -83,6 +83,8 @@ def _escape(text: bytes) -> bytes:
 
 
 class _TagBalancer:
+    """Closes the tags that were left open, and drops end tags that close nothing."""
+
     def __init__(self) -> None:
         self.open: list[bytes] = []
         self.has_closed_root = False

@@ -11,6 +11,8 @@ from grantline.readers.xml.parse import Element, local_name
 
 
 class Role(Enum):
+    """What an element does to the text around it."""
+
     STYLE = auto()  # Part of the word around it.
     PHRASE = auto()  # Part of the sentence, but a word of its own. The role of any unlisted element.
     RAISED = auto()  # As STYLE, unless it is a footnote mark.
@@ -40,6 +42,8 @@ def roles(**names: str) -> dict[str, Role]:
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """Tells the walker what one format's elements mean."""
+
     roles: dict[str, Role]
     # The zone of a section, from its local name and its attributes. None inherits.
     zone_of: Callable[[str, Element], Zone | None]
@@ -69,6 +73,8 @@ def plain_text(element: Element | None) -> str:
 
 
 class _Walker:
+    """Walks an element tree into a `BlockWriter`."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.writer = BlockWriter()
         self._roles = vocabulary.roles

@@ -13,7 +13,7 @@ from grantline.errors import Reason, Refusal, UsageError
 from grantline.events import parse_event
 from grantline.readers import read_article
 from grantline.sources import read_rows
-from grantline.sources.content_root import load_content
+from grantline.sources.content_root import read_content
 from grantline.triage.fields import Fields, fields_of
 
 Labels = NDArray[np.bool_]
@@ -41,14 +41,15 @@ def read_examples(path: Path, with_full_text: bool, *, labelled: bool = True) ->
 
 
 def _example(row: bytes, folder: Path, with_full_text: bool, labelled: bool) -> Example:
-    event = load_content(parse_event(row), folder)
+    event = parse_event(row)
     try:
         categories = orjson.loads(row).get("categories", None if labelled else [])
     except orjson.JSONDecodeError as error:
         raise Refusal(Reason.INVALID_EVENT, f"not valid JSON: {error}") from error
     if not isinstance(categories, list) or not all(isinstance(name, str) and name.strip() for name in categories):
         raise Refusal(Reason.INVALID_EVENT, '"categories" must be a list of names, and [] for an article in none')
-    article = None if event.content is None else read_article(event.content, event.format)
+    content = read_content(folder, event.content_path) if event.content_path else event.content
+    article = None if content is None else read_article(content, event.format)
     return Example(fields_of(event, article, with_full_text), frozenset(name.strip() for name in categories))
 
 

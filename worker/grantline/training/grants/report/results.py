@@ -40,8 +40,8 @@ def evaluate_article(pipeline: Pipeline, labelled: LabelledArticle) -> Result:
     """The grants of a refused article are missed."""
     event, truth = labelled
     try:
+        record = pipeline.process(event).require_record()
         article = read_article(event.content or "", event.format)
-        record = pipeline.analyze_article(event, article).record
     except Refusal as refusal:
         return Result(event, match_grants([], truth), [], refusal)
     return Result(event, match_grants(record["grants"], truth), _judge_sentences(pipeline, article, truth), None)

@@ -18,8 +18,8 @@ from grantline.readers import limits
 from grantline.readers.blocks import tidy
 from grantline.readers.headings import CREDIT_STEMS, CREDIT_TYPE_STEMS, zone_of_heading, zone_of_run_in_head
 from grantline.readers.scan import INDEX_BITS, INDEX_MASK, PatternSet, Scanner
-from grantline.readers.xml.jats_awards import AWARD_TAGS
-from grantline.readers.xml.markup_cues import as_in_markup
+from grantline.readers.xml.jats.awards import AWARD_TAGS
+from grantline.readers.xml.jats.markup_cues import as_in_markup
 
 # Paragraphs and tables aside, each of these bounds the reach of a heading or is skipped by the walker.
 _ELEMENTS: Final = (
@@ -60,6 +60,8 @@ _HIDES_ROWS: Final = re.compile(rb"<(?:table[\s>]|!|trans)")
 
 @mypyc_attr(acyclic=True)
 class _Span:
+    """A stretch of the document's bytes."""
+
     def __init__(self, start: int, end: int) -> None:
         self.start = start
         self.end = end
@@ -67,6 +69,8 @@ class _Span:
 
 @mypyc_attr(acyclic=True)
 class _OpenElement:
+    """An element whose end tag is yet to come."""
+
     def __init__(self, kind: int, start: int, earlier_cuts: int) -> None:
         self.kind = kind
         self.start = start

@@ -4,7 +4,7 @@ from typing import Final
 
 from grantline.article import Article, Metadata, Zone
 from grantline.readers.headings import zone_of_heading, zone_of_type
-from grantline.readers.xml.jats_awards import read_awards
+from grantline.readers.xml.jats.awards import read_awards
 from grantline.readers.xml.parse import Element, first_child
 from grantline.readers.xml.walk import Vocabulary, plain_text, read_blocks, roles, text_of
 
