@@ -10,6 +10,7 @@ import pytest
 
 from grantline.errors import Refusal
 from grantline.evaluation.labels import Label
+from grantline.evaluation.matching import match_grants
 from grantline.exports.sheet import COLUMNS, TARGET
 from grantline.feedback.files import read_feedback_file
 from tests.feedback.examples import NSF, NSF_ID, funder, grant, record
@@ -29,7 +30,8 @@ AS_PUBLISHED = {
 
 @pytest.fixture
 def rows():
-    return list(csv.DictReader(io.StringIO("".join(map(TARGET.render, RECORDS))), COLUMNS))
+    exported = csv.DictReader(io.StringIO("".join(map(TARGET.render, RECORDS))), COLUMNS)
+    return [row | {"checked": "x"} for row in exported]
 
 
 def table(rows):
@@ -102,9 +104,31 @@ def test_corrections(save, rows, read):
     )
 
 
-def test_once_a_row_is_marked_only_marked_and_changed_articles_count(rows, read):
+def test_only_marked_and_changed_articles_count(rows, read):
+    rows = [row | {"checked": ""} for row in rows]
+    assert read(as_text(table(rows))) == ({}, [])
+    assert read(as_text(table(rows[1:]))) == ({}, [])
     rows[0]["checked"], rows[2]["checked"], rows[3]["number"] = "x", "no", "GH-1"
     assert list(read(as_text(table(rows)))[0]) == ["first", "empty"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "false", "missed"),
+    [({}, [], []), ({"number": ""}, ["00123"], []), ({"number": "'00124"}, ["00123"], ["00124"])],
+)
+@pytest.mark.parametrize("form", SAVED)
+def test_a_row_that_was_filtered_out_says_nothing(form, edit, false, missed, rows, tmp_path):
+    (tmp_path / "sheet").write_bytes(SAVED[form](table([rows[1] | edit])))
+    [(_, item)] = read_feedback_file(tmp_path / "sheet")
+    matching = match_grants(item.record["grants"], item.truth)
+    assert item.truth.ignore == ("AB-1234",)
+    assert ([each["number"] for each in matching.false], [each.number for each in matching.missed]) == (false, missed)
+
+
+def test_a_correction_that_could_be_of_either_grant_is_refused(rows, read):
+    sent, [refusal] = read(as_text(table([rows[1] | {"number": "", "canonical": ""}])))
+    assert not sent
+    assert "the grant that it corrects cannot be told" in refusal
 
 
 def test_the_id_follows_the_verdict_and_not_the_file(rows, tmp_path):

@@ -1,4 +1,8 @@
-"""A sheet that an indexer corrected → feedback. Every row carries its record, so a deleted row is noticed too."""
+"""A sheet that an indexer corrected → feedback. Every row carries its record.
+
+Only what an indexer did counts. A row that is absent, as in a filtered sheet, says nothing, and nor does an article
+with no mark and no change. A number is false only where its row is there, with the number emptied or changed.
+"""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -13,7 +17,7 @@ from grantline.feedback.message import Feedback, check_record
 from grantline.feedback.sheet_damage import read_funder, read_number, restore
 from grantline.feedback.sheet_rows import SheetRow
 from grantline.grants.text.spelling import letters_and_digits
-from grantline.records import Record
+from grantline.records import Grant, Record
 
 _NOT_A_MARK = ("", "no", "n", "false", "0")
 
@@ -27,22 +31,23 @@ class _Article:
 
 
 def sheet_feedback(rows: Sequence[SheetRow]) -> Iterator[tuple[str, Feedback | Refusal | None]]:
-    """None stands for an article that nobody read: it is unchanged, and only others are marked `checked`."""
+    """None stands for an article that nobody read: it is unchanged, and not marked `checked`."""
     articles, strays = _group(rows)
     yield from strays
-    has_marks = any(map(_is_marked, rows))
     for article in articles:
-        place, labels, is_sound = article.rows[0].place, {}, True
+        labels: dict[tuple[str, str | None], Label] = {}
+        judged: list[Grant] = []
+        is_sound = True
         for row in article.rows:
             try:
                 if label := _label(row, article.record):
                     labels[letters_and_digits(label.number), label.funder] = label
+                judged += _grants_of(row, label, article)
             except Refusal as refusal:
                 is_sound = False
                 yield row.place, invalid(f"article {article.record['article_id']!r} is not sent: {refusal.detail}")
         if is_sound:
-            is_marked = any(map(_is_marked, article.rows)) or not has_marks
-            yield place, _feedback(article.record, sorted(labels.values(), key=repr), is_marked)
+            yield article.rows[0].place, _feedback(article, sorted(labels.values(), key=repr), judged)
 
 
 def _group(rows: Sequence[SheetRow]) -> tuple[list[_Article], list[tuple[str, Refusal]]]:
@@ -87,24 +92,47 @@ def _label(row: SheetRow, record: Record) -> Label | None:
     return Label(number, name or None, fundref or None, sentence=sentence if is_evidence else None)
 
 
+def _grants_of(row: SheetRow, label: Label | None, article: _Article) -> list[Grant]:
+    """The published grant that a row speaks of. Where its number was emptied or changed, `canonical` tells."""
+    grants = article.record["grants"]
+    canonical = restore(row.text("canonical"), [grant["canonical"] for grant in grants])
+    found = [grant for grant in grants if label and grant["number"] == label.number]
+    found = found or [grant for grant in grants if grant["canonical"].lstrip("0") == canonical.lstrip("0")]
+    if len(found) > 1:  # one number of two funders
+        name = read_funder(row, [grant["funder"]["name"] for grant in found if grant["funder"]])
+        return [grant for grant in found if grant["funder"] and grant["funder"]["name"] == name] or found
+    is_typed_in = label and not canonical and "canonical" in row.cells
+    if found or is_typed_in or all(_has_row(grant, article) for grant in grants):
+        return found
+    if len(grants) == 1:
+        return grants
+    raise invalid("the row's `canonical` cell is gone or changed, so the grant that it corrects cannot be told")
+
+
+def _has_row(grant: Grant, article: _Article) -> bool:
+    return any(restore(row.text("number"), [grant["number"]]) == grant["number"] for row in article.rows)
+
+
 def _require_own_row(row: SheetRow, article_id: str) -> None:
     written = restore(row.text("article_id"), [article_id])
     if written and written.lstrip("0") != article_id.strip().lstrip("0"):
         raise invalid(f"the row has its `record` but the article_id {written!r}; was it copied from another article?")
 
 
-def _feedback(record: Record, labels: list[Label], is_marked: bool) -> Feedback | Refusal | None:
+def _feedback(article: _Article, labels: list[Label], judged: list[Grant]) -> Feedback | Refusal | None:
+    record = article.record
     is_unchanged = {(label.number, label.funder, label.fundref) for label in labels} == {
         (grant["number"], funder and funder["name"], funder and funder["fundref"])
-        for grant in record["grants"]
+        for grant in judged
         for funder in [grant["funder"]]
     }
-    if is_unchanged and (not is_marked or record["coverage"] == "metadata"):
+    if is_unchanged and (not any(map(_is_marked, article.rows)) or record["coverage"] == "metadata"):
         return None
+    absent = tuple(grant["number"] for grant in record["grants"] if grant not in judged)
     # From the content, so that a sheet which is sent again repeats itself.
-    digest = hashlib.sha256(orjson.dumps([record["record_id"], *map(label_fields, labels)])).hexdigest()
+    digest = hashlib.sha256(orjson.dumps([record["record_id"], *map(label_fields, labels), *absent])).hexdigest()
     try:
-        return Feedback(f"sheet-{digest[:32]}", check_record(record), Truth(tuple(labels)))
+        return Feedback(f"sheet-{digest[:32]}", check_record(record), Truth(tuple(labels), ignore=absent))
     except Refusal as refusal:
         return refusal
 

@@ -29,8 +29,9 @@ def command(files: tuple[str, ...], dry_run: bool, export: bool, connection: Con
     """Send indexers' verdicts, from which the workers count precision and recall.
 
     FILES hold JSON Lines, or a sheet that `grantline tail --to csv` wrote and an indexer corrected, saved as CSV or
-    as a workbook. If any row has a mark under `checked`, only marked and changed articles are sent; otherwise all are
-    taken as checked. A file that is sent again is not counted again. "-" reads JSON Lines from standard input.
+    as a workbook. Only articles that are changed, or have a mark under `checked`, are sent. To say that a number is
+    false, empty its cell; a deleted row says nothing. A file that is sent again is not counted again. "-" reads JSON
+    Lines from standard input.
     """
     if export == bool(files):
         raise click.UsageError("Give either FILES to send, or --export.")
@@ -44,6 +45,8 @@ def command(files: tuple[str, ...], dry_run: bool, export: bool, connection: Con
     counts = ", ".join(f"{tally[kind]:,} {kind}" for kind in ("confirmed", "corrected", "not checked", "refused"))
     verb = "Would send" if dry_run else "Sent"
     click.echo(f"{verb} feedback on {sent:,} record{'' if sent == 1 else 's'}: {counts}.", err=True)
+    if tally["not checked"] and not sent:
+        click.echo("To confirm an article as it stands, put any mark under `checked` in one of its rows.", err=True)
     if tally["refused"]:
         raise SystemExit(1)
 
