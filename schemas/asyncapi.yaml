@@ -31,11 +31,7 @@ channels:
       tombstone: { $ref: "#/components/messages/tombstone" }
     bindings:
       kafka:
-        topicConfiguration:
-          cleanup.policy: [compact]
-          min.compaction.lag.ms: 604800000
-          delete.retention.ms: 31536000000
-          max.message.bytes: 16777216
+        topicConfiguration: { cleanup.policy: [delete], retention.ms: -1, max.message.bytes: 16777216 }
   triage:
     address: article-triage
     description: Records of events without content, kept apart so that they never overwrite an article's grants.

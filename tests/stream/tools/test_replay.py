@@ -2,13 +2,13 @@
 
 import pytest
 
-from grantline.stream.kafka.messages import Partition
+from grantline.standing import standing
+from grantline.stream.kafka import headers
 from grantline.stream.tools import replay
 from grantline.stream.tools.dead_letters import Selection
+from grantline.stream.tools.publications import publication_of
 from tests.stream.articles import FUNDED, event
 from tests.stream.rig import TOPICS, Rig
-
-INPUT = Partition(TOPICS.input, 0)
 
 
 @pytest.fixture
@@ -22,7 +22,6 @@ def rig(monkeypatch, tmp_path):
 
     monkeypatch.setattr(replay, "KafkaCluster", lambda _: rig.cluster)
     monkeypatch.setattr(replay, "read_topics", read_topics)
-    monkeypatch.setattr(replay, "first_offsets", lambda *_: {INPUT: rig.cluster.firsts[TOPICS.input]})
     yield rig
     rig.worker.close()
 
@@ -113,18 +112,38 @@ def test_a_stranger_at_a_truncated_letters_offset_is_not_sent_for_it(rig):
 
 
 def test_a_publishers_clock_that_runs_backward_changes_no_order(rig):
-    rig.send(by_path("a"), by_path("a"))
+    rig.send(by_path("a"), event("a"))
     log = rig.cluster.logs[TOPICS.input]
     log[1] = log[1]._replace(timestamp_ms=log[0].timestamp_ms - 1000)
     work(rig)
+    assert fates(rig) == ["overtaken"]
+    expire_input(rig)
+    assert fates(rig) == ["overtaken"]
+
+
+@pytest.mark.parametrize(
+    "later", [by_path("a"), event("a", None, deleted=True, mesh="Mice"), event("a", None, title="T")]
+)
+def test_neither_a_refused_event_nor_metadata_overtakes_content(rig, later):
+    work(rig, by_path("a"), later)
+    assert set(fates(rig)) == {"replayed"}
+
+
+@pytest.mark.parametrize("other", [{}, {"content": None, "deleted": True}], ids=["record", "withdrawal"])
+def test_revisions_decide_before_the_order_of_events(rig, other):
+    work(rig, event("a", revision=10, **other), by_path("a", revision=9))
+    work(rig, by_path("b", revision=10), event("b", revision=9, **other))
     assert fates(rig) == ["overtaken", "replayed"]
     expire_input(rig)
     assert fates(rig) == ["overtaken", "replayed"]
 
 
-@pytest.mark.parametrize(
-    ("fields", "fate"), [({}, "replayed"), ({"content": FUNDED}, "overtaken"), ({"deleted": True}, "overtaken")]
-)
-def test_a_refused_event_overtakes_content_unless_it_is_metadata_alone(rig, fields, fate):
-    work(rig, by_path("a"), event("a", **{"content": None, "title": "T", "mesh": "Mice", **fields}))
-    assert fates(rig) == [fate, "replayed"]
+def test_a_withdrawal_that_lands_just_before_a_replayed_event_still_stands(rig, tmp_path):
+    work(rig, by_path("a"))
+    [letter] = rig.letters
+    (tmp_path / "article.txt").write_text(FUNDED)
+    marks = headers.replay_marks(letter.position, headers.stamp_of(letter, None))
+    work(rig, event("a", None, deleted=True), (letter.key, letter.value, marks))
+    withdrawal, record = map(publication_of, rig.output)
+    assert record.record
+    assert standing([withdrawal, record], lambda each: each.stamp) is withdrawal

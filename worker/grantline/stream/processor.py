@@ -41,6 +41,7 @@ class Result:
     shadow_record: Record | None = None  # None with a shadow model means that it failed
     sentences: int = 0
     seconds: float = 0.0
+    revision: str | int | None = None
 
     @property
     def kind(self) -> Literal["record", "metadata", "tombstone", "dead_letter"]:
@@ -53,7 +54,9 @@ class Result:
     def refused(self, refusal: Refusal, stack: str | None = None) -> "Result":
         # A copy, because a raised exception holds its frames, and they hold the whole article.
         bare = Refusal(refusal.reason, refusal.detail)
-        return Result(self.article_id, self.publisher, refusal=bare, stack=stack, seconds=self.seconds)
+        return Result(
+            self.article_id, self.publisher, refusal=bare, stack=stack, seconds=self.seconds, revision=self.revision
+        )
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,16 @@ class Processor:
         load = partial(read_content, self.content_root)
         record, refused, stack, sentences = self.pipeline.process(event, load)
         encoded = orjson.dumps(record) if record else None
-        result = Result(event.article_id, event.publisher, record, encoded, refused, stack, sentences=sentences)
+        result = Result(
+            event.article_id,
+            event.publisher,
+            record,
+            encoded,
+            refused,
+            stack,
+            sentences=sentences,
+            revision=event.revision,
+        )
         if self.shadow and result.kind == "record" and in_shadow_share(event.article_id, self.shadow_share):
             result.shadow_model = self.shadow.model.version
             with suppress(Unavailable):  # a candidate's faults are counted, and must not touch what is published

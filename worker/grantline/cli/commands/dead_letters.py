@@ -67,7 +67,7 @@ def list_letters(connection: Connection, topics: Topics, selection: Selection, e
 def replay_letters(connection: Connection, topics: Topics, selection: Selection, dry_run: bool) -> None:
     """Sends dead letters back to the input topic, and writes a line of JSON with the fate of each.
 
-    Skips those already resent, and those that a later event for the same article has overtaken.
+    Skips those already resent, and those whose record would not stand: a higher revision or a later event has come.
     """
     fates = Counter[Fate]()
     for letter, fate in replay(connection, topics, selection, dry_run=dry_run):

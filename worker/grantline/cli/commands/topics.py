@@ -17,6 +17,6 @@ from grantline.stream.kafka.topics import PARTITIONS, Topics, create_topics
 @click.option("--replication-factor", type=click.IntRange(1, 100), help="By default, the broker's own.")
 @kafka_options
 def command(partitions: int, replication_factor: int | None, connection: Connection, topics: Topics) -> None:
-    """Create the topics. Those that exist are left as they are."""
-    for name, is_new in create_topics(connection, topics, partitions, replication_factor).items():
-        click.echo(f"{name}\t{'created' if is_new else 'exists'}")
+    """Create the topics. Those that exist are left as they are, except that the records' is no longer compacted."""
+    for name, done in create_topics(connection, topics, partitions, replication_factor).items():
+        click.echo(f"{name}\t{done}")

@@ -33,16 +33,20 @@ class KafkaCluster:
             return _partitions(admin, topics)
 
     def message_limits(self, topics: Collection[str]) -> dict[str, int]:
-        with self._admin("describe the topics") as admin:
-            found = {partition.topic for partition in _partitions(admin, topics)}
-            asked = [ConfigResource("topic", topic, ["max.message.bytes"]) for topic in found]
-            configs = admin.describe_configs(asked, config_filter="all").get("topic", {})
-        # Without the right to describe a topic's configuration, the answer for it is empty.
-        limits = {topic: configs.get(topic, {}).get("max.message.bytes", {}).get("value") for topic in found}
         return {
             topic: min(int(limit or settings.KAFKA_DEFAULT_MESSAGE_BYTES), settings.MAX_MESSAGE_BYTES)
-            for topic, limit in limits.items()
+            for topic, limit in self._setting(topics, "max.message.bytes").items()
         }
+
+    def is_compacted(self, topic: str) -> bool:
+        return "compact" in (self._setting([topic], "cleanup.policy").get(topic) or "")
+
+    def configure(self, topic: str, config: Mapping[str, str]) -> None:
+        """Leaves the topic's other settings as they are."""
+        with self._admin(f"change the settings of {topic}") as admin:
+            answer = admin.alter_configs([ConfigResource("topic", topic, dict(config))])["topic"][topic]
+        if answer != "OK":
+            raise UsageError(f"Kafka refused to set {dict(config)} on the topic {topic}: {answer}")
 
     def create_topics(
         self, configs: Mapping[str, Mapping[str, str]], partitions: int, replicas: int | None
@@ -85,6 +89,14 @@ class KafkaCluster:
             client.init_transactions()
             on_failure.pop_all()
         return producer
+
+    def _setting(self, topics: Collection[str], name: str) -> dict[str, str | None]:
+        """For each topic that exists. It is None without the right to describe the topic's configuration."""
+        with self._admin("describe the topics") as admin:
+            found = {partition.topic for partition in _partitions(admin, topics)}
+            asked = [ConfigResource("topic", topic, [name]) for topic in found]
+            configs = admin.describe_configs(asked, config_filter="all").get("topic", {})
+        return {topic: configs.get(topic, {}).get(name, {}).get("value") for topic in found}
 
     @contextlib.contextmanager
     def _admin(self, doing: str) -> Iterator[Any]:

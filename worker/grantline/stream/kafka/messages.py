@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from grantline.standing import Source
+
 Headers = Sequence[tuple[str, bytes]]
 
 # The batch header, the record's own framing, and what compression adds to bytes that it cannot shrink.
@@ -41,6 +43,10 @@ class Message(NamedTuple):
     @property
     def position(self) -> str:
         return f"{self.partition}@{self.offset}"
+
+    @property
+    def source(self) -> Source:
+        return Source(*self.partition, self.offset, self.timestamp_ms)
 
     @property
     def key_text(self) -> str | None:

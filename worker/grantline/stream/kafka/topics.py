@@ -37,13 +37,8 @@ class Topics:
         kept = {"cleanup.policy": "delete", "retention.ms": -1, "max.message.bytes": 16 * MIB}
         configs = {
             self.input: {**kept, "retention.ms": 30 * _DAY_MS},
-            self.output: {
-                "cleanup.policy": "compact",
-                "min.compaction.lag.ms": 7 * _DAY_MS,
-                # While its tombstone stands, replaying a dead letter cannot bring back a withdrawn article.
-                "delete.retention.ms": 365 * _DAY_MS,
-                "max.message.bytes": 16 * MIB,
-            },
+            # Compaction keeps an article's last message, which is not the one that stands if a revision came late.
+            self.output: kept,
             self.dead_letters: {**kept, "max.message.bytes": 17 * MIB},  # the largest event, and our headers
             self.triage: kept,
             self.feedback: kept,
@@ -54,11 +49,15 @@ class Topics:
 
 def create_topics(
     connection: Connection, topics: Topics, partitions: int = PARTITIONS, replicas: int | None = None
-) -> dict[str, bool]:
-    """Tells for each topic whether it is new. Without `replicas` the broker's default holds."""
-    configs = topics.configs()
-    created = KafkaCluster(connection).create_topics(configs, partitions, replicas)
-    return {name: name in created for name in configs}
+) -> dict[str, str]:
+    """Says what was done for each topic. Without `replicas` the broker's default holds."""
+    cluster, configs = KafkaCluster(connection), topics.configs()
+    created = cluster.create_topics(configs, partitions, replicas)
+    done = {name: "created" if name in created else "exists" for name in configs}
+    if cluster.is_compacted(topics.output):
+        cluster.configure(topics.output, {"cleanup.policy": "delete", "retention.ms": "-1"})
+        done[topics.output] = "exists, and is no longer compacted"
+    return done
 
 
 def require_topics(wanted: Iterable[str], existing: Collection[str]) -> None:

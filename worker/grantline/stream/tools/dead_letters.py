@@ -5,35 +5,11 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from grantline.standing import Source
 from grantline.stream.kafka import headers
 from grantline.stream.kafka.connection import Connection
-from grantline.stream.kafka.messages import Message, Partition
+from grantline.stream.kafka.messages import Message
 from grantline.stream.tools.tail import read_topics
-
-
-class Source(NamedTuple):
-    """Where and when an event stood in the input."""
-
-    partition: Partition
-    offset: int
-    time_ms: int
-
-    @classmethod
-    def of_event(cls, event: Message) -> "Source":
-        return cls(event.partition, event.offset, event.timestamp_ms)
-
-    @classmethod
-    def of_result(cls, result: Message) -> "Source | None":
-        """None for a message that no worker wrote."""
-        names = (headers.SOURCE_PARTITION, headers.SOURCE_OFFSET, headers.EVENT_TIME)
-        try:
-            number, offset, time_ms = (int(result.header(name) or "") for name in names)
-        except ValueError:
-            return None
-        return cls(Partition(result.header(headers.SOURCE_TOPIC) or "", number), offset, time_ms)
-
-    def __str__(self) -> str:
-        return f"{self.partition}@{self.offset}"
 
 
 class DeadLetter(NamedTuple):
@@ -51,7 +27,7 @@ class DeadLetter(NamedTuple):
     def of(cls, message: Message) -> "DeadLetter":
         return cls(
             position=message.position,
-            source=Source.of_result(message),
+            source=headers.source_of(message),
             reason=message.header(headers.REASON) or "unknown",
             detail=message.header(headers.DETAIL) or "",
             article_id=message.header(headers.ARTICLE_ID) or message.key_text,

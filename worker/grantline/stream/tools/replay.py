@@ -1,18 +1,18 @@
-"""Sends dead letters back to the input, each once, and never over a later event for the same article.
+"""Sends dead letters back to the input, each once, unless what came of them would not stand.
 
-It keeps no state: a replayed event names its dead letter in a header, and so does whatever comes of it.
+It keeps no state: a replayed event names its dead letter and its first attempt in headers, and so does whatever comes
+of it. It thus keeps its place among its article's events, also against one that is published while the replay runs.
 """
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-import orjson
-
 from grantline.errors import Refusal
-from grantline.events import parse_event
+from grantline.events import Event, parse_event
+from grantline.standing import Source, Stamp, standing
 from grantline.stream.kafka import headers
 from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
@@ -21,12 +21,12 @@ from grantline.stream.kafka.ports import TransactionalProducer
 from grantline.stream.kafka.settings import MIB
 from grantline.stream.kafka.topics import Topics, require_topics
 from grantline.stream.kafka.unpacking import CutShort
-from grantline.stream.processor import identify
-from grantline.stream.tools.dead_letters import DeadLetter, Selection, Source
-from grantline.stream.tools.tail import first_offsets, read_topics
+from grantline.stream.tools.dead_letters import DeadLetter, Selection
+from grantline.stream.tools.publications import publication_of
+from grantline.stream.tools.tail import read_topics
 
 _TRANSACTION_BYTES = 8 * MIB
-_CONTENT_FIELDS = ("content", "content_base64", "content_path")
+_LAST = 2**63  # the time at which a waiting event's outcome is written
 
 
 class Fate(StrEnum):
@@ -35,7 +35,7 @@ class Fate(StrEnum):
     REPLAYED = "replayed"
     ALREADY_REPLAYED = "already_replayed"
     REPROCESSED = "reprocessed"  # its event was read again, and left a newer letter or a record
-    OVERTAKEN = "overtaken"
+    OVERTAKEN = "overtaken"  # by a record, a withdrawal, or an event that no worker has reached
     OTHER_TOPIC = "other_topic"  # its event did not come from this input topic
     EXPIRED = "expired"  # it holds only the start of its event, and the input topic no longer has the whole
     TOO_LARGE = "too_large"
@@ -62,118 +62,99 @@ def replay(
                 yield letter, fate
             else:
                 due.append(letter)
-        yield from _send(_events(connection, topics, due), producer, limits[topics.input])
+        yield from _send(_events(connection, topics, due), history.stamps, producer, limits[topics.input])
 
 
-class _Trace(NamedTuple):
-    """An event, as one message bears witness to it."""
+class _Rival(NamedTuple):
+    """An outcome of an article, or an event that will have one."""
 
-    source: Source
+    stamp: Stamp
     is_metadata: bool
-    position: str
-    written_ms: int | None  # when a worker wrote this result; None for the event itself
 
 
 class _History:
-    """What has happened to the chosen letters' articles since."""
+    """What has happened to the chosen letters' events and articles."""
 
     def __init__(self, connection: Connection, topics: Topics, selection: Selection) -> None:
         self._connection, self._topics = connection, topics
         self.letters: list[DeadLetter] = []
+        self.stamps: dict[DeadLetter, Stamp] = {}
+        self._metadata: set[DeadLetter] = set()
         self._replayed: set[str | None] = set()
-        self._by_article: dict[str, list[_Trace]] = defaultdict(list)
-        self._by_source: dict[Source, list[_Trace]] = defaultdict(list)  # the results of each refused event
-        self._in_input: set[Source] = set()
+        # Of each refused event, the time and the position of each result: several, if offsets were moved back.
+        self._results: dict[Source | None, list[tuple[int, str]]] = defaultdict(list)
+        self._rivals: dict[str | None, dict[Source | None, _Rival]] = defaultdict(dict)
         for message in read_topics(connection, [topics.dead_letters]):
-            letter, (_, is_metadata) = DeadLetter.of(message), _subject(message)
+            letter, event = DeadLetter.of(message), _parsed(message)
+            self._replayed.add(message.header(headers.REPLAY_OF))
+            self._results[letter.source].append((message.timestamp_ms, message.position))
             if letter in selection:
                 self.letters.append(letter)
-            self._replayed.add(message.header(headers.REPLAY_OF))
-            if letter.source:
-                trace = _Trace(letter.source, is_metadata, letter.position, message.timestamp_ms)
-                self._by_source[letter.source].append(trace)
-                if letter.article_id:
-                    self._by_article[letter.article_id].append(trace)
+                revision = event.revision if event else message.header(headers.REVISION)
+                self.stamps[letter] = headers.stamp_of(message, revision)
+                if event and _is_metadata(event):
+                    self._metadata.add(letter)
         self._articles = {letter.article_id for letter in self.letters}
 
     def read_input(self) -> None:
-        """It holds the events that no worker has reached yet."""
-        starts = _earliest(self.letters)
-        self._read_input(starts)
-        # A letter's event is missing although the partition reaches further back: the topic may have been made anew.
-        if missing := _earliest([letter for letter in self.letters if letter.source not in self._in_input]):
-            firsts = first_offsets(self._connection, [self._topics.input])
-            self._read_input({p: first for p, first in firsts.items() if p in missing and first < starts[p]})
+        """For the events that no worker has reached. Read before the results, so that none slips between the two."""
+        if self._read_input(_earliest(self.letters)):
+            self._read_input(None)  # the input may have been made anew, with later events at lower offsets
 
-    def _read_input(self, starts: dict[Partition, int]) -> None:
-        for event in read_topics(self._connection, [self._topics.input], starts=starts):
-            source, (article_id, is_metadata) = Source.of_event(event), _subject(event)
-            self._replayed.add(event.header(headers.REPLAY_OF))
-            if source in self._by_source:
-                self._in_input.add(source)
-            if article_id and article_id in self._articles:
-                self._by_article[article_id].append(_Trace(source, is_metadata, event.position, None))
+    def _read_input(self, starts: Mapping[Partition, int] | None) -> bool:
+        """Tells whether a letter's event is missing."""
+        missing = {letter.source for letter in self.letters}
+        for message in read_topics(self._connection, [self._topics.input], starts=starts):
+            missing.discard(message.source)
+            self._replayed.add(message.header(headers.REPLAY_OF))
+            event = _parsed(message)
+            if event and event.article_id in self._articles and message.source not in self._results:
+                stamp = headers.first_attempt(message, event.revision) or Stamp(event.revision, message.source, _LAST)
+                self._rivals[event.article_id][message.source] = _Rival(stamp, _is_metadata(event))
+        return bool(missing)
 
     def read_results(self, topics: Sequence[str]) -> None:
-        """They outlive the input."""
-        for result in read_topics(self._connection, topics) if self.letters else ():
-            self._replayed.add(result.header(headers.REPLAY_OF))
-            if source := Source.of_result(result):
-                is_metadata = result.partition.topic == self._topics.triage
-                trace = _Trace(source, is_metadata, result.position, result.timestamp_ms)
-                if source in self._by_source:
-                    self._by_source[source].append(trace)
-                if result.key_text and result.key_text in self._articles:
-                    self._by_article[result.key_text].append(trace)
+        for message in read_topics(self._connection, topics) if self.letters else ():
+            self._replayed.add(message.header(headers.REPLAY_OF))
+            source = headers.source_of(message)
+            if source in self._results:
+                self._results[source].append((message.timestamp_ms, message.position))
+            if message.key_text in self._articles and (found := publication_of(message)):
+                rival = _Rival(found.stamp, is_metadata=message.partition.topic == self._topics.triage)
+                self._rivals[found.article_id][source] = rival
 
     def obstacle(self, letter: DeadLetter) -> Fate | None:
-        if letter.source is None or letter.source.partition.topic != self._topics.input:
+        if letter.source is None or letter.source.topic != self._topics.input:
             return Fate.OTHER_TOPIC
-        results = self._by_source[letter.source]  # several, if the group's offsets were moved back
-        if any(result.position in self._replayed for result in results):
+        results = self._results[letter.source]
+        if any(position in self._replayed for _, position in results):
             return Fate.ALREADY_REPLAYED
-        newest = max(reversed(results), key=lambda result: result.written_ms or 0)
-        if newest.position != letter.position:
+        if max(reversed(results), key=lambda result: result[0])[1] != letter.position:
             return Fate.REPROCESSED
-        for trace in self._by_article.get(letter.article_id or "", ()):
-            # Metadata alone says nothing of an article's grants, so it cannot overtake its content.
-            if self._follows(trace, newest) and (newest.is_metadata or not trace.is_metadata):
-                return Fate.OVERTAKEN
+        # Metadata alone says nothing of an article's grants, so it cannot overtake its content.
+        rivals = [
+            rival.stamp
+            for source, rival in self._rivals[letter.article_id].items()
+            if source != letter.source and (letter in self._metadata or not rival.is_metadata)
+        ]
+        own = self.stamps[letter]
+        return None if standing([own, *rivals], lambda stamp: stamp) is own else Fate.OVERTAKEN
+
+
+def _parsed(message: Message) -> Event | None:
+    try:
+        return parse_event(message.value, message.key)
+    except Refusal:
         return None
 
-    def _follows(self, trace: _Trace, letter: _Trace) -> bool:
-        """Offsets start again when the input is made anew, and publishers' clocks can be wrong."""
-        theirs, ours = trace.source, letter.source
-        by_offset, by_time = theirs.offset > ours.offset, theirs.time_ms > ours.time_ms
-        if theirs.partition != ours.partition:
-            return by_time
-        if trace.written_ms is None:  # whatever the partition holds is later than an event that it holds no longer
-            return by_offset or ours not in self._in_input
-        if by_offset == by_time or theirs.time_ms == ours.time_ms or trace.written_ms == letter.written_ms:
-            return by_offset
-        return trace.written_ms > (letter.written_ms or 0)  # the two disagree, so the workers' clocks decide
 
-
-def _subject(message: Message) -> tuple[str | None, bool]:
-    """The event's article, and whether it is metadata alone."""
-    try:
-        event = parse_event(message.value, message.key)
-    except Refusal:
-        return identify(message).article_id or message.key_text, _is_refused_metadata(message.value)
-    return event.article_id, not (event.deleted or event.content or event.content_path)
-
-
-def _is_refused_metadata(value: bytes | None) -> bool:
-    try:
-        fields = orjson.loads(value or b"")
-        return not fields.get("deleted") and all(fields.get(name) is None for name in _CONTENT_FIELDS)
-    except (orjson.JSONDecodeError, AttributeError):
-        return False
+def _is_metadata(event: Event) -> bool:
+    return not (event.deleted or event.content or event.content_path)
 
 
 def _earliest(letters: Sequence[DeadLetter]) -> dict[Partition, int]:
     sources = sorted((letter.source for letter in letters if letter.source), reverse=True)
-    return {source.partition: source.offset for source in sources}
+    return {Partition(source.topic, source.partition): source.offset for source in sources}
 
 
 def _events(
@@ -185,13 +166,16 @@ def _events(
     truncated = _earliest([letter for letter in letters if letter.truncated])
     for topic, starts in ((topics.dead_letters, None), (topics.input, truncated)):
         for message in read_topics(connection, [topic], starts=starts, stop=lambda: not wanted):
-            if letter := wanted.pop(Source.of_event(message) if topic == topics.input else message.position, None):
+            if letter := wanted.pop(message.source if topic == topics.input else message.position, None):
                 yield letter, message
     yield from ((letter, None) for letter in wanted.values())
 
 
 def _send(
-    events: Iterator[tuple[DeadLetter, Message | None]], producer: TransactionalProducer | None, limit: int
+    events: Iterator[tuple[DeadLetter, Message | None]],
+    stamps: Mapping[DeadLetter, Stamp],
+    producer: TransactionalProducer | None,
+    limit: int,
 ) -> Iterator[tuple[DeadLetter, Fate]]:
     pending: dict[DeadLetter, Outgoing] = {}
     pending_bytes = 0
@@ -199,9 +183,9 @@ def _send(
         if event is None or letter.source is None:
             yield letter, Fate.EXPIRED
             continue
-        topic, number = letter.source.partition  # the same partition, whatever its publisher's way of choosing one
-        marked = [*headers.foreign(event), (headers.REPLAY_OF, letter.position.encode())]
-        message = Outgoing(topic, event.key, event.value, marked, number)
+        marked = [*headers.foreign(event), *headers.replay_marks(letter.position, stamps[letter])]
+        # To the same partition, whatever its publisher's way of choosing one.
+        message = Outgoing(letter.source.topic, event.key, event.value, marked, letter.source.partition)
         if message.size > limit or isinstance(event.value, CutShort):
             yield letter, Fate.TOO_LARGE
             continue

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 
 from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
-from grantline.stream.kafka.consumer import Consumer
 from grantline.stream.kafka.messages import Message, Partition
 from grantline.stream.kafka.topics import require_topics
 
@@ -52,18 +51,9 @@ def read_topics(
 
 def end_offsets(connection: Connection, topics: Collection[str]) -> dict[Partition, int]:
     """Pass these as `starts` to read only what is written from now on."""
-    with _whole(connection, topics) as reader:
-        return reader.end_offsets(reader.assignment())
-
-
-def first_offsets(connection: Connection, topics: Collection[str]) -> dict[Partition, int]:
-    with _whole(connection, topics) as reader:
-        return reader.first_offsets(reader.assignment())
-
-
-def _whole(connection: Connection, topics: Collection[str]) -> "contextlib.closing[Consumer]":
     cluster = KafkaCluster(connection)
-    return contextlib.closing(cluster.reader(dict.fromkeys(_partitions(cluster, topics))))
+    with contextlib.closing(cluster.reader(dict.fromkeys(_partitions(cluster, topics)))) as reader:
+        return reader.end_offsets(reader.assignment())
 
 
 def _partitions(cluster: KafkaCluster, topics: Collection[str]) -> list[Partition]:

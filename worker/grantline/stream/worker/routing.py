@@ -1,6 +1,6 @@
 """Turns a result into the messages to write, each small enough for its topic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from grantline.errors import Reason, Refusal
@@ -26,7 +26,8 @@ class Router:
         provenance = headers.provenance(event, now)
         if result.refusal is None and result.article_id is not None:
             key = result.article_id.encode()
-            messages = [Outgoing(topic, key, result.encoded, provenance) for topic in self._destinations(result)]
+            marks = provenance if result.record else [*provenance, *_encoded(_labels(result))]
+            messages = [Outgoing(topic, key, result.encoded, marks) for topic in self._destinations(result)]
             misfit = next((message for message in messages if not self._fits(message)), None)
             if misfit is None:
                 return result, messages
@@ -47,9 +48,9 @@ class Router:
             headers.REASON: result.refusal.reason,
             headers.DETAIL: result.refusal.detail[:_DETAIL_CHARACTERS],
             headers.ARTICLE_ID: result.article_id,
-            headers.PUBLISHER: result.publisher,
+            **_labels(result),
         }
-        ours = [(name, text.encode(errors="replace")) for name, text in facts.items() if text is not None]
+        ours = _encoded(facts)
         value = b"" if event.key is None and event.value is None else event.value  # the client cannot send neither
         letter = Outgoing(self.topics.dead_letters, event.key, value, [*provenance, *ours, *headers.foreign(event)])
         if self._fits(letter) and not isinstance(value, CutShort):
@@ -68,3 +69,11 @@ class Router:
             return True
         self.reread_limits()  # nothing is refused or cut for a limit that has since been raised
         return message.size <= self.limit(message.topic)
+
+
+def _labels(result: Result) -> dict[str, str | int | None]:
+    return {headers.PUBLISHER: result.publisher, headers.REVISION: result.revision}
+
+
+def _encoded(facts: Mapping[str, str | int | None]) -> list[tuple[str, bytes]]:
+    return [(name, str(fact).encode(errors="replace")) for name, fact in facts.items() if fact is not None]

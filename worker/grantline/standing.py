@@ -1,0 +1,62 @@
+"""The one rule of which outcome of an article stands, for every reader of the topics.
+
+Of an article's records and withdrawals, the one with the highest revision stands. Where revisions are equal or one is
+absent, the one whose event is later does. A refused event displaces nothing, so dead letters are never passed here.
+
+Workers keep no state, so they publish a late revision like any other. That is why readers need the rule, and why the
+topic of records is not compacted.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+Item = TypeVar("Item")
+
+
+class Source(NamedTuple):
+    """Where and when an event entered the input. The time tells it from one at its offset in a topic made anew."""
+
+    topic: str
+    partition: int
+    offset: int
+    time_ms: int
+
+    def __str__(self) -> str:
+        return f"{self.topic}/{self.partition}@{self.offset}"
+
+
+class Stamp(NamedTuple):
+    """All that the rule asks of a record or a withdrawal."""
+
+    revision: str | int | None
+    source: Source
+    written_ms: int  # when a worker published it
+
+
+def standing(outcomes: Iterable[Item], stamp_of: Callable[[Item], Stamp]) -> Item:
+    """Pass all of one article's outcomes, in the order of their topic: one that lost can still bar a lower revision."""
+    stamped = sorted(((stamp_of(outcome), outcome) for outcome in outcomes), key=lambda each: each[0].written_ms)
+    ranks = [revision_order(stamp.revision) for stamp, _ in stamped]
+    highest = max(ranks)
+    (latest, winner), *rivals = (each for each, rank in zip(stamped, ranks, strict=True) if rank in ([], highest))
+    for stamp, outcome in rivals:
+        if not _precedes(stamp.source, latest.source):
+            latest, winner = stamp, outcome
+    return winner
+
+
+def revision_order(revision: str | int | None) -> list[str | int]:
+    """Natural order: 9 before 10, and v2 before v10. Case, leading zeros and a leading v do not count."""
+    text = "" if revision is None else re.sub(r"^v(?=\d)", "", str(revision).strip().casefold())
+    parts = re.split(r"(\d+)", text) if text else []
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def _precedes(event: Source, other: Source) -> bool:
+    """Whether an event came first although it was processed after the other."""
+    if (event.topic, event.partition) != (other.topic, other.partition):
+        return event.time_ms < other.time_ms
+    # Workers take a partition in order, unless its offsets were moved back. A lower
+    # offset alone is a topic made anew, and an earlier time alone is a publisher's clock.
+    return event != other and event.offset <= other.offset and event.time_ms <= other.time_ms
