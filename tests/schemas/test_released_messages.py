@@ -7,8 +7,9 @@ import pytest
 
 from grantline.exports import TARGETS, export
 from grantline.sources import read_events
+from grantline.standing import Source
 from grantline.stream.kafka.messages import Message, Partition
-from grantline.stream.tools.dead_letters import DeadLetter, Source
+from grantline.stream.tools.dead_letters import DeadLetter
 
 SAMPLES = Path(__file__).parents[1] / "samples/v1"
 
@@ -32,7 +33,7 @@ def test_a_dead_letter_of_version_1_is_read_whole():
     )
     assert DeadLetter.of(message) == DeadLetter(
         position="article-dead-letters/0@5",
-        source=Source(Partition("article-events", 7), 41, 1767225600000),
+        source=Source("article-events", 7, 41, 1767225600000),
         reason="empty_content",
         detail='"content" is empty',
         article_id="10.5555/sample.9",

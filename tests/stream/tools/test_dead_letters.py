@@ -87,7 +87,7 @@ def test_a_letter_is_never_replayed_over_a_later_event_even_when_the_input_has_e
         ("earlier", "replayed"),
         ("metadata", "replayed"),
         ("revised", "overtaken"),
-        ("twice", "overtaken"),
+        ("twice", "replayed"),  # a refused event displaces nothing
         ("twice", "replayed"),
         ("withdrawn", "overtaken"),
     ]

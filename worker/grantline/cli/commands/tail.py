@@ -9,7 +9,6 @@ import click
 from grantline.cli.display.output import RecordWriter, to_option
 from grantline.cli.display.progress import notice, progress
 from grantline.cli.options.kafka import kafka_options
-from grantline.exports import TARGETS
 from grantline.local.processes import interrupt_on_termination
 from grantline.records import SCHEMA_VERSION
 from grantline.stream.kafka.connection import Connection
@@ -17,6 +16,8 @@ from grantline.stream.kafka.messages import Message
 from grantline.stream.kafka.topics import Topics
 from grantline.stream.tools.publications import Standings, publication_of
 from grantline.stream.tools.tail import end_offsets, read_topics
+
+_CAN_SHOW_HISTORY = (None, "json", "table", "csv", "html")  # Any other format is loaded unseen.
 
 
 def show(message: Message, writer: RecordWriter) -> bool:
@@ -51,7 +52,7 @@ def command(
         raise click.UsageError("--latest needs an end, so it goes with neither --follow nor --new.")
     topic = topics.triage if triage else topics.output
     messages: Iterable[Message]
-    if latest or (to in TARGETS and TARGETS[to].is_deposit):
+    if latest or to not in _CAN_SHOW_HISTORY:
         standings = Standings(connection, topics, topic)
         messages = chain(() if new else standings.records(), standings.changes() if follow else ())
     else:
