@@ -12,8 +12,9 @@ from grantline.grants.numbers.not_grants import (
     masked,
 )
 from grantline.grants.text.lexicon import CONNECTIVES, Role
+from grantline.grants.text.scripts import UNSPACED
 from grantline.grants.text.spelling import DASHES, count_digits, has_digit, shape
-from grantline.grants.text.words import SUPERSCRIPTS, UNSPACED, Sentence, is_plain, word
+from grantline.grants.text.words import SUPERSCRIPTS, Sentence, is_plain, word
 
 MAX_PIECES: Final = 5
 MAX_LENGTH: Final = 64

@@ -25,7 +25,7 @@ _PATTERNS: Final = {
         r"(?:co)?(?:funded|funding|financ(?:ed|ing|ial|ially|ement|iad[oa]s?|iacion|iamento|iero|eiro|ier|ee?s?))"
         r"|support(?:s|ed|ing)?|granted|awarded|sponsor(?:ed|ship)|subsidi[sz]ed|paid|underwritten|apoio|apoiad[oa]"
         r"|apoyo|apoyad[oa]|soutenue?s?|soutien|gefordert|forderung|unterstutz\w+|finanzi\w+|subvencionad[oa]"
-        r"|s?finans[io]\w+|desteklen\w+|costead[oa]|betaald|gefinancierd|поддержк\w+|финансов\w+"
+        r"|s?finans[io]\w+|desteklen\w+|costead[oa]|betaald|gefinancierd|поддерж\w+|финанс\w+"
     ),
     Role.GRANT: (
         r"(?:sub)?(?:grants?|awards?|contracts?)|funds?|(?:fellow|scholar|student)ships?|stipends?|stipendium|bursary"
@@ -44,10 +44,11 @@ _PATTERNS: Final = {
         r"|universi(?:ty|dad|dade|te|ta|tat|ti|tas)|commission|comision|department|academy|administration|bureau"
         r"|committee|government|gobierno|office|organi[sz]ation|cent(?:er|re|ro|ers|res)|union|board|charity"
         r"|hospital|college|corporation|federation|authority|deanship|directorate|generalitat|junta|league|ligue|service|station|laboratory"
+        r"|фонд\w*|министерств\w+|университет\w*|академи\w+"
     ),
     Role.PROJECT: (
         r"pro(?:ject|jet|yecto|jeto|getto|jekt)s?|program(?:me|a)?s?|plan|agreements?"
-        r"|initiative|scheme|proje|проект\w*"
+        r"|initiative|scheme|proje|проект\w*|программ\w+|соглашени\w+"
     ),
     Role.LABEL: (
         r"nos?|n|nr|clave|nro|num|numbers?|numeros?|numaral[iı]|ids?|codes?|codigo|refs?|referenc(?:e|es|ia)|identifier|processos?"
@@ -62,12 +63,11 @@ _PATTERNS: Final = {
         r"|fax|box|prospero|eudract|clinicaltrials"
     ),
 }
-# What compounds end with, and in scripts without spaces, hold. As patterns, these would cost more than all the rest.
+# What compounds end with. As patterns, these would cost more than all the rest.
 _ENDINGS: Final = {
-    Role.AGENCY: ("stiftung", "stiftelse", "stiftelsen", "fond", "fonds", "fonden", "fondo", "ministerium"),
-    Role.LABEL: ("nummer", "编号", "批准号", "課題番号"),
+    Role.AGENCY: ("stiftung", "stiftelse", "stiftelsen", "fond", "fonds", "fonden", "fondet", "fondo", "ministerium"),
+    Role.LABEL: ("nummer",),
 }
-_INNER_PARTS: Final = {Role.SUPPORT: ("资助", "助成", "지원"), Role.GRANT: ("基金", "科研費")}
 _ROLES: Final = re.compile("|".join(f"(?P<{role.name}>{pattern})" for role, pattern in _PATTERNS.items()))
 
 # Small words that may stand inside a name, and that two spellings of a name need not share.
@@ -81,8 +81,4 @@ def role_of(folded_word: str) -> Role:
     """The word is in lower case and without accents."""
     if (found := _ROLES.fullmatch(folded_word)) and found.lastgroup:
         return Role[found.lastgroup]
-    if not folded_word.isascii():
-        for role, parts in _INNER_PARTS.items():
-            if any(part in folded_word for part in parts):
-                return role
     return next((role for role, endings in _ENDINGS.items() if folded_word.endswith(endings)), Role.NONE)

@@ -12,13 +12,21 @@ from grantline.grants.scoring.flat_map import short_hash
 from grantline.grants.scoring.memo import Memo
 from grantline.grants.text.countries import COUNTRY_OF_WORD
 from grantline.grants.text.lexicon import CONNECTIVES, Role, role_of
+from grantline.grants.text.scripts import (
+    ENGLISH_OF,
+    UNSPACED,
+    UNSPACED_TOKEN,
+    is_unspaced,
+    may_be_in_a_name,
+    without_case_ending,
+)
 from grantline.grants.text.spelling import DASHES
 
-# Chinese and Japanese put no space between a word and a number, so their runs are tokens of their own.
-UNSPACED: Final = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 SUPERSCRIPTS: Final = "¹²³⁰⁴-⁹"  # footnote marks
 ADDRESS: Final = r"(?:https?://|www\.)[^\s,;()\[\]]*"
-_TOKEN: Final = re.compile(rf"{ADDRESS}|(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?|[^\W_{UNSPACED}{SUPERSCRIPTS}]+|[{UNSPACED}]+|\S")
+_TOKEN: Final = re.compile(
+    rf"{ADDRESS}|(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?|[^\W_{UNSPACED}{SUPERSCRIPTS}]+|(?=[{UNSPACED}])(?:{UNSPACED_TOKEN})|\S"
+)
 _PUNCTUATION: Final = {
     "[": "(",
     "{": "(",
@@ -26,6 +34,11 @@ _PUNCTUATION: Final = {
     "}": ")",
     "’": "'",
     "、": ",",
+    "。": ".",
+    "【": "(",
+    "】": ")",
+    "「": '"',
+    "」": '"',
     "|": ":",
     **dict.fromkeys(DASHES, "-"),
 }
@@ -45,9 +58,12 @@ _NAME_STEMS: Final = {
 _MARKS: Final = {
     **{mark: mark for mark in "(),;"},
     **dict.fromkeys((Role.LABEL, Role.COUNTRY, "the", "a", "an", "s"), "_"),
-    **dict.fromkeys(("by", "from"), "b"),
+    **dict.fromkeys(("by", "from", "por", "pela", "pelo", "par", "durch", "vom", "dal", "dalla", "przez"), "b"),
+    **dict.fromkeys(("and", "&", "y", "e", "et", "und", "sowie", "oraz", "и"), "a"),
+    **dict.fromkeys(("of", "de", "del", "da", "do", "du", "della", "der", "des"), "o"),
+    **dict.fromkeys(("la", "el", "le", "l", "die", "das"), "_"),
     **dict.fromkeys(("under", "through", "within", "via", "with", "in"), "u"),
-    **{"and": "a", "&": "a", "to": "t", "of": "o", Role.GRANT: "g", Role.PROJECT: "p", Role.SUPPORT: "s"},
+    **{"to": "t", Role.GRANT: "g", Role.PROJECT: "p", Role.SUPPORT: "s"},
 }
 LOOSE_STEMS: Final = frozenset(_NAME_STEMS.values())
 _NOT_IN_NAME_KEYS: Final = CONNECTIVES | {"people", "republic", "united", "pr", "inc", "ltd"}
@@ -60,21 +76,22 @@ class Word:
     """A word holds all that can be said of a token without its sentence."""
 
     def __init__(self, text: str) -> None:
-        spelt = _spelling(text)
+        english = ENGLISH_OF.get(text)
+        spelt = english or _spelling(text)
         self.text = text
         # Lower case, no accents; every token with a digit is "0".
         self.folded = folded = "0" if any(letter.isdigit() for letter in spelt) else spelt
-        self.capitalized = text[0].isupper()
+        self.capitalized = capitalized = may_be_in_a_name(text) if is_unspaced(text) else text[0].isupper()
         country = COUNTRY_OF_WORD.get(folded) if text[0].isupper() else None
         self.country: str | None = country
         self.role = role = Role.COUNTRY if country else Role.NONE if folded == "0" else role_of(folded)
         self.is_head = role is Role.AGENCY or role is Role.ORGANIZATION  # it makes a name an organization's
         self.term = str(role) or folded
         # As it stands in a name's key; empty when it does not count.
-        self.stem = stem = _name_stem(spelt) if text[0].isalnum() else ""
+        self.stem = stem = _name_stem(text, spelt)
         self.stem_hash = short_hash(stem)  # summed over a name's words, it finds the name whatever their order
         # Its letter in a sketch of the sentence.
-        self.mark = _MARKS.get(role or folded) or ("X" if text[0].isupper() else "x" if text[0].isalnum() else "_")
+        self.mark = _MARKS.get(role or folded) or ("X" if capitalized else "x" if text[0].isalnum() else "_")
 
 
 def _new_word(text: str) -> Word:
@@ -112,9 +129,14 @@ def _without_accents(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
-def _name_stem(spelt: str) -> str:
-    if spelt in _NOT_IN_NAME_KEYS:
+def _name_stem(text: str, spelt: str) -> str:
+    # Authors name a Chinese fund, and registries the committee (委员会) or the body (会) that runs it.
+    if spelt in _NOT_IN_NAME_KEYS or not text[0].isalnum() or text == "委员会":
         return ""
+    if text in ENGLISH_OF:
+        return text.rstrip("会會")
+    if not spelt.isascii():
+        spelt = without_case_ending(spelt)
     if spelt in COUNTRY_OF_WORD:
         return f"@{COUNTRY_OF_WORD[spelt]}"
     singular = spelt[:-1] if len(spelt) > 6 and spelt.endswith("s") else spelt
