@@ -1,9 +1,9 @@
-"""What every reader hands on: an article's metadata, its tagged awards and its text."""
+"""What every reader hands on: an article's metadata, its byline, its tagged awards and its text."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 
 class Zone(StrEnum):
@@ -31,6 +31,35 @@ class TaggedAward(NamedTuple):
     funder_id: str | None
 
 
+class Author(NamedTuple):
+    """A person who wrote the article."""
+
+    surname: str
+    given_names: str  # or their initials; may be empty
+    orcid: str | None = None
+
+
+class Byline(Protocol):
+    """Who wrote an article, where and when. A reader may put off the work until it is asked, so ask only in need."""
+
+    @property
+    def authors(self) -> tuple[Author, ...]: ...
+
+    @property
+    def affiliations(self) -> tuple[str, ...]: ...
+
+    @property
+    def year(self) -> int | None: ...
+
+
+class ListedByline(NamedTuple):
+    """A byline that has been read."""
+
+    authors: tuple[Author, ...] = ()
+    affiliations: tuple[str, ...] = ()
+    year: int | None = None
+
+
 @dataclass(slots=True)
 class Metadata:
     title: str = ""
@@ -51,3 +80,5 @@ class Article:
     metadata: Callable[[], Metadata] = Metadata
     awards: list[TaggedAward] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    title: str = ""
+    byline: Byline = field(default_factory=ListedByline)

@@ -6,6 +6,7 @@ import re
 from grantline.article import Article, Metadata, Zone
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits, text
+from grantline.readers.bylines.prose import guess_byline
 from grantline.readers.detect import binary_format, text_format
 from grantline.readers.encoding import to_utf8
 from grantline.readers.scan import Scanner
@@ -38,6 +39,10 @@ def read_article(
     declared = (declared_format or article.format).strip().lower().rpartition("/")[2]
     if article.format not in _OTHER_NAMES.get(declared, (declared,)):
         article.warnings.append(f"the format was given as {declared[:40]!r}, but the content is {article.format}")
+    if article.format != "jats":  # whose reader has a cheaper way
+        article.title = article.metadata().title
+    if article.format not in _XML_FORMATS and not article.byline.authors:
+        article.byline = guess_byline(article.blocks, article.title)
     if scanner:
         article.blocks = [block for block in article.blocks if block.zone is not Zone.REFERENCES]
     metadata = article.metadata

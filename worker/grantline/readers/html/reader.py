@@ -7,9 +7,11 @@ from selectolax.lexbor import LexborHTMLParser
 from grantline.article import Article, Metadata, TaggedAward, Zone
 from grantline.errors import Reason, Refusal
 from grantline.readers.blocks import NO_BODY, tidy
+from grantline.readers.bylines.html import read_byline
 from grantline.readers.html.size import check_size
 from grantline.readers.html.walk import read_blocks
 
+_META = "meta[name][content]"
 _PAGE_START = re.compile(rb"<(?:html|body)[\s>]", re.IGNORECASE)
 _PAGE_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 
@@ -17,11 +19,12 @@ _PAGE_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 def read(data: bytes) -> Article:
     check_size(data)
     page = LexborHTMLParser(data)
+    tags = [((tag.attrs["name"] or "").lower(), tidy(tag.attrs["content"] or "")) for tag in page.css(_META)]
     meta: dict[str, list[str]] = {}
-    for tag in page.css("meta[name][content]"):
-        meta.setdefault((tag.attrs["name"] or "").lower(), []).append(tidy(tag.attrs["content"] or ""))
+    for name, value in tags:
+        meta.setdefault(name, []).append(value)
     blocks = read_blocks(page.body) if page.body else []
-    article = Article("html", blocks, lambda: _read_metadata(page, meta), _read_awards(meta))
+    article = Article("html", blocks, lambda: _read_metadata(page, meta), _read_awards(meta), byline=read_byline(tags))
     if _PAGE_START.search(data) and not _PAGE_END.search(data):
         if not blocks:
             raise Refusal(Reason.MALFORMED, "the HTML is cut short before any text")

@@ -8,6 +8,7 @@ from grantline.article import Article, Metadata
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits
 from grantline.readers.blocks import NO_BODY
+from grantline.readers.bylines.jats import UnparsedByline
 from grantline.readers.scan import Scanner
 from grantline.readers.xml import elsevier, pubmed, repair, tei, wiley
 from grantline.readers.xml.jats import pruning
@@ -76,12 +77,16 @@ def _read_pruned(data: bytes, scanner: Scanner) -> Article | None:
     if repair.declared_entities(data[:start]):  # One of them could hide a cue.
         return None
     pruned = pruning.prune(data, start, scanner)
+    if pruned is None:
+        return None
+    markup, byline = pruned
     warnings: list[str] = []
-    root = parse_with_entities(pruned, b"", warnings) if pruned else None
+    root = parse_with_entities(markup, b"", warnings)
     if root is None or warnings:
         return None
     article = _read_element(*_only_article(root))
     article.metadata = lambda: read_metadata(data)
+    article.byline = UnparsedByline(byline, article.byline.year)
     return article
 
 

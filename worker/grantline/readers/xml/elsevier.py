@@ -1,6 +1,7 @@
 """Elsevier's journal article DTD, bare or as its full-text API wraps it."""
 
 from grantline.article import Article, Metadata, TaggedAward, Zone
+from grantline.readers.bylines.publishers import elsevier_byline
 from grantline.readers.headings import zone_of_type
 from grantline.readers.xml.parse import Element
 from grantline.readers.xml.walk import Vocabulary, plain_text, read_blocks, roles, text_of
@@ -35,7 +36,9 @@ _VOCABULARY = Vocabulary(
 
 def read(document: Element) -> Article:
     blocks = read_blocks([document], _VOCABULARY)
-    return Article("elsevier", blocks, lambda: _read_metadata(document), _read_awards(document))
+    return Article(
+        "elsevier", blocks, lambda: _read_metadata(document), _read_awards(document), byline=elsevier_byline(document)
+    )
 
 
 def has_body(document: Element) -> bool:

@@ -1,6 +1,7 @@
 """PubMed's citation records: no full text, but MeSH terms and the grants that NLM has indexed."""
 
 from grantline.article import Article, Metadata, TaggedAward, Zone
+from grantline.readers.bylines.publishers import pubmed_byline
 from grantline.readers.headings import zone_of_heading
 from grantline.readers.xml.parse import Element
 from grantline.readers.xml.walk import Vocabulary, plain_text, read_blocks, roles
@@ -18,7 +19,9 @@ def read(record: Element) -> Article:
     awards = [
         TaggedAward(_field(grant, "{*}GrantID"), _field(grant, "{*}Agency"), None) for grant in record.iter("{*}Grant")
     ]
-    return Article("pubmed", read_blocks(texts, _VOCABULARY), lambda: _read_metadata(record), awards)
+    return Article(
+        "pubmed", read_blocks(texts, _VOCABULARY), lambda: _read_metadata(record), awards, byline=pubmed_byline(record)
+    )
 
 
 def has_body(_record: Element) -> bool:

@@ -1,6 +1,7 @@
 """TEI, as GROBID and Pub2TEI write it."""
 
 from grantline.article import Article, Metadata, TaggedAward, Zone
+from grantline.readers.bylines.publishers import tei_byline
 from grantline.readers.headings import zone_of_type
 from grantline.readers.xml.parse import Element, local_name
 from grantline.readers.xml.walk import Vocabulary, plain_text, read_blocks, roles, text_of
@@ -29,7 +30,13 @@ def read(document: Element) -> Article:
             element.tail = f" {element.tail or ''}"
         elif not element.get("rend", "").startswith("sup"):
             element.tag = "styled"
-    return Article("tei", read_blocks([document], _VOCABULARY), lambda: _read_metadata(document), awards)
+    return Article(
+        "tei",
+        read_blocks([document], _VOCABULARY),
+        lambda: _read_metadata(document),
+        awards,
+        byline=tei_byline(document),
+    )
 
 
 def has_body(document: Element) -> bool:

@@ -1,6 +1,7 @@
 """Wiley's own XML (WileyML 3G)."""
 
 from grantline.article import Article, Metadata, TaggedAward, Zone
+from grantline.readers.bylines.publishers import wiley_byline
 from grantline.readers.headings import zone_of_type
 from grantline.readers.xml.parse import Element
 from grantline.readers.xml.walk import Vocabulary, plain_text, read_blocks, roles, text_of
@@ -29,7 +30,13 @@ _VOCABULARY = Vocabulary(
 
 def read(component: Element) -> Article:
     awards = [award for group in component.iter("{*}fundingInfo") for award in _read_awards(group)]
-    return Article("wiley", read_blocks([component], _VOCABULARY), lambda: _read_metadata(component), awards)
+    return Article(
+        "wiley",
+        read_blocks([component], _VOCABULARY),
+        lambda: _read_metadata(component),
+        awards,
+        byline=wiley_byline(component),
+    )
 
 
 def has_body(component: Element) -> bool:

@@ -32,6 +32,9 @@ _PARAGRAPH: Final = _ELEMENTS.index("p")
 _LAST_TABLE: Final = _ELEMENTS.index("oasis:table")
 _REFERENCES: Final = _ELEMENTS.index("ref-list")
 _BODY: Final = _ELEMENTS.index("body")
+_FRONT: Final = _ELEMENTS.index("front")
+_CONTRIBUTORS: Final = _ELEMENTS.index("contrib-group")
+_AFFILIATION: Final = _ELEMENTS.index("aff")
 _TAG_LENGTHS: Final = [len(name) + 2 for name in _ELEMENTS]
 
 # A pattern's index says what was found: start tags come first, then end tags, then these, then the cues.
@@ -48,6 +51,7 @@ _STRUCTURE: Final = (
     rf"""(?i)<ack[\s>]|<funding-group[\s>]|<funding-statement|<support-group|-type=["'](?:{"|".join(CREDIT_TYPE_STEMS)})""",
     f"(?i){'|'.join(CREDIT_STEMS)}",
     f"<(?:{'|'.join(AWARD_TAGS)})",
+    "<article-meta",  # for the title and the year
 )
 
 _SHORT_BYTES: Final = 160  # A paragraph this short may serve as a heading for those after it.
@@ -82,11 +86,15 @@ def _patterns(scanner: Scanner) -> PatternSet:
     return PatternSet([*_STRUCTURE, *[pattern for cue in scanner.cues for pattern in as_in_markup(cue)]])
 
 
-def prune(data: bytes, start: int, scanner: Scanner) -> bytes | None:
-    """The root element, which begins at `start`, with an empty paragraph for each cut. None when in doubt."""
+def prune(data: bytes, start: int, scanner: Scanner) -> tuple[bytes, bytes] | None:
+    """The root element, which begins at `start`, with an empty paragraph for each cut; and the byline's markup.
+
+    None when in doubt.
+    """
     limits.check_tags(data)
     hits = _patterns(scanner).hits(data)
-    cuts = None if hits is None else _Cutter(data).find_cuts(start, hits)
+    cutter = _Cutter(data)
+    cuts = None if hits is None else cutter.find_cuts(start, hits)
     if cuts is None:
         return None
     kept = []
@@ -95,7 +103,7 @@ def prune(data: bytes, start: int, scanner: Scanner) -> bytes | None:
             kept.append(data[start : cut.start])
         start = cut.end
     kept.append(data[start:])
-    return b"<p/>".join(kept)
+    return b"<p/>".join(kept), b"".join([data[part.start : part.end] for part in cutter.byline])
 
 
 class _Cutter:
@@ -108,6 +116,8 @@ class _Cutter:
         self._open: list[_OpenElement] = []
         self._last_start_tag = 0
         self._credit_depth: int | None = None  # While set, nothing is cut but references.
+        self.byline: list[_Span] = []  # the authors and affiliations of the front matter
+        self._in_front = True
 
     def find_cuts(self, root_start: int, hits: list[int]) -> list[_Span] | None:
         hidden_until, deepest = root_start, limits.MAX_NESTING
@@ -126,6 +136,8 @@ class _Cutter:
                 element = self._close(kind - _FIRST_END_TAG)
                 if element is None:
                     return None
+                if self._in_front:
+                    self._note_byline(element, end)
                 self._decide(element, end)
             elif kind <= _CDATA:
                 hidden_until = self._data.find(b"-->" if kind == _COMMENT else b"]]>", end)
@@ -144,6 +156,13 @@ class _Cutter:
             if not _is_empty_element(self._data, element.start):
                 break
         return None
+
+    def _note_byline(self, element: _OpenElement, end: int) -> None:
+        if element.kind in (_CONTRIBUTORS, _AFFILIATION):
+            while self.byline and self.byline[-1].start > element.start:
+                self.byline.pop()
+            self.byline.append(_Span(element.start, end))
+        self._in_front = element.kind != _FRONT
 
     def _decide(self, element: _OpenElement, end: int) -> None:
         kind, start = element.kind, element.start

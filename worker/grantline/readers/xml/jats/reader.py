@@ -3,6 +3,7 @@
 from typing import Final
 
 from grantline.article import Article, Metadata, Zone
+from grantline.readers.bylines.jats import read_byline
 from grantline.readers.headings import zone_of_heading, zone_of_type
 from grantline.readers.xml.jats.awards import read_awards
 from grantline.readers.xml.parse import Element, first_child
@@ -71,8 +72,11 @@ _VOCABULARY: Final = Vocabulary(
 
 
 def read(article: Element) -> Article:
+    front = first_child(article, "{*}front")
+    byline = read_byline(article if front is None else front)
     _drop_what_others_wrote(article)
-    return Article("jats", read_blocks([article], _VOCABULARY), lambda: read_metadata(article), read_awards(article))
+    blocks, awards = read_blocks([article], _VOCABULARY), read_awards(article)
+    return Article("jats", blocks, lambda: read_metadata(article), awards, title=_title(front), byline=byline)
 
 
 def has_body(article: Element) -> bool:
@@ -90,6 +94,11 @@ def _drop_what_others_wrote(article: Element) -> None:
             contributor.remove(part)
 
 
+def _title(front: Element | None) -> str:
+    """The journal's own title has another name, and a reviewed book's comes later."""
+    return "" if front is None else text_of(next(front.iter("{*}article-title"), None), _VOCABULARY)
+
+
 def read_metadata(article: Element) -> Metadata:
     front = article.find("{*}front")
     if front is None:
@@ -100,7 +109,7 @@ def read_metadata(article: Element) -> Metadata:
     main_abstract = min(abstracts, key=lambda abstract: "abstract-type" in abstract.attrib, default=None)
     mesh = [group for group in front.iter("{*}kwd-group") if "mesh" in group.get("kwd-group-type", "").lower()]
     return Metadata(
-        title=text_of(front.find("*/{*}title-group/{*}article-title"), _VOCABULARY),
+        title=_title(front),
         abstract=text_of(main_abstract, _VOCABULARY),
         mesh=tuple(plain_text(keyword) for group in mesh for keyword in group.iter("{*}kwd")),
         doi=ids.get("doi") or None,
