@@ -75,7 +75,8 @@ def test_a_label_may_use_the_canonical_spelling():
         (funder(fundref=NSF_ID), "Another name", f"https://doi.org/{NSF_ID}", True),
         (funder(fundref=NSF_ID), NSF, "10.13039/501100008982", False),
         (funder(), NSF, NSF_ID, True),
-        (funder(), None, NSF_ID, False),
+        (funder(), None, NSF_ID, True),
+        (funder("Fundação Exemplo"), None, NSF_ID, False),
     ],
 )
 def test_funders(found, name, fundref, expected):

@@ -21,7 +21,7 @@ from grantline.article import Article, Block, Metadata, Zone
 from grantline.errors import Reason, Refusal, Unavailable, internal_error
 from grantline.events import Event
 from grantline.grants.finder import Finder, grant_of
-from grantline.grants.funders.directory import Directory
+from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.model import GrantModel
 from grantline.grants.numbers.finding import Method
 from grantline.grants.text.cues import CUES
@@ -58,7 +58,7 @@ class Settings:
     audit_share: float = DEFAULT_AUDIT_SHARE
     method: Method = Method.TREES
     accept_threshold: float | None = None  # None takes the model's own
-    funders: Directory | None = None  # the user's own, beside those that the model knows
+    funders: tuple[Entry, ...] | None = None  # the user's own, beside those that the model knows
 
 
 class Outcome(NamedTuple):
@@ -128,7 +128,7 @@ class Pipeline:
     @cached_property
     def finder(self) -> Finder:
         stages, own = self.model.stages, self.settings.funders
-        directory = stages.directory.extended(own.entries) if own else stages.directory
+        directory = stages.directory.extended(own) if own else stages.directory
         return Finder(stages, directory, self.settings.method)
 
     @cached_property
@@ -139,7 +139,7 @@ class Pipeline:
     @cached_property
     def version(self) -> str:
         settings = self.settings
-        funders = settings.funders and settings.funders.fingerprint
+        funders = settings.funders and [list(entry) for entry in settings.funders]
         digest = _digest(float(settings.audit_share), settings.method, settings.accept_threshold, funders)
         return f"{__version__}+{digest[:8]}"
 

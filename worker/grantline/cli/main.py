@@ -22,6 +22,7 @@ COMMANDS = (
     "train",
     "evaluate",
     "model",
+    "funders",
     "triage",
 )
 

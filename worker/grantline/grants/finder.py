@@ -7,8 +7,8 @@ from grantline.article import Article
 from grantline.grants.awards.attributions import funder_record, tagged_funder
 from grantline.grants.awards.confidence import Calibration, review_reason
 from grantline.grants.awards.gathering import Award, find_awards
-from grantline.grants.funders.directory import Directory
 from grantline.grants.funders.mentions import MentionIndex
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.resolve import Resolver
 from grantline.grants.links.linking import link_funders
 from grantline.grants.model import Stages
@@ -32,7 +32,7 @@ class Finder:
     """The finder takes an article through the stages."""
 
     stages: Stages
-    directory: Directory
+    directory: KnowledgeBase
     method: Method
 
     def find(self, article: Article) -> Findings:

@@ -7,7 +7,8 @@ import numpy as np
 
 from grantline.errors import ModelError
 from grantline.grants.awards.confidence import Calibration
-from grantline.grants.funders.directory import Directory, Entry
+from grantline.grants.funders.registry.entry import Entry
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase, knowledge_base_with, names_only
 from grantline.grants.funders.resolve import CountryOdds
 from grantline.grants.numbers.bayes import NaiveBayes
 from grantline.grants.numbers.finding import Method
@@ -27,7 +28,7 @@ class Stages(NamedTuple):
     numbers: Ranker
     links: Ranker
     credits: Linear
-    directory: Directory
+    directory: KnowledgeBase
     country_odds: CountryOdds
 
 
@@ -45,7 +46,7 @@ class GrantModel:
                 _ranker(parts, "numbers"),
                 _ranker(parts, "links"),
                 Linear(**parts["credits"]),
-                Directory([Entry(*row) for row in funders["entries"]], funders["bare_names"]),
+                knowledge_base_with(names_only([Entry(*row) for row in funders["entries"]]), funders["bare_names"]),
                 funders["country_odds"],
             )
             self.calibrations = {method: Calibration(**parts["calibration"][method.value]) for method in Method}
@@ -67,7 +68,7 @@ def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict
         **_ranker_parts(stages.links, "links"),
         "credits": _linear_parts(stages.credits),
         "funders": {
-            "entries": [list(entry) for entry in directory.entries],
+            "entries": [list(entry) for entry in directory.own_entries],
             "bare_names": directory.bare_names,
             "country_odds": stages.country_odds,
         },

@@ -6,9 +6,9 @@ import click
 from grantline.cli.display.progress import notice, progress
 from grantline.cli.options.pipeline import FILE
 from grantline.feedback.history import read_standing_feedback
-from grantline.grants.model import DEFAULT_MODEL, GrantModel
+from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.loading import load_funders
-from grantline.model.file import read_model_file, unpack
+from grantline.model.file import unpack
 from grantline.model.publish import write_atomically
 from grantline.training.extra import needs_train_extra
 from grantline.training.grants.corpus.reading import from_feedback, read_corpus, read_labels
@@ -19,7 +19,7 @@ from grantline.training.grants.corpus.reading import from_feedback, read_corpus,
 @click.option("--out", required=True, type=FILE, help="Where to write the model. It appears whole or not at all.")
 @click.option("--labels", multiple=True, type=FILE, help="Labels by article_id, which replace those in the corpora.")
 @click.option("--feedback", multiple=True, type=FILE, help="Indexers' verdicts, from `grantline feedback --export`.")
-@click.option("--funders", type=FILE, help="The registry to learn funders from.  [default: the default model's]")
+@click.option("--funders", type=FILE, help="Funders for the model to know, beside those of the registry that ships.")
 @click.option(
     "-t", "--t", "t", type=click.FloatRange(0), default=1.0, help="The least weight of a Naive Bayes feature."
 )
@@ -40,7 +40,7 @@ def command(
 
     if not out.parent.is_dir():
         raise click.BadParameter(f"the folder {out.parent} does not exist", param_hint="--out")
-    registry = load_funders(funders) if funders else GrantModel(read_model_file(DEFAULT_MODEL)).stages.directory
+    registry = default_knowledge_base().extended(load_funders(funders) if funders else [])
     truths = {article_id: truth for path in labels for article_id, truth in read_labels(path).items()}
     verdicts = [from_feedback(verdict) for verdict in read_standing_feedback(*feedback)]
     documents = list(progress(chain.from_iterable(read_corpus(path, truths, notice) for path in corpora), "Reading"))

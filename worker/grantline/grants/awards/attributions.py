@@ -3,9 +3,9 @@
 from typing import Final
 
 from grantline.article import TaggedAward, Zone
-from grantline.grants.funders.directory import Directory, Entry, name_hash
 from grantline.grants.funders.mentions import Mention
-from grantline.grants.funders.registries import fundref_id, ror_id
+from grantline.grants.funders.registry.entry import Entry, fundref_id, name_hash, ror_id
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.resolve import Resolver
 from grantline.grants.funders.spans import NameSpan
 from grantline.grants.funders.wording import as_written, organization_in
@@ -60,7 +60,7 @@ def written_funder(mention: Mention, entry: Entry | None) -> Funder | None:
     return funder
 
 
-def text_attribution(link: Link, resolver: Resolver, directory: Directory) -> Attribution:
+def text_attribution(link: Link, resolver: Resolver, directory: KnowledgeBase) -> Attribution:
     mention, number = link.mention, link.number
     if mention is None or link.log_odds < _LINK_BAR:
         return _attribution(number, None, link, directory)
@@ -68,11 +68,13 @@ def text_attribution(link: Link, resolver: Resolver, directory: Directory) -> At
     return _attribution(number, written_funder(mention, entry), link, directory)
 
 
-def tag_attribution(number: Number, award: TaggedAward, resolver: Resolver, directory: Directory) -> Attribution:
+def tag_attribution(number: Number, award: TaggedAward, resolver: Resolver, directory: KnowledgeBase) -> Attribution:
     return _attribution(number, tagged_funder(award, number, resolver, directory), None, directory)
 
 
-def tagged_funder(award: TaggedAward, number: Number | None, resolver: Resolver, directory: Directory) -> Funder | None:
+def tagged_funder(
+    award: TaggedAward, number: Number | None, resolver: Resolver, directory: KnowledgeBase
+) -> Funder | None:
     """The publisher's id stands, also for a funder that the directory lacks. Without an id, the name is resolved."""
     fundref, ror = fundref_id(award.funder_id), ror_id(award.funder_id)
     name = (
@@ -90,7 +92,7 @@ def tagged_funder(award: TaggedAward, number: Number | None, resolver: Resolver,
     return funder_record(name, entry)
 
 
-def _attribution(number: Number, funder: Funder | None, link: Link | None, directory: Directory) -> Attribution:
+def _attribution(number: Number, funder: Funder | None, link: Link | None, directory: KnowledgeBase) -> Attribution:
     """Lets the number's format sharpen the funder, or overrule it where the format is unmistakable."""
     fundref = funder["fundref"] if funder else None
     if number.nih and HHS in directory.lineage(fundref):
@@ -114,7 +116,7 @@ def _attribution(number: Number, funder: Funder | None, link: Link | None, direc
     return attribution
 
 
-def _institute_record(credited: str | None, institute: Institute, directory: Directory) -> Funder:
+def _institute_record(credited: str | None, institute: Institute, directory: KnowledgeBase) -> Funder:
     entry = directory.get(institute.fundref)
     name, ror = (entry.name, entry.ror) if entry else (institute.name, None)
     return Funder(as_written=credited, name=name, fundref=institute.fundref, ror=ror, country="US")

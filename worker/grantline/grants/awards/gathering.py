@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from grantline.article import TaggedAward, Zone
 from grantline.grants.awards.attributions import Attribution, tag_attribution, text_attribution
-from grantline.grants.funders.directory import Directory
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.resolve import Resolver
 from grantline.grants.funders.sameness import may_repeat
 from grantline.grants.links.linking import Link
@@ -30,7 +30,9 @@ class Award(NamedTuple):
     tags_agree: bool | None  # on the funder; None unless both the text and the tags name one
 
 
-def find_awards(links: list[Link], tags: list[TaggedAward], resolver: Resolver, directory: Directory) -> list[Award]:
+def find_awards(
+    links: list[Link], tags: list[TaggedAward], resolver: Resolver, directory: KnowledgeBase
+) -> list[Award]:
     attributions = [text_attribution(link, resolver, directory) for link in links]
     for tag in tags:
         for sentence, candidate in tagged_numbers(tag):
@@ -40,7 +42,7 @@ def find_awards(links: list[Link], tags: list[TaggedAward], resolver: Resolver, 
     return awards
 
 
-def _gather(attributions: list[Attribution], directory: Directory) -> list[Award]:
+def _gather(attributions: list[Attribution], directory: KnowledgeBase) -> list[Award]:
     groups: list[list[Attribution]] = []
     by_digits: dict[str, list[list[Attribution]]] = {}
     for attribution in attributions:
@@ -60,7 +62,7 @@ def _serial(attribution: Attribution) -> str:
     return found[0] if found else attribution.canonical
 
 
-def _same_award(one: Attribution, other: Attribution, directory: Directory) -> bool:
+def _same_award(one: Attribution, other: Attribution, directory: KnowledgeBase) -> bool:
     # A K99 and its R00 share a serial number, and are two awards.
     if len({attribution.number.nih["activity"] for attribution in (one, other) if attribution.number.nih} - {None}) > 1:
         return False
@@ -80,7 +82,7 @@ def _same_award(one: Attribution, other: Attribution, directory: Directory) -> b
     return any(same_number(a, b) for a in spellings for b in other_spellings)
 
 
-def _award(group: list[Attribution], directory: Directory) -> Award:
+def _award(group: list[Attribution], directory: KnowledgeBase) -> Award:
     written = max([attribution for attribution in group if attribution.link], key=_merit, default=None)
     tagged = max([attribution for attribution in group if not attribution.link], key=_merit, default=None)
     if written is None or tagged is None:

@@ -2,7 +2,8 @@
 
 from mypy_extensions import mypyc_attr
 
-from grantline.grants.funders.directory import Directory, Entry
+from grantline.grants.funders.registry.entry import Entry
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.spans import NameSpan, find_spans
 from grantline.grants.scoring.ranker import Features
 from grantline.grants.text.passages import Passage
@@ -48,7 +49,7 @@ class Mention:
 class MentionIndex:
     """The index finds the mentions of one article, in each passage only once a stage asks for them."""
 
-    def __init__(self, directory: Directory) -> None:
+    def __init__(self, directory: KnowledgeBase) -> None:
         self.directory = directory
         self._spans: dict[Passage, list[NameSpan]] = {}
         self._mentions: dict[Passage, list[Mention]] = {}

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Final
 
-from grantline.grants.funders.directory import Directory, Entry, name_hash
 from grantline.grants.funders.mentions import Mention, similar_entries
+from grantline.grants.funders.registry.entry import Entry, name_hash
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.wording import is_place, is_shared
 from grantline.grants.numbers.number import Number
 
@@ -44,7 +45,7 @@ class _Context:
 class Resolver:
     """For one article: its other funders and the countries that it names are evidence too."""
 
-    def __init__(self, directory: Directory, country_odds: CountryOdds, everyone: list[Mention]) -> None:
+    def __init__(self, directory: KnowledgeBase, country_odds: CountryOdds, everyone: list[Mention]) -> None:
         self._directory, self._country_odds, self._everyone = directory, country_odds, everyone
         self._known_context: _Context | None = None
 

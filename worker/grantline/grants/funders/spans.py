@@ -4,7 +4,8 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from grantline.grants.funders.directory import Directory, Entry, name_hash
+from grantline.grants.funders.registry.entry import Entry, name_hash
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.text.lexicon import CONNECTIVES, Role
 from grantline.grants.text.words import LOOSE_STEMS, Sentence, Span, Word
 
@@ -30,7 +31,7 @@ class NameSpan:
         self.entries = entries or ()  # every registered funder of this name
 
 
-def find_spans(sentence: Sentence, directory: Directory) -> list[NameSpan]:
+def find_spans(sentence: Sentence, directory: KnowledgeBase) -> list[NameSpan]:
     """In order of position. They may overlap: the link model chooses among them."""
     words = sentence.words
     offered = _known_names(words, directory) + _name_like_phrases(words) + _phrases_before_numbers(words)
@@ -69,7 +70,7 @@ def _is_name_on_its_own(word: Word) -> bool:
     )
 
 
-def _known_names(words: list[Word], directory: Directory) -> list[Span]:
+def _known_names(words: list[Word], directory: KnowledgeBase) -> list[Span]:
     """The longest known name that starts at each word, unless it is a mere piece of the one before."""
     in_a_name = [directory.is_in_a_name(word) for word in words]
     spans, covered = [], 0

@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from grantline.grants.funders.directory import Entry
 from grantline.grants.funders.mentions import Mention
+from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.spans import NameSpan
 from grantline.grants.text.lexicon import Role
 from grantline.grants.text.words import Word

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from grantline.grants.funders.directory import Directory
 from grantline.grants.funders.features import mention_features
 from grantline.grants.funders.mentions import Mention, MentionIndex
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.links.sketch import simplified
 from grantline.grants.numbers.number import Number
 from grantline.grants.scoring.memo import Memo
@@ -36,7 +36,7 @@ def link_options(number: Number, passage: Passage, mentions: MentionIndex) -> li
 
 
 def link_choices(
-    number: Number, options: list[Mention], sketch: str, directory: Directory, contest: int
+    number: Number, options: list[Mention], sketch: str, directory: KnowledgeBase, contest: int
 ) -> list[Choice]:
     # How the number is introduced says on which side to look: "K (N)" or "grant N from K".
     lead_in = simplified(sketch[max(0, number.first_word - 40) : number.stop_word])[-4:-1]
@@ -108,7 +108,7 @@ def _path(number: Number, mention: Mention, sketch: str) -> tuple[str, str, str,
     return "inside", "", "", leftward
 
 
-def _agreement(number: Number, mention: Mention, directory: Directory) -> int:
+def _agreement(number: Number, mention: Mention, directory: KnowledgeBase) -> int:
     """Whether the number's format belongs to this funder: from -1 (surely another's) to 2 (surely its own)."""
     if any(directory.related(entry.fundref, match.fundref) for entry in mention.entries for match in number.formats):
         return 2 if number.implied else 1

@@ -3,9 +3,9 @@
 from typing import Final
 
 from grantline.article import Zone
-from grantline.grants.funders.directory import Directory
 from grantline.grants.funders.features import credit_features
 from grantline.grants.funders.mentions import Mention, MentionIndex
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.sameness import may_repeat
 from grantline.grants.links.linking import Link
 from grantline.grants.numbers.not_grants import is_denied
@@ -52,7 +52,7 @@ def _credited(mentions: list[Mention], taken: list[tuple[int, int]], model: Line
     return sorted(chosen, key=lambda mention: mention.span.first_word)
 
 
-def new_funders(found: list[Funder | None], numbered: list[Funder], directory: Directory) -> list[Funder]:
+def new_funders(found: list[Funder | None], numbered: list[Funder], directory: KnowledgeBase) -> list[Funder]:
     """Each once, and none that also gave a number."""
     known = list({funder["name"]: funder for funder in numbered}.values())[:_MAX_FUNDERS]
     new: list[Funder] = []

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 from grantline.evaluation.matching import match_grants
 from grantline.grants.awards.confidence import UNCALIBRATED, Calibration
 from grantline.grants.finder import Finder, grant_of
-from grantline.grants.funders.directory import Directory
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts
 from grantline.grants.numbers.finding import Method
 from grantline.model.file import pack
@@ -32,7 +32,7 @@ class Progress(Protocol):
 
 
 def train_model(
-    documents: Sequence[Document], registry: Directory, t: float, sources: Sequence[str], progress: Progress
+    documents: Sequence[Document], registry: KnowledgeBase, t: float, sources: Sequence[str], progress: Progress
 ) -> bytes:
     held_out = [document for document in documents if is_held_out(document)]
     fitted_to = [document for document in documents if not is_held_out(document)]
@@ -49,7 +49,7 @@ def train_model(
         "held_out": len(held_out),
         "t": t,
         "bayes_features": len(stages.bayes.features),
-        "funders": len(stages.directory.entries),
+        "funders": len(stages.directory.registry) + len(stages.directory.own_entries),
         "calibrated": calibrations[Method.TREES] != UNCALIBRATED,
         "accept_threshold": calibrations[Method.TREES].threshold,
     }
@@ -63,7 +63,7 @@ def is_held_out(document: Document) -> bool:
     return complete and lot(document, "held out") < HELD_OUT_SHARE
 
 
-def fit_stages(documents: Sequence[Document], registry: Directory, t: float, progress: Progress) -> Stages:
+def fit_stages(documents: Sequence[Document], registry: KnowledgeBase, t: float, progress: Progress) -> Stages:
     directory = fit_directory(progress(documents, "Meeting funders"), registry)
     lessons = [
         examples.lesson_of(reworded(varied(document)), directory) for document in progress(documents, "Aligning labels")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from grantline.article import Article
 from grantline.evaluation.labels import Label, Truth
-from grantline.grants.funders.registries import fundref_id
+from grantline.grants.funders.registry.entry import fundref_id
 from grantline.grants.numbers.tags import tagged_numbers
 from grantline.grants.text.spelling import count_digits
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from grantline.evaluation.labels import Label
 from grantline.grants.awards.attributions import written_funder
-from grantline.grants.funders.directory import Directory, name_key
 from grantline.grants.funders.features import credit_features
 from grantline.grants.funders.mentions import Mention, MentionIndex
+from grantline.grants.funders.registry.entry import name_key
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.wording import organization_in
 from grantline.grants.links.linking import link_contests
 from grantline.grants.numbers.bayes import NaiveBayes
@@ -34,7 +35,7 @@ class Lesson(NamedTuple):
     fold: int
 
 
-def lesson_of(document: Document, directory: Directory) -> Lesson:
+def lesson_of(document: Document, directory: KnowledgeBase) -> Lesson:
     passages = select_passages(document.article.blocks)
     sentences = [align(passage, document.truth) for passage in passages]
     return Lesson(document, sentences, MentionIndex(directory), int(lot(document, "fold") * FOLDS))
@@ -57,7 +58,7 @@ def number_examples(lessons: Sequence[Lesson], bayes: NaiveBayes) -> Iterator[Ex
                     yield Example(choice, True if candidate in right else False if candidate in wrong else None, fold)
 
 
-def link_examples(lessons: Sequence[Lesson], directory: Directory) -> Iterator[Example]:
+def link_examples(lessons: Sequence[Lesson], directory: KnowledgeBase) -> Iterator[Example]:
     contests = 0
     for document, sentences, mentions, fold in lessons:
         for aligned in sentences:
@@ -85,7 +86,7 @@ def credit_examples(lessons: Sequence[Lesson]) -> Iterator[tuple[list[str], bool
                 yield from zip(terms, verdicts, strict=True)
 
 
-def number_countries(lessons: Sequence[Lesson], directory: Directory) -> Iterator[tuple[Number, str]]:
+def number_countries(lessons: Sequence[Lesson], directory: KnowledgeBase) -> Iterator[tuple[Number, str]]:
     for _, sentences, _, _ in lessons:
         for aligned in sentences:
             for number, label in labelled_numbers(aligned):
@@ -98,7 +99,7 @@ def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
     return [(Number(aligned.passage.sentence, span, 0.0), label) for span, label in sorted(aligned.right.items())]
 
 
-def _link_verdict(label: Label, number: Number, mention: Mention, directory: Directory) -> bool | None:
+def _link_verdict(label: Label, number: Number, mention: Mention, directory: KnowledgeBase) -> bool | None:
     if label.funder is None and label.fundref is None:
         return False if mention.sentence is number.sentence else None
     entries = mention.entries or organization_in(mention).entries

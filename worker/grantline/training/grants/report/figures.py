@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from grantline.evaluation.matching import Matching, Pair
-from grantline.grants.funders.directory import Directory
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.text.spelling import letters_and_digits
 from grantline.records import Grant
 from grantline.training.grants.judging import id_is_right, name_is_right
 
 
-def figures_of(matchings: Sequence[Matching], directory: Directory) -> dict[str, float]:
+def figures_of(matchings: Sequence[Matching], directory: KnowledgeBase) -> dict[str, float]:
     """A figure with nothing to count is left out."""
     pairs = [pair for matching in matchings for pair in matching.pairs]
     false = [grant for matching in matchings for grant in matching.false]

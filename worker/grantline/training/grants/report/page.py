@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grantline.evaluation.labels import Label
 from grantline.exports.page import highlighted
-from grantline.grants.funders.directory import Directory
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.pipeline import Pipeline
 from grantline.records import Grant
 from grantline.training.grants.corpus.alignment import occurrences
@@ -71,11 +71,11 @@ def render_report(results: Sequence[Result], pipeline: Pipeline) -> str:
     )
 
 
-def _has_right_funder(label: Label, grant: Grant, directory: Directory) -> bool:
+def _has_right_funder(label: Label, grant: Grant, directory: KnowledgeBase) -> bool:
     return not (label.funder or label.fundref) or funder_is_right(label, grant["funder"], directory)
 
 
-def _judge(result: Result, directory: Directory) -> Iterator[_Judged]:
+def _judge(result: Result, directory: KnowledgeBase) -> Iterator[_Judged]:
     for grant, label in result.matching.pairs:
         yield _Judged(grant["confidence"], True, _has_right_funder(label, grant, directory))
     yield from (_Judged(grant["confidence"], False, False) for grant in result.matching.false)
@@ -90,7 +90,7 @@ def _bins(judged: Sequence[_Judged]) -> list[Point]:
     return [(fmean(each.confidence for each in group), fmean(each.right for each in group)) for group in bins if group]
 
 
-def _by_publisher(results: Sequence[Result], directory: Directory) -> Iterator[Sequence[str]]:
+def _by_publisher(results: Sequence[Result], directory: KnowledgeBase) -> Iterator[Sequence[str]]:
     groups = defaultdict(list)
     for result in results:
         groups[result.event.publisher or "(not given)"].append(result.matching)
@@ -100,7 +100,7 @@ def _by_publisher(results: Sequence[Result], directory: Directory) -> Iterator[S
         yield escape(publisher), str(len(matchings)), *values
 
 
-def _errors(result: Result, directory: Directory) -> Iterator[Sequence[str]]:
+def _errors(result: Result, directory: KnowledgeBase) -> Iterator[Sequence[str]]:
     article = escape(result.event.article_id)
     if result.refusal:
         yield article, escape(f"refused: {result.refusal}"), ""
