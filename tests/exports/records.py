@@ -25,6 +25,15 @@ def record(*grants, **fields):
     return EXAMPLE | {"grants": list(grants), "databanks": []} | fields
 
 
+def accepted(finding, **fields):
+    return finding | {"status": "accepted", "confidence": 0.99} | fields
+
+
+def person(as_written, surname=None, given_names=None, orcid=None):
+    return {"as_written": as_written, "surname": surname, "given_names": given_names, "orcid": orcid}
+
+
+TRIAL = accepted(EXAMPLE["databanks"][0])
 TRUST = funder("Example Trust", "10.13039/999999999", "https://ror.org/0example0", "GB")
 MIXED = record(
     NIH_GRANT,
@@ -34,7 +43,31 @@ MIXED = record(
     grant("N-1", funder("Only Name")),
     grant("DOUBTFUL", TRUST, status="review", reason="low confidence"),
     grant("ORPHAN", None),
-    databanks=EXAMPLE["databanks"],
+    databanks=[TRIAL],
 )
-ODD = record(grant(HOSTILE, funder(HOSTILE)), article_id=HOSTILE, funders=[funder(HOSTILE)], warnings=[HOSTILE])
+COUNCIL = funder("Example Council", "10.13039/999999998", country="FR")
+GROWN = record(
+    grant(
+        "EX\u2010\u200b19\u00a0A",
+        TRUST | {"parents": [COUNCIL]},
+        co_funders=[COUNCIL],
+        programme="Starting Grant",
+        doi="10.5555/award<1>",
+        recipients=[person("A.L.", "Lindqvist", "Ada", "0000-0002-1825-0097"), person("Q.Z.")],
+    ),
+    grant("10.5555/only", TRUST, doi="10.5555/only"),
+    funders=[accepted(funder("Sure Fund"), recipients=[person("Okoro", "Okoro")])],
+    databanks=[TRIAL],
+    title="A title",
+    statements=[{"zone": "funding", "text": "The whole statement."}],
+)
+UNFUNDED = record(no_funding={"sentence": "Nobody paid.", "start": 0, "end": 6, "zone": "funding"})
+ODD = record(
+    grant(HOSTILE, funder(HOSTILE), programme=HOSTILE, recipients=[person(HOSTILE)]),
+    article_id=HOSTILE,
+    funders=[funder(HOSTILE)],
+    warnings=[HOSTILE],
+    title=HOSTILE,
+    statements=[{"zone": HOSTILE, "text": HOSTILE}],
+)
 METADATA = record(article_id="metadata-only", coverage="metadata")

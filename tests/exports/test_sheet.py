@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from grantline.exports import export
 from grantline.exports.sheet import guard, pack_record, unguard, unpack_record
-from tests.exports.records import HOSTILE, METADATA, MIXED, ODD, TRUST, grant, record
+from tests.exports.records import GROWN, HOSTILE, METADATA, MIXED, ODD, TRUST, UNFUNDED, grant, record
 
 
 def rows(records):
@@ -22,6 +22,22 @@ def test_a_row_a_grant_and_a_row_for_an_article_without():
     assert [unguard(row["number"]) for row in table] == [*(each["number"] for each in MIXED["grants"]), "", ""]
     assert [row["status"] for row in table[5:]] == ["review", "accepted", "no grants", "no full text"]
     assert [unpack_record(row["record"]) for row in table] == [MIXED] * 7 + [record(), METADATA]
+
+
+def test_the_grown_record_has_columns_and_no_further_rows():
+    first, _, unfunded = rows([GROWN, UNFUNDED])
+    expected = {
+        "part_of": "Example Council",
+        "co_funders": "Example Council",
+        "programme": "Starting Grant",
+        "grant_doi": "10.5555/award<1>",
+        "recipients": "Ada Lindqvist; Q.Z.",
+        "funders_without_number": "Sure Fund (accepted)",
+        "accessions": "ClinicalTrials.gov NCT01234567 (accepted)",
+        "title": "A title",
+    }
+    assert expected.items() <= first.items()
+    assert (unfunded["status"], unfunded["sentence"]) == ("no grants", "Nobody paid.")
 
 
 def test_text_comes_back_as_it_was():

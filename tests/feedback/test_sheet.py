@@ -11,7 +11,8 @@ import pytest
 from grantline.errors import Refusal
 from grantline.evaluation.labels import Label
 from grantline.evaluation.matching import match_grants
-from grantline.exports.sheet import COLUMNS, TARGET
+from grantline.exports import export
+from grantline.exports.sheet import COLUMNS
 from grantline.feedback.files import read_feedback_file
 from tests.feedback.examples import NSF, NSF_ID, funder, grant, record
 
@@ -30,7 +31,7 @@ AS_PUBLISHED = {
 
 @pytest.fixture
 def rows():
-    exported = csv.DictReader(io.StringIO("".join(map(TARGET.render, RECORDS))), COLUMNS)
+    exported = csv.DictReader(io.StringIO(export(RECORDS, "csv").removeprefix("\N{BYTE ORDER MARK}")))
     return [row | {"checked": "x"} for row in exported]
 
 

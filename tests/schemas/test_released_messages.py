@@ -22,7 +22,7 @@ def test_events_are_read():
 @pytest.mark.parametrize("to", TARGETS)
 def test_records_are_exported(to):
     records = map(json.loads, (SAMPLES / "grant-records.jsonl").read_text().splitlines())
-    assert "GM123456" in export(records, to)
+    assert "GM123456" in export(records, to, depositor_name="Example Press", depositor_email="press@example.org")
 
 
 def test_a_dead_letter_of_version_1_is_read_whole():

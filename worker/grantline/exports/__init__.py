@@ -1,30 +1,42 @@
-"""Records → the formats that databases load, a spreadsheet, or a page to read."""
+"""Records → the formats that databases load, a spreadsheet, or a page to read.
 
-from collections.abc import Iterable
-from importlib import import_module
+A `Target` is a format: an opening, a piece for each record, and a closing. `Export` streams records through one, and
+keeps account of what it leaves out. `sheet` and `page` are for people, and show everything with its status.
+`deposits/` are loaded unseen, and carry only what is accepted.
+"""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pkgutil import resolve_name
 from typing import cast
 
 from grantline.errors import UsageError
-from grantline.exports.target import Target, held_back
+from grantline.exports.target import Options, Purpose, Target, is_accepted, is_deposited, is_doi
 from grantline.records import Record
 
-__all__ = ["TARGETS", "Export", "export"]
+__all__ = ["TARGETS", "Export", "Options", "export"]
 
-# Each module has a TARGET, and is imported only when it is asked for.
-_MODULES = {
-    "medline": "medline",
-    "jats": "jats",
-    "crossref": "crossref",
-    "datacite": "datacite",
-    "csv": "sheet",
-    "html": "page",
+# Each is a function from `Options` to a `Target`, imported only when it is asked for.
+_MAKERS = {
+    "medline": "deposits.medline:fragments",
+    "jats": "deposits.jats:fragments",
+    "crossref": "deposits.crossref:fragments",
+    "crossref-deposit": "deposits.crossref:resource_deposit",
+    "datacite": "deposits.datacite:fragments",
+    "datacite-update": "deposits.datacite:update_bodies",
+    "csv": "sheet:sheet",
+    "html": "page:page",
 }
-TARGETS = tuple(_MODULES)
+TARGETS = tuple(_MAKERS)
 
 
-def export(records: Record | Iterable[Record], to: str) -> str:
-    """One document for these records. `to` is medline, jats, crossref, datacite, csv or html."""
-    document = Export(to)
+def export(records: Record | Iterable[Record], to: str, **options: str) -> str:
+    """One document for these records, as `--to` gives it. An article that it leaves out is named in a warning.
+
+    The options are `depositor_name`, `depositor_email`, `batch_id` and `jats_version`.
+    """
+    document = Export(to, Options(**options))
     several = cast(Iterable[Record], [records] if isinstance(records, dict) else records)
     return document.start() + "".join(map(document.add, several)) + document.end()
 
@@ -32,32 +44,60 @@ def export(records: Record | Iterable[Record], to: str) -> str:
 class Export:
     """A document written piece by piece, so that any number of records can stream through it."""
 
-    def __init__(self, to: str) -> None:
-        if to not in _MODULES:
+    def __init__(self, to: str, options: Options, notify: Callable[[str], None] = warnings.warn) -> None:
+        if to not in _MAKERS:
             raise UsageError(f"there is no export {to!r}; choose from {', '.join(TARGETS)}")
-        self._target: Target = import_module(f"{__name__}.{_MODULES[to]}").TARGET
-        self._grants = self._held_back = self._unread = 0
+        self._target: Target = resolve_name(f"{__name__}.{_MAKERS[to]}")(options)
+        self._notify = notify
+        self._exported: Counter[str] = Counter()
+        self._held_back: Counter[str] = Counter()
+        self._left_out: Counter[str] = Counter()
+
+    @property
+    def is_deposit(self) -> bool:
+        return self._target.purpose is not Purpose.READ
 
     def start(self) -> str:
         return self._target.start
 
     def add(self, record: Record) -> str:
-        if self._target.is_deposit and record["coverage"] != "full":
-            self._unread += 1  # An empty entry would tell the database that the article has no grants.
+        if not self.is_deposit:
+            return self._target.render(record)
+        if obstacle := self.obstacle(record):
+            self._left_out[obstacle] += 1
+            if record["grants"] or record["funders"]:
+                self._notify(f"{record['article_id']}: left out for having {obstacle}")
             return ""
-        self._grants += len(record["grants"])
-        self._held_back += held_back(record)
+        self._count("Grants", map(is_deposited, record["grants"]))
+        self._count("Funders without a number", map(is_accepted, record["funders"]))
+        if self._target.has_accessions:
+            self._count("Accessions", map(is_accepted, record["databanks"]))
         return self._target.render(record)
 
     def end(self) -> str:
         return self._target.end
 
-    def summary(self) -> str | None:
-        """What a deposit left out."""
-        if not self._target.is_deposit:
+    def obstacle(self, record: Record) -> str | None:
+        """What the record has, or lacks, that keeps it out of the document."""
+        if self.is_deposit and record["coverage"] != "full":
+            return "no full text"  # An empty entry would tell the database that the article has no grants.
+        if self._target.purpose is not Purpose.REPLACE:
             return None
-        unread = f" Records left out for having no full text: {self._unread:,}." if self._unread else ""
-        return (
-            f"Grants exported: {self._grants - self._held_back:,}; "
-            f"held back for review or for want of a funder: {self._held_back:,}.{unread}"
-        )
+        if not (record["grants"] or record["funders"]):
+            return "no funding"  # An empty entry would delete what others have deposited.
+        if not (all(map(is_deposited, record["grants"])) and all(map(is_accepted, record["funders"]))):
+            return "funding in review"
+        return None if is_doi(record["article_id"]) else "no DOI as its id"
+
+    def summary(self) -> str | None:
+        """What a deposit carries, and what it does not."""
+        if not self.is_deposit:
+            return None
+        kinds = dict.fromkeys(["Grants", *self._exported, *self._held_back])
+        counts = [f"{kind} exported: {self._exported[kind]:,}; held back: {self._held_back[kind]:,}." for kind in kinds]
+        counts += (f"Records left out for having {why}: {count:,}." for why, count in self._left_out.items())
+        return " ".join(counts)
+
+    def _count(self, kind: str, verdicts: Iterable[bool]) -> None:
+        for is_exported in verdicts:
+            (self._exported if is_exported else self._held_back)[kind] += 1

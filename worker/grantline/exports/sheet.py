@@ -5,11 +5,12 @@ import csv
 import io
 import re
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import orjson
 
-from grantline.exports.target import Target
+from grantline.exports import wording
+from grantline.exports.target import Options, Purpose, Target, status_of
 from grantline.records import Grant, Record
 
 COLUMNS = (
@@ -28,11 +29,21 @@ COLUMNS = (
     "funder_id",
     "ror",
     "country",
+    "part_of",
+    "co_funders",
+    "programme",
+    "grant_doi",
+    "recipients",
+    "funders_without_number",
+    "accessions",
+    "title",
     "audit",
     "model",
     "record_id",
     "record",
 )
+
+_Texts = dict[str, str | None]
 
 _MAX_CELL_CHARACTERS = 32_000  # Excel cuts a cell at 32,767.
 _MAX_RECORD_BYTES = 16 << 20
@@ -61,7 +72,9 @@ def unguard(cell: str) -> str:
 def pack_record(record: Record) -> str:
     """The record as ASCII that fits a cell: whole if it can be, else without evidence, else not at all."""
     grants = [{**grant, "evidence": None} for grant in record["grants"]]
-    for candidate in (record, {**record, "grants": grants, "funders": [], "databanks": [], "triage": {}}):
+    without_statements = {name: value for name, value in record.items() if name != "statements"}
+    bare = {**without_statements, "grants": grants, "funders": [], "databanks": [], "triage": {}}
+    for candidate in (record, without_statements, bare):
         cell = _PACKED + base64.urlsafe_b64encode(zlib.compress(orjson.dumps(candidate))).decode()
         if len(cell) <= _MAX_CELL_CHARACTERS:
             return cell
@@ -84,41 +97,69 @@ def unpack_record(cell: str) -> Record:
     return record
 
 
+def sheet(_: Options) -> Target:
+    # Without the byte order mark, Excel takes the file for Windows-1252.
+    return Target("\N{BYTE ORDER MARK}" + csv_lines([COLUMNS]), _render, "", Purpose.READ)
+
+
+def csv_lines(rows: Iterable[Iterable[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def as_cell(text: str | None) -> str:
+    return guard(text or "")[:_MAX_CELL_CHARACTERS]
+
+
 def _render(record: Record) -> str:
-    article = {
-        "article_id": guard(record["article_id"]),
+    article = _guarded(_article_texts(record)) | {"record": pack_record(record)}
+    rows = [_guarded(_grant_texts(grant)) | {"confidence": str(grant["confidence"])} for grant in record["grants"]]
+    rows = rows or [_guarded(_no_grant_texts(record))]
+    return csv_lines([(article | row).get(column, "") for column in COLUMNS] for row in rows)
+
+
+def _guarded(texts: _Texts) -> dict[str, str]:
+    return {column: as_cell(text) for column, text in texts.items()}
+
+
+def _article_texts(record: Record) -> _Texts:
+    return {
+        "article_id": record["article_id"],
+        "funders_without_number": "; ".join(f"{each['name']} ({status_of(each)})" for each in record["funders"]),
+        "accessions": "; ".join(
+            f"{each['name']} {each['accession']} ({status_of(each)})" for each in record["databanks"]
+        ),
+        "title": record.get("title"),
         "audit": "yes" if record["audit"] else "no",
-        "model": guard(record["model"]),
-        "record_id": guard(record["record_id"]),
-        "record": pack_record(record),
+        "model": record["model"],
+        "record_id": record["record_id"],
     }
-    no_grants = {"status": "no grants" if record["coverage"] == "full" else "no full text"}
-    return _lines({**article, **cells} for cells in [*map(_cells, record["grants"])] or [no_grants])
 
 
-def _cells(grant: Grant) -> dict[str, str]:
-    funder, evidence = grant["funder"], grant["evidence"]
-    texts = {
+def _grant_texts(grant: Grant) -> _Texts:
+    texts: _Texts = {
         "number": grant["number"],
         "canonical": grant["canonical"],
         "status": grant["status"],
         "reason": grant.get("reason"),
         "found_in": grant["found_in"],
+        "co_funders": wording.names(grant.get("co_funders", [])),
+        "programme": grant.get("programme"),
+        "grant_doi": grant.get("doi"),
+        "recipients": wording.people(grant.get("recipients", [])),
     }
-    if funder:
+    if funder := grant["funder"]:
         texts |= {"funder": funder["name"], "funder_as_written": funder["as_written"], "funder_id": funder["fundref"]}
         texts |= {"ror": funder["ror"], "country": funder["country"]}
-    if evidence:
+        texts["part_of"] = wording.names(funder.get("parents", []))
+    if evidence := grant["evidence"]:
         texts |= {"sentence": evidence["sentence"], "zone": evidence["zone"]}
-    cells = {column: guard(text)[:_MAX_CELL_CHARACTERS] for column, text in texts.items() if text}
-    return {**cells, "confidence": str(grant["confidence"])}
+    return texts
 
 
-def _lines(rows: Iterable[Mapping[str, str]]) -> str:
-    text = io.StringIO()
-    csv.DictWriter(text, COLUMNS).writerows(rows)
-    return text.getvalue()
-
-
-# Without the byte order mark, Excel takes the file for Windows-1252.
-TARGET = Target("\N{BYTE ORDER MARK}" + ",".join(COLUMNS) + "\r\n", _render, "", is_deposit=False)
+def _no_grant_texts(record: Record) -> _Texts:
+    texts: _Texts = {"status": "no grants" if record["coverage"] == "full" else "no full text"}
+    if denial := record.get("no_funding"):
+        texts |= {"reason": "says that it had no funding", "sentence": denial["sentence"], "zone": denial["zone"]}
+    return texts

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import click
 
-from grantline.cli.display.output import RecordWriter, to_option
+from grantline.cli.display.output import RecordWriter
 from grantline.cli.display.progress import notice, progress
 from grantline.cli.options.inputs import input_options
+from grantline.cli.options.output import Output, output_options
 from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
 from grantline.collector import spare_the_collector
 from grantline.errors import Refusal
@@ -32,7 +33,7 @@ from grantline.sources.streams import STANDARD_INPUT
     help="The folder under which the events' content_path is read.",
 )
 @click.option("--jobs", "-j", type=click.IntRange(1, 256), default=1, help="Processes to use. The order is kept.")
-@to_option
+@output_options
 @pipeline_options
 def command(
     paths: tuple[str, ...],
@@ -40,7 +41,7 @@ def command(
     publisher: str | None,
     content_root: Path | None,
     jobs: int,
-    to: str | None,
+    output: Output,
     pipeline_options: PipelineOptions,
 ) -> None:
     """Find the grants in files, without Kafka.
@@ -54,7 +55,7 @@ def command(
     results = extract_all(job, sources, jobs, is_live=is_live)
     spare_the_collector()
     made = refused = passed_over = 0
-    with RecordWriter(to) as writer, IdRegister() as register, closing(results):
+    with RecordWriter(output.name, output.export) as writer, IdRegister() as register, closing(results):
         # On a terminal, the rows themselves show the progress.
         for entry in results if sys.stdout.isatty() else progress(results, "Extracting"):
             origin, outcome, identity = entry.origin, entry.value, entry.identity

@@ -6,9 +6,10 @@ from itertools import chain
 
 import click
 
-from grantline.cli.display.output import RecordWriter, to_option
+from grantline.cli.display.output import RecordWriter
 from grantline.cli.display.progress import notice, progress
 from grantline.cli.options.kafka import kafka_options
+from grantline.cli.options.output import Output, output_options
 from grantline.local.processes import interrupt_on_termination
 from grantline.records import SCHEMA_VERSION
 from grantline.stream.kafka.connection import Connection
@@ -16,8 +17,6 @@ from grantline.stream.kafka.messages import Message
 from grantline.stream.kafka.topics import Topics
 from grantline.stream.tools.publications import Standings, publication_of
 from grantline.stream.tools.tail import end_offsets, read_topics
-
-_CAN_SHOW_HISTORY = (None, "json", "table", "csv", "html")  # Any other format is loaded unseen.
 
 
 def show(message: Message, writer: RecordWriter) -> bool:
@@ -37,10 +36,10 @@ def show(message: Message, writer: RecordWriter) -> bool:
 @click.option("--new", is_flag=True, help="Follow, and leave out the records that are already there.")
 @click.option("--latest", is_flag=True, help="Leave out superseded records and withdrawn articles.")
 @click.option("--triage", is_flag=True, help="Read the triage topic, in place of the grant records.")
-@to_option
+@output_options
 @kafka_options
 def command(
-    follow: bool, new: bool, latest: bool, triage: bool, to: str | None, connection: Connection, topics: Topics
+    follow: bool, new: bool, latest: bool, triage: bool, output: Output, connection: Connection, topics: Topics
 ) -> None:
     """Print the committed records, from the first to the last.
 
@@ -52,7 +51,7 @@ def command(
         raise click.UsageError("--latest needs an end, so it goes with neither --follow nor --new.")
     topic = topics.triage if triage else topics.output
     messages: Iterable[Message]
-    if latest or to not in _CAN_SHOW_HISTORY:
+    if latest or output.is_deposit:
         standings = Standings(connection, topics, topic)
         messages = chain(() if new else standings.records(), standings.changes() if follow else ())
     else:
@@ -65,7 +64,7 @@ def command(
     skipped = 0
     interrupt_on_termination()  # so that an export gets its closing lines
     try:
-        with RecordWriter(to) as writer:
+        with RecordWriter(output.name, output.export) as writer:
             for message in messages:
                 skipped += not show(message, writer)
     except KeyboardInterrupt:
