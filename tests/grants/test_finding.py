@@ -105,6 +105,10 @@ def test_finds_numbers_as_printed(text, expected):
         "The Marrow Foundation awarded 250000 dollars, and a grant of CHF 144712.",
         "The study was funded by Pfizer and approved by the ethics committee (No. 2019-447).",
         "This work was not supported by NIH grant R01CA214471.",
+        "Funded by the Marrow Foundation (ROR: 04abc4471; Funder ID 100044712; ISNI 0000 0001 4471 2345).",
+        "Funded by the European Commission under topic SC1-BHC-44-2020 and call identifier FP7-ICT-2013-10.",
+        "Funded by the NIH in response to RFA-HL-14-471 and PAR-19-447.",
+        "Funded by the Marrow Foundation, whose report is at doi 10.1234/mf.44712.",
         "Funded by the Marrow Foundation (https://example.org/awards/447123).",
     ],
 )
@@ -232,3 +236,31 @@ def test_a_consortium_passes_and_an_absurd_list_is_refused():
     assert len(acknowledged(listing(300))["grants"]) == 300
     with pytest.raises(grantline.Refusal, match=r"over_limit.*more than 2,000 grant numbers"):
         acknowledged(listing(MAX_GRANTS + 1))
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected"),
+    [
+        ("grants 81744712–81744714", ["81744712", "81744713", "81744714"]),
+        ("grants QZ-44719 to QZ-44721", ["QZ-44719", "QZ-44720", "QZ-44721"]),
+        ("grants CA-44712, -45823 and -46934", ["CA-44712", "CA-45823", "CA-46934"]),
+        ("grants MC_UU_14471/3 and /5", ["MC_UU_14471/3", "MC_UU_14471/5"]),
+        ("grant 2017-04471", ["2017-04471"]),
+        ("grant 310030-174471", ["310030-174471"]),
+        ("grant 81744712; https://doi.org/10.55776/F4471", ["81744712", "10.55776/F4471"]),
+        ("award DOI: 10.99999/qz44712", ["10.99999/qz44712"]),
+    ],
+)
+def test_ranges_endings_and_dois_are_written_out(printed, expected):
+    assert numbers(acknowledged(f"This work was supported by the Marrow Foundation ({printed}).")) == expected
+
+
+@pytest.mark.parametrize("separator", [", ", " "])
+def test_one_endless_sentence_loses_no_number_and_its_record_stays_small(separator):
+    listed = [f"R01CA{100000 + 37 * index}" for index in range(600)]
+    record = acknowledged(f"Supported by NIH grants {separator.join(listed)}.")
+    assert numbers(record) == listed
+    for grant in record["grants"]:
+        evidence = grant["evidence"]
+        assert len(evidence["sentence"]) < 300
+        assert evidence["sentence"][evidence["start"] : evidence["end"]] == grant["number"]

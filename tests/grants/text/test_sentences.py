@@ -1,7 +1,5 @@
 import pytest
 
-from grantline.article import Block, Zone
-from grantline.grants.text.passages import MAX_SENTENCE_CHARACTERS, sentences_of
 from grantline.grants.text.sentences import split_sentences
 
 
@@ -19,10 +17,3 @@ from grantline.grants.text.sentences import split_sentences
 )
 def test_splits_only_where_a_sentence_ends(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
-
-
-def test_an_endless_sentence_is_cut_between_its_items_and_loses_nothing():
-    items = [f"Fund {index} (no. {700000 + index});" for index in range(400)]
-    pieces = list(sentences_of(Block(" ".join(items), Zone.FUNDING)))
-    assert " ".join(pieces) == " ".join(items)
-    assert all(len(piece) <= MAX_SENTENCE_CHARACTERS and piece.endswith(";") for piece in pieces)

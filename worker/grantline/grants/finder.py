@@ -15,8 +15,9 @@ from grantline.grants.model import Stages
 from grantline.grants.numbers.finding import Method, check_count, find_numbers
 from grantline.grants.numbers.tags import tagged_numbers
 from grantline.grants.people.credits import credited_mentions, new_funders
+from grantline.grants.text.evidence import evidence_of
 from grantline.grants.text.passages import select_passages
-from grantline.records import Evidence, Funder, Grant
+from grantline.records import Funder, Grant
 
 
 class Findings(NamedTuple):
@@ -61,9 +62,7 @@ def grant_of(award: Award, calibration: Calibration, threshold: float) -> Grant:
     attribution, number = award.attribution, award.attribution.number
     confidence = calibration.confidence(award)
     reason = review_reason(award, confidence, threshold)
-    evidence = Evidence(
-        sentence=number.sentence.text, start=number.start, end=number.end, zone=number.sentence.zone.value
-    )
+    evidence = evidence_of(number.sentence, number.start, number.end)
     grant: Grant = {
         "number": number.text,
         "canonical": attribution.canonical,

@@ -27,6 +27,7 @@ _NAMES: Final = {
     Zone.ACKNOWLEDGMENTS: r"""
         (?:general\ |authors?['’]?s?\ )?ac?kn?owle?d?ge?ments?(?:\ section)?|thanks|agradecimi?entos?|remerciements?
         |danksagung(?:en)?|ringraziamenti|dankwoord|podziękowania|teşekkür|благодарност[ьи]|致谢|致謝|謝辞
+        |감사의\ ?글|사사
     """,
     Zone.DISCLOSURE: r"""
         (?:(?:declarations?|disclosures?|statements?)\ (?:of|on)\ )?(?:(?:potential|authors?['’]?s?)\ )?
@@ -73,7 +74,7 @@ CREDIT_STEMS: Final = (
         "ekkür",
         "EKKÜR",
     ),
-    *("инанс", "ИНАНС", "лагодар", "ЛАГОДАР", "基金", "資金", "研究費", "致谢", "致謝", "謝辞"),
+    *("инанс", "ИНАНС", "лагодар", "ЛАГОДАР", "基金", "資金", "研究費", "致谢", "致謝", "謝辞", "감사의", "사사"),
 )
 # Publishers make up their own values for attributes such as sec-type, which start with these.
 _ZONE_BY_TYPE_STEM: Final = {

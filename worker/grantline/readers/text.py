@@ -7,12 +7,14 @@ from grantline.article import Article, Block, Metadata, Zone
 from grantline.readers import limits
 from grantline.readers.blocks import BlockWriter, tidy
 from grantline.readers.headings import zone_of_heading, zone_of_run_in_head
+from grantline.readers.typesetting import with_accents_attached, without_line_numbers
 
 _PAGE_NUMBER = r"(?:(?i:page) +\d{1,4}(?: +of +\d{1,4})?|\d{1,4} +of +\d{1,4}|- *\d{1,4} *-)"
 _PAGE_NUMBER_LINE = re.compile(_PAGE_NUMBER)
 _AT_PAGE_EDGE = re.compile(r"\d{1,4}")
 _SENTENCE_END = re.compile(r"(?<!\b[Nn]o)(?<!\b[Nn]os)[.!?。][\"”’)\]]?$")
 _PAGE_BREAK = "\f"
+_FEWEST_NUMBERED_LINES = 2
 
 
 def read(data: bytes) -> Article:
@@ -41,7 +43,7 @@ def blocks_from_lines(lines: Iterable[str]) -> list[Block]:
         writer.add_block("\n".join(paragraph))
         paragraph.clear()
 
-    for line in lines:
+    for line in map(with_accents_attached, lines):
         # A wrapped sentence can leave "funding." or "references" alone on a line.
         may_be_heading = not line[:1].islower() and (not paragraph or ends_sentence(paragraph[-1]) or line[-1:] != ".")
         if not line:
@@ -75,7 +77,7 @@ def _without_page_breaks(text: str) -> Iterator[str]:
 def _marked_lines(text: str) -> Iterator[str]:
     pages = text.split(_PAGE_BREAK)
     for page in pages:
-        lines = [tidy(line) for line in page.strip().split("\n")]
+        lines = without_line_numbers([tidy(line) for line in page.strip().split("\n")], _FEWEST_NUMBERED_LINES)
         if len(pages) > 1 and lines[-2:-1] == [""] and _AT_PAGE_EDGE.fullmatch(lines[-1]):
             lines.pop()
         yield from (_PAGE_BREAK if _PAGE_NUMBER_LINE.fullmatch(line) else line for line in lines)

@@ -6,7 +6,8 @@ from mypy_extensions import mypyc_attr
 
 from grantline.grants.funders.registry.entry import Entry, name_hash
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.text.lexicon import CONNECTIVES, Role
+from grantline.grants.text.lexicon import CONNECTIVES, Role, is_compound
+from grantline.grants.text.scripts import is_unspaced
 from grantline.grants.text.words import LOOSE_STEMS, Sentence, Span, Word
 
 MAX_NAME_WORDS: Final = 22
@@ -37,10 +38,11 @@ def find_spans(sentence: Sentence, directory: KnowledgeBase) -> list[NameSpan]:
     offered = _known_names(words, directory) + _name_like_phrases(words) + _phrases_before_numbers(words)
     spans = []
     for first, stop in sorted(set(offered)):
-        if stop - first > 1 or _is_name_on_its_own(words[first]):
-            entries = directory.find(name_hash(words[first:stop]))
-            if entries is not None or _stands_like_a_funder(words, first, stop):
-                spans.append(NameSpan(first, stop, entries))
+        entries = directory.find(name_hash(words[first:stop]))
+        if stop - first == 1 and not _is_name_on_its_own(words[first], entries is not None):
+            continue
+        if entries is not None or _stands_like_a_funder(words, first, stop):
+            spans.append(NameSpan(first, stop, entries))
     return spans
 
 
@@ -59,9 +61,11 @@ def _stands_like_a_funder(words: list[Word], first: int, stop: int) -> bool:
     )
 
 
-def _is_name_on_its_own(word: Word) -> bool:
-    if word.text[0] > "\u3000":  # a script without capitals
-        return True
+def _is_name_on_its_own(word: Word, known: bool) -> bool:
+    if is_unspaced(word.text):
+        return known and len(word.text) > 2
+    if word.role is Role.AGENCY:
+        return word.capitalized and is_compound(word.folded)
     return (
         word.role not in _NEVER_A_NAME
         and word.stem not in LOOSE_STEMS

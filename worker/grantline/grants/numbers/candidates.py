@@ -18,6 +18,7 @@ from grantline.grants.text.words import SUPERSCRIPTS, Sentence, is_plain, word
 
 MAX_PIECES: Final = 5
 MAX_LENGTH: Final = 64
+_LONG_RUN: Final = 20
 
 _DASH: Final = f"[{re.escape(DASHES)}]"
 _ATOM: Final = rf"[^\W_{UNSPACED}{SUPERSCRIPTS}]++"
@@ -69,12 +70,17 @@ def _runs(text: str) -> list[list[tuple[int, int]]]:
     runs: list[list[tuple[int, int]]] = []
     previous_end = 0
     for start, end in _code_like_pieces(text):
-        if runs and _is_inner_gap(text[previous_end:start]):
+        if runs and _is_inner_gap(text[previous_end:start]) and not _ends_a_long_list(runs[-1], text):
             runs[-1].append((start, end))
         else:
             runs.append([(start, end)])
         previous_end = end
     return [run for run in runs if has_digit(text[run[0][0] : run[-1][1]])]
+
+
+def _ends_a_long_list(run: list[tuple[int, int]], text: str) -> bool:
+    """Numbers with only spaces between them would make one run, whose candidates are all compared with each other."""
+    return (len(run) >= _LONG_RUN and count_digits(text[run[-1][0] : run[-1][1]]) >= 5) or len(run) >= 4 * _LONG_RUN
 
 
 def _is_inner_gap(gap: str) -> bool:

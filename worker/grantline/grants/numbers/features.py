@@ -1,6 +1,7 @@
-"""What the models see of a candidate number. Training and serving share it: a change needs a new FEATURE_VERSION."""
+"""What the models see of a candidate number. Training and serving share it; `model.py` says how it may change."""
 
 import re
+from bisect import bisect_left
 from typing import Final
 
 from grantline.article import Zone
@@ -9,10 +10,11 @@ from grantline.grants.numbers.formats import formats_of
 from grantline.grants.numbers.nih import is_unmistakable, parse_nih
 from grantline.grants.scoring.ranker import Choice, Features
 from grantline.grants.text.lexicon import Role
-from grantline.grants.text.spelling import shape, squeezed
+from grantline.grants.text.spelling import count_digits, outline, shape, squeezed
 from grantline.grants.text.words import Sentence, Span, Word
 
 FAR: Final = 30  # words; anything farther off is as good as absent
+_NAMES_IN_REACH: Final = 8
 _TWIN_DIGITS: Final = 5
 _ZONE_RANKS: Final = {Zone.FUNDING: 0, Zone.ACKNOWLEDGMENTS: 1, Zone.FOOTNOTE: 2, Zone.DISCLOSURE: 3, Zone.BODY: 4}
 _NEAR_ROLES: Final = (Role.GRANT, Role.SUPPORT, Role.LABEL, Role.PROJECT, Role.AGENCY, Role.PERMISSION)
@@ -25,10 +27,13 @@ def number_choices(
 ) -> list[Choice]:
     """A choice for each candidate. `known` are the names of known funders. Contests are numbered from `contest` on."""
     shared = _sentence_features(sentence, bayes_score, len(known))
-    return [
-        Choice(contest + each.run, [_shape_features(sentence, each), _context_features(sentence, each, known), shared])
-        for each in candidates
-    ]
+    choices = []
+    for each in candidates:
+        nearest = bisect_left(known, (each.first_word, 0))
+        near = known[max(0, nearest - _NAMES_IN_REACH) : nearest + _NAMES_IN_REACH]
+        parts = [_shape_features(sentence, each), _context_features(sentence, each, near), shared]
+        choices.append(Choice(contest + each.run, [*parts, _piece_features(sentence, each)]))
+    return choices
 
 
 def _sentence_features(sentence: Sentence, bayes_score: float, known_names: int) -> Features:
@@ -99,6 +104,32 @@ def _shape_features(sentence: Sentence, candidate: Candidate) -> Features:
         after[:1] in ("", ")", "]", ",", ";") or after in (".", ". "),
     ]
     return Features(terms, measures)
+
+
+def _piece_features(sentence: Sentence, candidate: Candidate) -> Features:
+    """Whether a word at either end belongs to the number: "PROMETEO 2013/001", but not "Tier-2 MOE2016-T2"."""
+    pieces = sentence.text[candidate.start : candidate.end].split()
+    if len(pieces) == 1:
+        return Features([], [0.0, 0.0, 0.0, 0.0])
+    head, rest = pieces[0], " ".join(pieces[1:])
+    start, tail = " ".join(pieces[:-1]), pieces[-1]
+    rest_is_whole, start_is_whole = _is_unmistakable(rest), _is_unmistakable(start)
+    terms = [
+        f"first-piece:{head}",
+        f"last-piece:{tail}",
+        f"joint:{outline(head)} {outline(pieces[1])}",
+        f"end-joint:{outline(pieces[-2])} {outline(tail)}",
+        f"whole-without:{rest_is_whole}|{start_is_whole}",
+        f"piece-digits:{min(count_digits(head), 5)}|{min(count_digits(tail), 7)}",
+    ]
+    return Features(terms, [rest_is_whole, start_is_whole, count_digits(head), count_digits(tail)])
+
+
+def _is_unmistakable(number: str) -> bool:
+    if count_digits(number) < 5:
+        return False
+    parts = parse_nih(number)
+    return is_unmistakable(parts) if parts else any(match.unmistakable for match in formats_of(number))
 
 
 def _most_digits_in_a_row(number_shape: str) -> int:

@@ -1,6 +1,6 @@
 """Says which sentences are relevant, and which of their spans are numbers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from enum import StrEnum
 from math import log
 from typing import Final, NamedTuple
@@ -10,6 +10,7 @@ from grantline.grants.numbers.bayes import NaiveBayes, Variant
 from grantline.grants.numbers.candidates import Candidate, find_candidates
 from grantline.grants.numbers.features import number_choices
 from grantline.grants.numbers.number import Number
+from grantline.grants.numbers.shorthand import grant_dois, written_out
 from grantline.grants.numbers.tags import widest_candidates
 from grantline.grants.scoring.ranker import Choice, Ranker, probability
 from grantline.grants.text.passages import Passage
@@ -19,6 +20,7 @@ from grantline.grants.text.words import Sentence, Span
 MAX_GRANTS: Final = 2_000
 # The first stage only has to spare the trees the plainly irrelevant, so its bar lies far below the paper's zero.
 FIRST_STAGE_BAR: Final = -15.0
+_PRINTINGS: Final = 4  # of one award in an article, at the most
 _NUMBER_BAR: Final = 0.45
 _SHORTEST_TELLING_NUMBER: Final = 6
 _BASELINE_DIGITS: Final = 4
@@ -61,7 +63,15 @@ def find_numbers(
             passage: _choose(passage.sentence, {candidate: probability(next(scores)) for candidate in candidates})
             for passage, candidates, _ in relevant
         }
-    return {passage: numbers for passage, numbers in found.items() if numbers}
+    numbers = {}
+    for passage in passages:
+        own = written_out(found.get(passage, []))
+        if "10." in passage.text:
+            own = sorted(own + grant_dois(passage.sentence), key=lambda number: number.start)
+        if own:
+            numbers[passage] = own
+    check_count(sum([len(own) for own in numbers.values()]) // _PRINTINGS)
+    return numbers
 
 
 def relevant_passages(passages: list[Passage], bayes: NaiveBayes, method: Method) -> list[Relevant]:
@@ -82,11 +92,17 @@ def check_count(grants: int) -> None:
 
 
 def _choose(sentence: Sentence, chances: dict[Candidate, float]) -> list[Number]:
-    chosen = _best_spans(chances)
-    for candidate in sorted(chances, key=lambda span: span.start - span.end):
-        if not any(candidate.overlaps(other) for other in chosen) and _deserves_review(sentence, candidate, chosen):
-            chosen[candidate] = 0.0
-    return [Number(sentence, candidate, chosen[candidate]) for candidate in sorted(chosen)]
+    runs: dict[int, dict[Candidate, float]] = {}
+    for candidate, chance in chances.items():
+        runs.setdefault(candidate.run, {})[candidate] = chance
+    numbers = []
+    for rivals in runs.values():
+        chosen = _best_spans(rivals)
+        for candidate in sorted(rivals, key=lambda span: span.start - span.end):
+            if not any(candidate.overlaps(other) for other in chosen) and _deserves_review(sentence, candidate, chosen):
+                chosen[candidate] = 0.0
+        numbers += [Number(sentence, candidate, chosen[candidate]) for candidate in sorted(chosen)]
+    return numbers
 
 
 def _choose_by_rule(relevant: Relevant) -> list[Number]:
@@ -109,7 +125,7 @@ def _best_spans(chances: dict[Candidate, float]) -> dict[Candidate, float]:
     return chosen
 
 
-def _deserves_review(sentence: Sentence, doubted: Candidate, chosen: Iterable[Candidate]) -> bool:
+def _deserves_review(sentence: Sentence, doubted: Candidate, chosen: dict[Candidate, float]) -> bool:
     """A number that only a funder would issue, or the twin of a chosen one beside it, however odd its sentence."""
     if doubted.end - doubted.start < _SHORTEST_TELLING_NUMBER:
         return False

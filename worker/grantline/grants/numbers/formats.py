@@ -52,6 +52,14 @@ _NSF_DIVISIONS: Final = (
     "IIA|IIP|IIS|IOB|IOS|MCB|OAC|OCE|OCI|OIA|OISE|OPP|PHY|PLR|SBE|SES|SMA"
 )
 _NSF, _JSPS, _EU, _WELLCOME = "100000001", "501100001691", "501100000780", "100010269"
+DOI_PREFIXES: Final = {
+    "10.3030": _EU,
+    "10.35802": _WELLCOME,
+    "10.54499": "501100001871",  # Portugal's FCT
+    "10.55776": "501100002428",  # Austria's FWF
+    "10.58275": "100000968",  # American Heart Association
+    "10.61686": "501100003246",  # the Dutch NWO
+}
 
 FORMATS: Final[list[Format]] = [
     *(
@@ -95,6 +103,12 @@ FORMATS: Final[list[Format]] = [
     _format("501100000024", r"(MOP|PJT|FDN)~(\d{5,6})", "{0}-{1}"),  # CIHR
     _format("501100000923", r"(DP|DE|FT|LP|FL|CE|LE)~(\d{9}|\d{7})", "{0}{1}"),  # Australian Research Council
     _format("501100000925", r"(?:APP|GNT|ID)?~(\d{6,7})", "{0}"),  # NHMRC
+    _format("501100000272", r"NIHR~(\d{6})", "NIHR{0}", unmistakable=True),
+    # The DOIs that funders give to their awards.
+    *(
+        _format(funder, rf"({re.escape(prefix)}/.+)", "{0}", unmistakable=True)
+        for prefix, funder in DOI_PREFIXES.items()
+    ),
     # The Public Health Service's other formats in the paper's Table 3.
     _format("100000133", r"(\d{3})~(\d\d)~(\d{3,4})", "{0}-{1}-{2}"),
     _format("100000030", r"(\w\w)[-/_ ](\d{2,3})[-/_ ](\d{3,4})", "{0}-{1}-{2}"),

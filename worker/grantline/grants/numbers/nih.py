@@ -10,6 +10,7 @@ from grantline.records import NihParts
 # Matched against upper case with every separator made one space. Typists put O for 0 and I for 1 anywhere.
 _NUMBER: Final = re.compile(
     r"""
+    (?!NIHR|CIHR)  # not the heart institute's code HR
     (?:(?:NIH|PHS|USPHS)\ ?)?
     (?:(?P<type>[1-9I])\ ?)??
     (?:(?P<activity>

@@ -3,6 +3,7 @@
 import re
 from typing import Final
 
+from grantline.grants.text.denial import is_denied
 from grantline.grants.text.lexicon import Role, role_of
 from grantline.grants.text.spelling import plain
 from grantline.grants.text.words import ADDRESS, Sentence
@@ -19,13 +20,29 @@ _OTHER_IDENTIFIER: Final = re.compile(
     | [0-3]?\d[./][01]?\d[./](?:19|20)\d\d                                                      # a date
     | [2-9]\d\d-[2-9]\d\d-\d{4}                                                                 # a US telephone
     | [A-Z]\d\d(?:/[A-Z]\d\d)+                                                                  # kinds of NIH grant
+    | (?:DE-)?FOA-?\d+ | RFA-[A-Z]{2}-\d\d-\d{3} | (?:PA[RS]?|NOT-[A-Z]{2})-\d\d-\d{3}           # calls
+    | HORIZON-(?!.*\d{6}).*20\d\d.* | FP\ ?7?/\ ?2007-2013
     | H2020 | FP\ ?\d | COVID-19 | SARS-COV-2 | [0-]+                                           # names and blanks
     """,
     re.VERBOSE,
 )
 _FOOTNOTE_AFTER_NIH: Final = re.compile(r"\.(?<=[A-Z]{2}\d{6}\.)\d\d?\b")
-# Web and mail addresses, a funder's DOI, and a footnote's number after the stop that follows an NIH number.
-_NO_PART_OF_A_NUMBER: Final = re.compile(rf"{ADDRESS}|@[\w.-]+|10\.13039/ ?\d+|{_FOOTNOTE_AFTER_NIH.pattern}")
+_LABEL: Final = r"(?i:\ (?:\(part\)\ )?(?:identifier|id|no\.?|number|reference|ref\.?|code))"
+_NO_PART_OF_A_NUMBER: Final = re.compile(
+    rf"""{ADDRESS} | @[\w.-]+ | 10\.13039/\ \d+ | \b10\.\d{{4,5}}/[^\s,;()\[\]]+ | {_FOOTNOTE_AFTER_NIH.pattern}
+    # An organization's own id.
+    | \bROR{_LABEL}?:?\ ?0[a-z\d]{{6}}\d\d | \bISNI{_LABEL}?:?\ ?(?:\d{{4}}\ ?){{3}}\d{{3}}[\dX] | \bgrid\.\d+\.\w+
+    | \b(?:Ringgold|Wikidata){_LABEL}?:?\ ?Q?\d+
+    | \b(?i:fund(?:er|ref)|registry|crossref){_LABEL}?:?\ [15]0[01]\d{{6,9}}
+    # The code of a call. "The Harvest Call (no. 1)" is a programme and its grant.
+    | \b(?:call|topic|[Ff]unding\ [Oo]pportunity|[Aa]nnouncement|[Ss]olicitation|NOFO|FOA|(?:Call|Topic)(?={_LABEL}|:))
+        {_LABEL}?:?\ ["“‘]?(?:[A-Z]+\ )?(?![\w./-]*\d{{6}}(?!\d))[A-Z\d][\w./-]*\d[\w/-]*
+    """,
+    re.VERBOSE,
+)
+_SIGNS: Final = re.compile(
+    r"://|www\.|@|10\.\d|ROR|ISNI|grid\.|Ringg|Wikid| [15]0[01]\d|all[ :]|opic|nity|ncement|icita|FO"
+)
 _CURRENCIES: Final = frozenset(
     "$ £ € ¥ usd eur gbp rmb cny chf sek nok dkk cad aud jpy krw inr dollars euros euro pounds yuan yen".split()  # noqa: SIM905
 )
@@ -44,7 +61,7 @@ _CREDITING: Final = frozenset({Role.GRANT, Role.SUPPORT, Role.ORGANIZATION, Role
 
 def masked(text: str) -> str:
     """With what is no part of any number blanked out, so that offsets still hold."""
-    if not any(sign in text for sign in ("://", "www.", "@", "10.13039/")) and not _FOOTNOTE_AFTER_NIH.search(text):
+    if not _SIGNS.search(text) and not _FOOTNOTE_AFTER_NIH.search(text):
         return text  # far sooner known than by the search below
     return _NO_PART_OF_A_NUMBER.sub(lambda found: "\0" * len(found[0]), text)
 
@@ -74,14 +91,6 @@ def is_something_else_here(sentence: Sentence, first_word: int, stop_word: int) 
         or _is_amount(sentence, text, first_word, stop_word)
         or _is_postal_code(sentence, text, first_word, stop_word)
     )
-
-
-def is_denied(sentence: Sentence, first_word: int) -> bool:
-    """Whether the nearest word of support before this one is that of "not funded by"."""
-    for index in range(first_word - 1, -1, -1):
-        if sentence.words[index].role is Role.SUPPORT:
-            return sentence.term(index - 1) in ("not", "never", "neither") and sentence.term(index + 1) == "by"
-    return False
 
 
 def _follows_another_label(sentence: Sentence, first_word: int) -> bool:

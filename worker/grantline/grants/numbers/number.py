@@ -12,17 +12,20 @@ from grantline.grants.text.words import Sentence
 from grantline.records import NihParts
 
 _LEADING_LETTERS: Final = re.compile(r"\d*[^\W\d_]{2,}")
+_DOI: Final = re.compile(r"10\.\d{4,5}/")
 _DISTINCTIVE_DIGITS: Final = 4
 
 
 class Number:
     """A number is a candidate that was chosen, with the log-odds that it is a grant's."""
 
-    def __init__(self, sentence: Sentence, candidate: Candidate, log_odds: float) -> None:
+    def __init__(self, sentence: Sentence, candidate: Candidate, log_odds: float, in_full: str = "") -> None:
+        """`in_full` is for a number that its span only stands for, as a range does for each of its members."""
         self.sentence, self.log_odds = sentence, log_odds
         self.start, self.end = candidate.start, candidate.end
         self.first_word, self.stop_word = candidate.first_word, candidate.stop_word
-        self.text = text = sentence.text[candidate.start : candidate.end]
+        self.text = text = in_full or sentence.text[candidate.start : candidate.end]
+        self.is_doi = _DOI.match(text) is not None
         self.nih = nih = parse_nih(text)
         self.formats = formats = [_nih_match(nih), *formats_of(text)] if nih else formats_of(text)
         # The format that leaves no doubt about the funder.

@@ -8,8 +8,8 @@ from grantline.grants.funders.mentions import Mention, MentionIndex
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.sameness import may_repeat
 from grantline.grants.links.linking import Link
-from grantline.grants.numbers.not_grants import is_denied
 from grantline.grants.scoring.ranker import Linear
+from grantline.grants.text.denial import is_denied
 from grantline.grants.text.passages import Passage
 from grantline.grants.text.words import Sentence
 from grantline.records import Funder

@@ -16,6 +16,9 @@ CUES = (
     r"(?i)support\b[^.<]*\bprovided\s+by",
     r"(?i)financ(ed|ing|iad|iac|iam|iar|ement|ially|ial\s+(sup|assi|aid|contrib)|\xc3\xa9)",
     r"(?i)finan(zi(er|at|am|ell)|sier|sow)",
+    r"(?i)(costs?|expenses|salary)\b[^.<]*\b(borne|covered|met|paid|defrayed)\s+by",
+    r"(?i)\b(paid\s+for|made\s+possible|underwritten|subsidi[sz]ed|backed)\s+(by|through|in\s+part)",
+    r"(?i)\bindebted\s+to|generosity\s+of|\bbursary|\bendowment|\bwe\s+(thank|are\s+grateful|owe)|\backnowledges?\b",
     r"(?i)desteklen|costead|proje[ck]tn(ummer|r)|\bdnr\b",
     r"(?i)\baward(s|ed)?\b",
     r"(?i)(fellow|scholar|student)ship",
@@ -27,10 +30,11 @@ CUES = (
     r"(?i)f(\xc3\xb6|oe)rder(t|ung|kenn)",
     r"\b(NIH|NSFC?|NIHR|DFG|JSPS|KAKENHI|ANR|CNPq|FAPESP|CIHR|NSERC|NHMRC|EPSRC|BBSRC|FONDECYT|Wellcome|Leverhulme)\b",
     r"W81XWH|N00014|DE-(AC|FG|SC)0|[A-Z][A-Z]/[A-Z][0-9]{5}[0-9X]/[0-9]",
+    r"[Ss]tiftung|[Ss]tiftelse|[Ff]onde[nt]\b|\bFonds\b|Fondation|Fondazione|Fundaci|Funda\xc3\xa7|Stichting|Trust\s+\(",
     r"Foundation|Research\s+Council|Public\s+Health\s+Service|Institutes\s+of\s+Health",
     r"\b[FKPRTU][0-9OLM][0-9][ -]?[A-Z]{2}[ -]?[0-9]{5}",
-    "基金|资助|助成|科研費|지원",
-    "грант|Грант|РФФИ|РНФ|поддержк",
+    "基金|资助|資助|助成|科研費|支援|補助|課題番号|项目编号|批准号|지원|연구비|과제번호",
+    "грант|Грант|РФФИ|РНФ|поддерж|финанс",
 )
 
 

@@ -77,6 +77,11 @@ CONNECTIVES: Final = frozenset(
 )
 
 
+def is_compound(folded_word: str) -> bool:
+    """Such as "Volkswagenstiftung", which is a whole name."""
+    return any(folded_word[3:].endswith(ending) for ending in _ENDINGS[Role.AGENCY])
+
+
 def role_of(folded_word: str) -> Role:
     """The word is in lower case and without accents."""
     if (found := _ROLES.fullmatch(folded_word)) and found.lastgroup:

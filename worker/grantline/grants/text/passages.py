@@ -12,8 +12,6 @@ from grantline.grants.text.spelling import has_digit
 from grantline.grants.text.words import Sentence
 
 MAX_FUNDING_CHARACTERS: Final = 1_000_000
-# Linking weighs each number against the names around it, so an endless sentence is cut to keep the cost linear.
-MAX_SENTENCE_CHARACTERS: Final = 2_000
 
 # It starts at a digit, which lets the search skip all other characters.
 _NUMBER_LIKE: Final = re.compile(
@@ -73,20 +71,6 @@ def select_passages(blocks: Iterable[Block]) -> list[Passage]:
     return passages
 
 
-def sentences_of(block: Block) -> list[str]:
-    pieces = []
-    for sentence in split_sentences(block.text):
-        start = 0
-        while len(sentence) - start > MAX_SENTENCE_CHARACTERS:
-            middle, limit = start + MAX_SENTENCE_CHARACTERS // 2, start + MAX_SENTENCE_CHARACTERS
-            cuts = [sentence.rfind(mark, middle, limit) + len(mark) for mark in ("; ", "), ", ", ", " ")]
-            cut = next((cut for cut in cuts if cut > middle), limit)
-            pieces.append(sentence[start:cut].rstrip())
-            start = cut
-        pieces.append(sentence[start:])
-    return pieces
-
-
 def _passages(blocks: list[Block]) -> list[Passage]:
     others = [block for block in blocks if block.zone not in FUNDING_ZONES and block.zone is not Zone.REFERENCES]
     is_cued = iter(SCANNER.match_each([block.text for block in others]))
@@ -95,7 +79,7 @@ def _passages(blocks: list[Block]) -> list[Passage]:
     for block in blocks:
         if block.zone in FUNDING_ZONES:
             previous = previous if block.zone is previous_zone else ""
-            texts = sentences_of(block)
+            texts = split_sentences(block.text)
             cued = [True] * len(texts) if block.zone is Zone.FUNDING else SCANNER.match_each(texts)
             for index, text in enumerate(texts):
                 numbered = has_digit(text)
@@ -112,7 +96,7 @@ def _passages(blocks: list[Block]) -> list[Passage]:
 
 def _cued_passages(block: Block) -> list[Passage]:
     passages = []
-    texts = sentences_of(block)
+    texts = split_sentences(block.text)
     cued = SCANNER.match_each(texts) if len(texts) > 1 else [True]
     for index, text in enumerate(texts):
         near_a_cue = cued[index] or (index > 0 and cued[index - 1])

@@ -157,6 +157,7 @@ class Sentence:
         self.words: list[Word] = []
         self.starts: list[int] = []
         self.ends: list[int] = []
+        self._vocabulary: set[str] | None = None
         position = 0
         for chunk in text.split(" "):
             if is_plain(chunk):  # most are, and are spared the search
@@ -177,8 +178,15 @@ class Sentence:
         self.starts.append(start)
         self.ends.append(start + len(token))
 
+    @property
+    def vocabulary(self) -> set[str]:
+        """Its words, folded, and their roles."""
+        if self._vocabulary is None:
+            self._vocabulary = {each.folded for each in self.words} | {each.term for each in self.words}
+        return self._vocabulary
+
     def has(self, role: Role) -> bool:
-        return any(each.role is role for each in self.words)
+        return role in self.vocabulary
 
     def word_range(self, start: int, end: int) -> tuple[int, int]:
         """The first word and the one after the last that a span of characters touches."""

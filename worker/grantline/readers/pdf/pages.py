@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
+
+from grantline.readers.typesetting import without_line_numbers
 
 _MARGIN_SHARE = 0.12
 _GUTTER_SHARE = 0.04
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"(?:page )?\W*#\W*(?:(?:of|/) #)?")
-_LINE_NUMBER = re.compile(r"^(\d{1,4})(?: |$)"), re.compile(r"(?:^| )(\d{1,4})$")
 _FEWEST_NUMBERED_LINES = 8
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
@@ -74,14 +74,7 @@ def without_furniture(pages: list[Page]) -> list[list[Line]]:
 
 
 def _without_line_numbers(pieces: list[Line]) -> list[Line]:
-    for pattern in _LINE_NUMBER:
-        numbered = [(int(match[1]), piece) for piece in pieces if (match := pattern.search(piece.text))]
-        steps = [
-            (piece, next_piece)
-            for (number, piece), (next_number, next_piece) in pairwise(numbered)
-            if next_number == number + 1
-        ]
-        if len(steps) >= max(_FEWEST_NUMBERED_LINES, len(pieces) // 4):
-            for piece in {id(piece): piece for step in steps for piece in step}.values():
-                piece.text = pattern.sub("", piece.text)
+    texts = without_line_numbers([piece.text for piece in pieces], _FEWEST_NUMBERED_LINES)
+    for piece, text in zip(pieces, texts, strict=True):
+        piece.text = text
     return [piece for piece in pieces if piece.text]

@@ -9,7 +9,7 @@ from grantline.article import Article, Block, Zone
 from grantline.evaluation.labels import Truth
 from grantline.grants.text.cues import FUNDING_ZONES, has_cue
 from grantline.grants.text.lexicon import Role
-from grantline.grants.text.passages import sentences_of
+from grantline.grants.text.sentences import split_sentences
 from grantline.grants.text.words import word
 
 _ZONELESS_SHARE = 0.2
@@ -46,7 +46,7 @@ def make_document(article_id: str, whole: Article, truth: Truth, funders: tuple[
     for zone, count in _PLAIN_SENTENCES.items():
         blocks = [block for block in others if block.zone is zone]
         for block in chance.sample(blocks, min(count, len(blocks))):
-            plain.append(Block(chance.choice([*sentences_of(block)] or [""]), zone))
+            plain.append(Block(chance.choice(split_sentences(block.text) or [""]), zone))
     return Document(article_id, Article(whole.format, kept, awards=whole.awards), truth, tuple(plain), funders)
 
 

@@ -11,7 +11,8 @@ from grantline.events import Event
 from grantline.grants.funders.mentions import MentionIndex
 from grantline.grants.numbers.bayes import Variant
 from grantline.grants.numbers.finding import find_numbers
-from grantline.grants.text.passages import select_passages, sentences_of
+from grantline.grants.text.passages import select_passages
+from grantline.grants.text.sentences import split_sentences
 from grantline.grants.text.words import Sentence
 from grantline.pipeline import Pipeline
 from grantline.readers import read_article
@@ -50,7 +51,7 @@ def evaluate_article(pipeline: Pipeline, labelled: LabelledArticle) -> Result:
 def _judge_sentences(pipeline: Pipeline, article: Article, truth: Truth) -> list[JudgedSentence]:
     """Every sentence outside the reference list, with none skipped, as the paper's classifier would see them."""
     blocks = [block for block in dict.fromkeys(article.blocks) if block.zone is not Zone.REFERENCES]
-    sentences = [Sentence(text, block.zone) for block in blocks for text in sentences_of(block)]
+    sentences = [Sentence(text, block.zone) for block in blocks for text in split_sentences(block.text)]
     stages, mentions = pipeline.model.stages, MentionIndex(pipeline.finder.directory)
     found = find_numbers(
         select_passages(blocks), mentions.known_names, stages.bayes, stages.numbers, pipeline.finder.method
