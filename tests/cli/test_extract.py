@@ -17,7 +17,7 @@ from grantline.cli.options.pipeline import PipelineOptions
 from grantline.extraction import Job
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.pipeline import Pipeline, Settings
-from grantline.sources.article_files import article_sources
+from grantline.sources import Labels, article_entries
 from grantline.sources.content_root import read_content
 from tests.sources.packing import FUNDED, PNG, jats, tarred, write
 from tests.support.commands import grantline
@@ -45,6 +45,20 @@ def test_a_file_gives_a_record_on_stdout_and_nothing_else(tmp_path):
     assert (result.exit_code, result.stderr) == (0, "")
 
 
+def test_an_id_and_a_revision_name_one_article(tmp_path):
+    paths = write(tmp_path, {"a.txt": FUNDED, "b.xml": jats(doi="10.5555/b")})
+    record = json.loads(extract(paths[1], "--id", "MS-1", "--revision", "v2").stdout)
+    assert (record["article_id"], record["revision"]) == ("MS-1", "v2")
+    several = extract(tmp_path, "--id", "MS-1")
+    assert (several.exit_code, several.stdout, "there are several" in several.stderr) == (2, "", True)
+
+
+def test_each_file_that_is_named_gets_a_record_and_a_shared_id_a_notice(tmp_path):
+    result = extract(*write(tmp_path, {"1.xml": jats(doi="10.5555/a"), "2.xml": jats(doi="10.5555/A")}))
+    assert ids(result) == ["10.5555/a"] * 2
+    assert result.stderr.startswith(f"{tmp_path}/2.xml: has the id '10.5555/a', as {tmp_path}/1.xml has")
+
+
 def test_a_wrong_extension_gives_a_warning_and_the_right_result(tmp_path):
     record = json.loads(extract(*write(tmp_path, {"a.pdf": jats()})).stdout)
     assert len(record["grants"]) == 1
@@ -56,7 +70,7 @@ def test_standard_input_may_be_an_article_or_a_package():
     assert first.startswith("stdin-")
     assert first != second
     result = extract("-", input=gzip.compress(tarred({"a.txt": FUNDED, "b.png": PNG})))
-    assert (ids(result), result.exit_code) == (["a.txt"], 0)
+    assert ([each[:6] for each in ids(result)], result.exit_code) == (["a.txt@"], 0)
     assert "standard input/b.png: passed over" in result.stderr
 
 
@@ -91,7 +105,17 @@ def test_content_path_is_read_under_the_content_root(tmp_path):
     assert "no --content-root" in extract("--events", "-", input=by_path).stderr
 
 
-@pytest.mark.parametrize("arguments", [["a", "--events", "-"], ["--events", "missing"], ["-j0"], ["--to", "x"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["a", "--events", "-"],
+        ["--events", "missing"],
+        ["-j0"],
+        ["--id", " "],
+        ["--events", "-", "--id", "a"],
+        ["--to", "x"],
+    ],
+)
 def test_wrong_usage_exits_with_2(arguments):
     assert extract(*arguments).exit_code == 2
 
@@ -115,7 +139,7 @@ def test_jobs_change_neither_the_records_nor_the_messages_nor_their_order(tmp_pa
 
 def test_a_job_that_is_not_forked_gets_the_same_models(tmp_path):
     job = Job(PipelineOptions(DEFAULT_MODEL, None, Settings()).load(), partial(read_content, None))
-    sources = list(article_sources(write(tmp_path, {"a.txt": FUNDED})))
+    sources = list(article_entries(write(tmp_path, {"a.txt": FUNDED}), Labels()))
     assert list(pickle.loads(pickle.dumps(job)).run(sources)) == list(job.run(sources))
 
 

@@ -21,7 +21,7 @@ from grantline.grants.numbers.candidates import find_candidates
 from grantline.grants.numbers.nih import parse_nih
 from grantline.grants.text.words import Sentence
 from grantline.pipeline import scanner
-from grantline.readers import read_article, read_metadata, split_articles
+from grantline.readers import read_article, read_preview, split_articles
 from tests.readers.documents import docx, of_every_format, pubmed, word_paragraph
 
 SLOW_SECONDS = 2.0
@@ -48,7 +48,7 @@ def read(content: bytes) -> None:
     for reading in (
         lambda: read_article(content).metadata(),
         lambda: read_article(content, scanner=scanner()).metadata(),
-        lambda: read_metadata(content),
+        lambda: read_preview(content),
         lambda: list(split_articles(io.BytesIO(content))),
     ):
         with suppress(Refusal):

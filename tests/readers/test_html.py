@@ -1,6 +1,6 @@
 import pytest
 
-from grantline.readers import read_article, read_metadata
+from grantline.readers import read_article, read_preview
 from tests.readers.documents import STATEMENT, blocks, html
 
 P = f"<p>{STATEMENT}</p>"
@@ -69,7 +69,7 @@ def test_meta_tags():
         "content='citation_funder=NSF; citation_grant_number=1'>",
     )
     article = read_article(content)
-    assert (article.metadata().title, read_metadata(content.encode()).doi) == ("Cells", "10.5555/h")
+    assert (article.metadata().title, read_preview(content.encode()).metadata.doi) == ("Cells", "10.5555/h")
     assert article.awards == [("1", "NSF", None)]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from grantline.article import Metadata
-from grantline.readers import read_article, read_metadata
+from grantline.readers import read_article, read_preview
 from tests.readers.documents import STATEMENT, blocks, jats
 
 P = f"<p>{STATEMENT}</p>"
@@ -128,7 +128,7 @@ def test_metadata():
         "<abstract abstract-type='teaser'>No.</abstract><abstract><p>One.</p><p>Two.</p></abstract>"
     )
     expected = Metadata(title="On cells", abstract="One. Two.", doi="10.5555/A", pmcid="PMC7")
-    assert read_article(content).metadata() == read_metadata(content.encode()) == expected
+    assert read_article(content).metadata() == read_preview(content.encode()).metadata == expected
 
 
 def test_no_body_gives_a_warning():

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from grantline.errors import Reason, Refusal
-from grantline.readers import read_article, read_metadata
+from grantline.readers import read_article, read_preview
 from grantline.readers.pdf.process import PdfProcess
 from tests.readers.documents import FILLER, PAGE_IMAGE, STATEMENT, blocks, column, pdf
 
@@ -66,9 +66,9 @@ def test_a_manuscripts_line_numbers_are_dropped():
 
 
 def test_metadata():
-    metadata = read_metadata(
+    metadata = read_preview(
         pdf(column(["On the settling of washed cells"], size=18) + column(["doi: 10.5555/p."], y=600))
-    )
+    ).metadata
     assert (metadata.title, metadata.doi) == ("On the settling of washed cells", "10.5555/p")
 
 

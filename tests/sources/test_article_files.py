@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import hashlib
 import lzma
 import os
 import random
@@ -9,15 +10,19 @@ import zipfile
 import pytest
 
 from grantline.errors import Reason, Refusal
-from grantline.sources import read_paths, streams
+from grantline.sources import Labels, read_paths, streams
 from tests.sources.packing import FUNDED, PNG, jats, tarred, write, zipped
+
+CHECKSUM = hashlib.sha256(FUNDED).hexdigest()[:16]
 
 
 def read(*paths, publisher=None):
-    """The id of each event or the reason of each refusal, and the notices."""
+    """The id of each event, less any checksum, or the reason of each refusal, and the notices."""
     notices = []
-    values = [value for _, value in read_paths(paths, publisher, notices.append)]
-    return [value.reason if isinstance(value, Refusal) else value.article_id for value in values], "\n".join(notices)
+    values = [value for _, value in read_paths(paths, Labels(publisher), notices.append)]
+    return [
+        value.reason if isinstance(value, Refusal) else value.article_id.split("@")[0] for value in values
+    ], "\n".join(notices)
 
 
 @pytest.mark.parametrize(
@@ -33,24 +38,16 @@ def test_ids_come_from_the_doi_the_pmcid_the_pmid_or_the_name(tmp_path, content,
     assert read(*write(tmp_path, {"paper.xml": content}), publisher="Press") == ([expected], "")
 
 
-def test_files_of_one_name_get_different_ids(tmp_path):
-    paths = write(tmp_path, {"a/paper.txt": FUNDED, "b/paper.txt": b"Other text."})
-    assert read(tmp_path) == (["a/paper.txt", "b/paper.txt"], "")
-    assert read(*paths) == read(tmp_path / "a", tmp_path / "b") == (["paper.txt", str(paths[1].resolve())], "")
-
-
-def test_one_doi_for_two_contents_is_announced_but_a_plain_copy_is_not(tmp_path):
-    write(tmp_path, {"1.xml": jats(doi="10.5555/a"), "2.xml": jats(doi="10.5555/a"), "3.xml": jats(doi="10.5555/A")})
-    ids, notices = read(tmp_path)
-    assert ids == ["10.5555/a"] * 3
-    assert notices.startswith(f"{tmp_path}/3.xml: has the id '10.5555/a', as {tmp_path}/1.xml has")
-    assert "\n" not in notices
+def test_in_separate_runs_only_the_same_file_gets_the_same_id(tmp_path):
+    files = {"a/manuscript.txt": FUNDED, "b/manuscript.txt": FUNDED, "c/manuscript.txt": b"Other text."}
+    first, copy, other = (event.article_id for path in write(tmp_path, files) for _, event in read_paths([path]))
+    assert first == copy == f"manuscript.txt@{CHECKSUM}" != other
 
 
 @pytest.mark.parametrize(("suffix", "pack"), [("gz", gzip.compress), ("xz", lzma.compress), ("bz2", bz2.compress)])
 def test_compression_changes_neither_id_nor_content(tmp_path, suffix, pack):
     [(_, event)] = read_paths(write(tmp_path, {f"paper.txt.{suffix}": pack(FUNDED)}))
-    assert (event.article_id, event.content, event.format) == ("paper.txt", FUNDED, "text")
+    assert (event.article_id, event.content, event.format) == (f"paper.txt@{CHECKSUM}", FUNDED, "text")
 
 
 @pytest.mark.parametrize("pack", [zipped, tarred, lambda members: gzip.compress(tarred(members)), None])
@@ -79,12 +76,12 @@ def test_a_docx_is_an_article_though_it_is_a_zip(tmp_path):
     body = f'<w:document xmlns:w="{namespace}"><w:body><w:p><w:r><w:t>Text.</w:t></w:r></w:p></w:body></w:document>'
     docx = zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": body})
     [(_, event)] = read_paths(write(tmp_path, {"package.zip": zipped({"paper.docx": docx})}))
-    assert (event.article_id, event.content) == ("package.zip/paper.docx", docx)
+    assert (event.article_id.split("@")[0], event.content) == ("package.zip/paper.docx", docx)
 
 
 def test_a_file_of_many_articles_gives_an_event_each(tmp_path):
     many = b"<pmc-articleset>" + jats(pmid="1") + jats() + jats(pmid="3") + b"</pmc-articleset>"
-    assert read(*write(tmp_path, {"set.xml.gz": gzip.compress(many)})) == (["1", "set.xml#2", "3"], "")
+    assert read(*write(tmp_path, {"set.xml.gz": gzip.compress(many)})) == (["1", "set.xml", "3"], "")
 
 
 def test_links_and_pipes_neither_loop_nor_block(tmp_path):

@@ -71,6 +71,15 @@ class Metadata:
     publisher: str | None = None
 
 
+class Preview(NamedTuple):
+    """What a cheap look at a file tells: enough to give it an id, and to choose among the files of one article."""
+
+    format: str
+    metadata: Metadata
+    has_text: bool = True  # not if it is only metadata, a scan, or cut short
+    withdrawn: tuple[str, ...] | None = None  # the PMIDs, where it is PubMed's list of deletions and no article
+
+
 @dataclass(slots=True)
 class Article:
     format: str

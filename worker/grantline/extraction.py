@@ -41,8 +41,7 @@ def _take_event(entry: Entry[Event]) -> tuple[Entry[Record], Event | None]:
     event = entry.value
     if not isinstance(event, Event):
         return Entry(entry.origin, event), None
-    origin = entry.origin if entry.identity else f"{entry.origin} ({event.article_id})"
-    return Entry(origin, Notice("withdrawn, so it has no record"), entry.identity), event
+    return Entry(f"{entry.origin} ({event.article_id})", Notice("withdrawn, so it has no record")), event
 
 
 def extract_all(

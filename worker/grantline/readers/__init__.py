@@ -5,8 +5,8 @@
 for zones, so the formats agree. `scan` finds the cues by which a reader may skip what cannot matter.
 """
 
-from grantline.readers.read import read_article, read_metadata
+from grantline.readers.read import read_article, read_preview
 from grantline.readers.scan import Scanner
 from grantline.readers.xml.split import split_articles
 
-__all__ = ["Scanner", "read_article", "read_metadata", "split_articles"]
+__all__ = ["Scanner", "read_article", "read_preview", "split_articles"]

@@ -98,6 +98,18 @@ _JOINER: Final = re.compile(f" ?(?:,? and |{_JOINING_MARK.pattern}) ?")
 _PUNCTUATED_HEAD: Final = re.compile(r"(.{2}[^:：.—–\n]{1,60}+)[:：.—–]|([^-]{4,30}+)- ")
 _BARE_HEAD: Final = re.compile(r"\W{0,3}(?:Ac?kn|ACKN|Fund|FUND|Financial|Co[mn][pf]|CO[MN][PF]|Disclos|DISCLOS)")
 _LONGEST_BARE_HEAD_WORDS: Final = 4
+_SUPPLEMENT_TITLE: Final = re.compile(
+    r"""(?:electronic\ |online\ )?
+        (?:(?:supplementa(?:ry|l)|supporting)\ (?:online\ )?
+            (?:materials?|information|data|appendix|methods|figures?|tables?|files?|notes?|text|content)
+        |supplement|appendix|additional\ file)
+        (?:\s*$|\s*[:.(–—]|\ (?:for|to|S?\d+|[A-Z]\b))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def is_supplement_title(text: str) -> bool:
+    return _SUPPLEMENT_TITLE.match(text) is not None
 
 
 def zone_of_heading(text: str) -> Zone | None:

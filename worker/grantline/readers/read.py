@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from grantline.article import Article, Metadata, Zone
+from grantline.article import Article, Metadata, Preview, Zone
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits, text
 from grantline.readers.bylines.prose import guess_byline
@@ -50,22 +50,28 @@ def read_article(
     return article
 
 
-def read_metadata(content: bytes) -> Metadata:
-    """What the front of a document says, which is enough for its identifiers and costs little."""
+def read_preview(content: bytes) -> Preview:
+    """Reads only the front of a document where it can."""
+    preview = _preview(content)
+    _with_bare_doi(preview.metadata)
+    return preview
+
+
+def _preview(content: bytes) -> Preview:
     limits.check(len(content), limits.MAX_DOCUMENT_BYTES, "bytes")
     kind = binary_format(content)
     if kind == "pdf":
         from grantline.readers.pdf import reader
 
-        return _with_bare_doi(reader.read_metadata(content))
+        return reader.read_preview(content)
     if kind == "docx":
-        return read_article(content).metadata()
+        return Preview(kind, read_article(content).metadata())
     data = _as_text(content, [])
     if (text_kind := text_format(data)) == "xml":
-        return _with_bare_doi(document.read_metadata(data))
+        return document.read_preview(data)
     head_end = data.find(b"</head>") if text_kind == "html" else data.find(b"\n", _TEXT_HEAD_BYTES)
     head = data[:head_end] + b"</html>" * (text_kind == "html") if head_end > 0 else data
-    return _with_bare_doi(_read_text(head, None).metadata())
+    return Preview(text_kind, _read_text(head, None).metadata())
 
 
 def _read(content: str | bytes, scanner: Scanner | None, utf8: bytes | None) -> Article:

@@ -1,17 +1,17 @@
-"""One file's bytes → an event, or a notice where the file is a figure or the like."""
+"""One file's bytes → a rendition of an article, withdrawals, or a notice where the file is a figure or the like."""
 
 import hashlib
 import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from grantline.errors import Reason, Refusal, internal_error
+from grantline.article import Preview
+from grantline.errors import Reason, Refusal, Unavailable, internal_error
 from grantline.events import Event
-from grantline.readers import read_metadata
-from grantline.sources.entries import Entry, Identity, Notice
-from grantline.sources.ids import form_id
+from grantline.readers import read_preview
+from grantline.sources.entries import Entry, Notice
+from grantline.sources.manifests import Manifest, read_manifest
 from grantline.sources.streams import printable
 
 # Readers go by the content, and warn where it belies the name.
@@ -24,7 +24,7 @@ _COMPANION_SUFFIX = re.compile(
     r"|css|js|xslt?|xsd|dtd|ent|bib|ris|md5|sha\d+|log|fa|fas|fasta|fastq|gff3?|vcf|bed|nex|pdb|cif|mol|sdf|py|r|m|sh)"
 )
 _SURELY_AN_ARTICLE = re.compile(rb"^%PDF-|<(?:article|html|PubmedArticle)[\s>]")
-_JSON = re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*(?:\[[\s\0]*)?\{[\s\0]*"')
+JSON_START = re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*(?:\[[\s\0]*)?\{[\s\0]*"')
 _COMPRESSED_SUFFIX = re.compile(r"\.(?:gz|xz|bz2)$", re.IGNORECASE)
 
 
@@ -32,16 +32,19 @@ _COMPRESSED_SUFFIX = re.compile(r"\.(?:gz|xz|bz2)$", re.IGNORECASE)
 class Location:
     """Where a document was found."""
 
-    origin: str  # for messages
+    origin: str  # for messages, and to tell which files lie together
     name: str  # for its id; empty on standard input
-    publisher: str | None
     in_package: bool = False
     is_hidden: bool = False
-    number: int = 1  # within a file of many articles
+    in_set: bool = False  # after the first in a file of many articles
 
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(_COMPRESSED_SUFFIX.sub("", self.origin))
 
     def decompressed(self) -> "Location":
         return replace(self, name=_COMPRESSED_SUFFIX.sub("", self.name))
@@ -49,10 +52,10 @@ class Location:
     def member(self, path: str) -> "Location":
         parts = PurePosixPath(printable(path).lstrip("/")).parts
         name = "/".join((self.name, *parts) if self.name else parts)
-        return Location("/".join((self.origin, *parts)), name, self.publisher, True, any(map(_is_hidden, parts)))
+        return Location("/".join((self.origin, *parts)), name, True, any(map(_is_hidden, parts)))
 
     def nth(self, number: int) -> "Location":
-        return self if number == 1 else replace(self, origin=f"{self.origin}#{number}", number=number)
+        return self if number == 1 else replace(self, origin=f"{self.origin}#{number}", in_set=True)
 
     def passed_over(self, why: str) -> Entry[Event]:
         return Entry(self.origin, Notice(f"passed over: {why}"))
@@ -63,47 +66,59 @@ def _is_hidden(name: str) -> bool:
     return name != ".." and name.startswith((".", "__MACOSX", "~$"))
 
 
-def screen(head: bytes, location: Location) -> Entry[Event] | None:
-    """What to say of a file that is plainly no article, without reading the rest of it."""
-    if location.in_package and _COMPANION_SUFFIX.fullmatch(location.suffix) and not _SURELY_AN_ARTICLE.search(head):
-        return location.passed_over(f"a {location.suffix} file is not an article")
-    if _JSON.match(head):
-        detail = "this is JSON, not an article; a file of events is read with --events"
-        return Entry(location.origin, _excuse(Refusal(Reason.UNSUPPORTED_FORMAT, detail), location))
-    return None
-
-
-def _excuse(refusal: Refusal, location: Location) -> Refusal | Notice:
-    if refusal.reason is Reason.UNSUPPORTED_FORMAT and location.in_package and location.suffix not in _ARTICLE_SUFFIXES:
-        return Notice(f"passed over: {refusal.detail}")
-    return refusal
-
-
 @dataclass(frozen=True)
 class Document:
-    """The bytes of what may be one article."""
+    """A file that can be read. It may be an article, another rendition of one, or a supplement."""
 
     location: Location
     content: bytes
+    preview: Preview
 
-    @property
-    def size(self) -> int:
-        return len(self.content)
+    def event(self, identifier: str | None, publisher: str | None) -> Event:
+        """Without an identifier the id holds a checksum, since many manuscripts have one name."""
+        if identifier is None:
+            name, checksum = self.location.name, hashlib.sha256(self.content).hexdigest()[:16]
+            identifier = f"{name}@{checksum}" if name else f"stdin-{checksum}"
+            identifier = f"{publisher}/{identifier}" if publisher else identifier
+        return Event(identifier, self.content, format=_FORMATS.get(self.location.suffix), publisher=publisher)
 
-    def read(self) -> Iterator[Entry[Event]]:
-        location = self.location
-        try:
-            metadata = read_metadata(self.content)
-        except Refusal as refusal:
-            yield Entry(location.origin, _excuse(refusal, location))
-        except Exception as error:
-            yield Entry(location.origin, internal_error(error))
-        else:
-            article_id = form_id(metadata, self._name(), location.publisher)
-            event = Event(article_id, self.content, format=_FORMATS.get(location.suffix), publisher=location.publisher)
-            yield Entry(location.origin, event, Identity(article_id, zlib.crc32(self.content)))
 
-    def _name(self) -> str:
-        if not self.location.name:
-            return f"stdin-{hashlib.sha256(self.content).hexdigest()[:16]}"
-        return self.location.name if self.location.number == 1 else f"{self.location.name}#{self.location.number}"
+Found = Document | Manifest | Entry[Event]
+
+
+def screen(head: bytes, location: Location) -> Entry[Event] | None:
+    """What to say of a file that is plainly no article, without reading the rest of it."""
+    if location.in_package and not _SURELY_AN_ARTICLE.search(head):
+        if _COMPANION_SUFFIX.fullmatch(location.suffix):
+            return location.passed_over(f"a {location.suffix} file is not an article")
+        if location.path.name == "mimetype":
+            return location.passed_over("it only names the package's type")
+    if JSON_START.match(head):
+        detail = "this is JSON, not an article; a file of events is read with --events"
+        return _excuse(Refusal(Reason.UNSUPPORTED_FORMAT, detail), location)
+    return None
+
+
+def identify(content: bytes, location: Location) -> Iterator[Found]:
+    try:
+        if location.in_package and (manifest := read_manifest(content, location.path)):
+            yield manifest
+            return
+        preview = read_preview(content)
+    except Refusal as refusal:
+        yield _excuse(refusal, location)
+    except Unavailable:
+        raise
+    except Exception as error:
+        yield Entry(location.origin, internal_error(error))
+    else:
+        for pmid in preview.withdrawn or ():
+            yield Entry(location.origin, Event(pmid, deleted=True))
+        if preview.withdrawn is None:
+            yield Document(location, content, preview)
+
+
+def _excuse(refusal: Refusal, location: Location) -> Entry[Event]:
+    if refusal.reason is Reason.UNSUPPORTED_FORMAT and location.in_package and location.suffix not in _ARTICLE_SUFFIXES:
+        return location.passed_over(refusal.detail)
+    return Entry(location.origin, refusal)

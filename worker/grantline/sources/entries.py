@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from grantline.errors import Refusal
 from grantline.events import Event
@@ -17,15 +17,8 @@ class Notice:
     text: str
 
 
-class Identity(NamedTuple):
-    """The id that a file was given, and a checksum of its content."""
-
-    article_id: str
-    checksum: int
-
-
 class Source(Protocol):
-    """A piece of the input that is yet to be read: a small file, a package's member, or a line of events."""
+    """A piece of the input that is yet to be read: an event's JSON, or where that lies in a file."""
 
     @property
     def size(self) -> int:
@@ -40,7 +33,6 @@ class Entry(Generic[Value]):
 
     origin: str
     value: Value | Refusal | Notice
-    identity: Identity | None = None
     size: int = 0
 
     def read(self) -> Iterator["Entry[Value]"]:

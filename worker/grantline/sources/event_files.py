@@ -12,10 +12,10 @@ from typing import IO, Any
 
 from grantline.errors import Reason, Refusal
 from grantline.events import Event, parse_event
+from grantline.sources.documents import JSON_START
 from grantline.sources.entries import Entry, Source
 from grantline.sources.json_values import MAX_VALUE_BYTES, split_objects, too_large
 from grantline.sources.streams import (
-    BUFFER_BYTES,
     MAX_EXPANSION_RATIO,
     READ_ERRORS,
     STANDARD_INPUT,
@@ -74,20 +74,38 @@ class _StoredMessage:
 
 def event_sources(path: str | Path, *, by_reference: bool = False) -> Iterator[Source]:
     """A source an event. `by_reference` leaves the lines of a plain file in it, for other processes to fetch."""
-    origin = origin_of(path)
     try:
         with open_input(path) as file:
-            budget = ExpansionBudget()
-            head, stream, is_verbatim = _as_utf8(file, budget)
-            if _NOT_JSON.match(head):
-                raise Refusal(Reason.INVALID_EVENT, "this is an article or a package, not JSON; leave out --events")
-            if _NOT_ONE_A_LINE.match(head):
-                yield from _objects(origin, stream)
-            elif is_verbatim and str(path) != STANDARD_INPUT and (real := Path(os.path.realpath(path))).is_file():
-                with real.open("rb", buffering=BUFFER_BYTES) as plain:  # `stream` would copy each byte twice more
-                    yield from _lines(origin, plain, None, real if by_reference else None)
-            else:
-                yield from _lines(origin, stream, budget, None)
+            real = Path(os.path.realpath(path))
+            is_stored = by_reference and str(path) != STANDARD_INPUT and real.is_file()
+            yield from events_in(file, origin_of(path), real if is_stored else None)
+    except OSError as error:
+        yield Entry(origin_of(path), as_refusal(error))
+
+
+def holds_events(file: IO[bytes]) -> bool:
+    """For a seekable file, which is left at its start."""
+    try:
+        return JSON_START.match(_as_utf8(file, ExpansionBudget())[1].read(_SNIFF_BYTES * 10)) is not None
+    except (UnicodeError, Refusal, *READ_ERRORS):
+        return False
+    finally:
+        file.seek(0)
+
+
+def events_in(file: IO[bytes], origin: str, stored_in: Path | None = None) -> Iterator[Source]:
+    try:
+        budget = ExpansionBudget()
+        head, stream, is_verbatim = _as_utf8(file, budget)
+        if _NOT_JSON.match(head):
+            raise Refusal(Reason.INVALID_EVENT, "this is an article or a package, not JSON; leave out --events")
+        if _NOT_ONE_A_LINE.match(head):
+            yield from _objects(origin, stream)
+        elif is_verbatim and file.seekable():  # `stream` would copy each byte twice more
+            file.seek(-len(head), os.SEEK_CUR)
+            yield from _lines(origin, file, None, stored_in)
+        else:
+            yield from _lines(origin, stream, budget, None)
     except UnicodeError as error:
         yield Entry(origin, Refusal(Reason.BAD_ENCODING, f"the rest of the file is not read: {error}"))
     except (Refusal, *READ_ERRORS) as error:

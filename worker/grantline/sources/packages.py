@@ -10,8 +10,8 @@ from typing import IO
 
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits, split_articles
-from grantline.sources.documents import Document, Location, screen
-from grantline.sources.entries import Entry, Source
+from grantline.sources.documents import Found, Location, identify, screen
+from grantline.sources.entries import Entry
 from grantline.sources.streams import (
     READ_ERRORS,
     ExpansionBudget,
@@ -30,11 +30,11 @@ _SPOOL_BYTES = 16 << 20
 # zipfile unpacks its other methods without a bound on memory.
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _ZIP_ENCRYPTED = 0x1
-# Office files and e-books are zips, but each is one document.
-_DOCUMENT_MARKS = {"[Content_Types].xml", "word/document.xml", "mimetype"}
+# Office files and e-books are zips, but each is one document. A `mimetype` is no mark, since MECA has one too.
+_DOCUMENT_MARKS = {"[Content_Types].xml", "word/document.xml", "META-INF/container.xml", "META-INF/manifest.xml"}
 
 
-def unpack(file: IO[bytes], location: Location) -> Iterator[Source]:
+def unpack(file: IO[bytes], location: Location) -> Iterator[Found]:
     """Every document in a file. A fault becomes a refusal, after whatever could be read before it."""
     budget = ExpansionBudget()
     try:
@@ -56,7 +56,7 @@ def read_article_bytes(file: IO[bytes]) -> bytes:
 
 def _open_layer(
     head: bytes, stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int
-) -> Iterator[Source]:
+) -> Iterator[Found]:
     if layers > MAX_LAYERS:
         raise Refusal(Reason.OVER_LIMIT, f"it is packed in more than {MAX_LAYERS} layers, which is the limit")
     if decompress := decompressor(head):
@@ -70,12 +70,12 @@ def _open_layer(
         yield verdict
     else:
         for number, content in enumerate(split_articles(stream), 1):
-            yield Document(location.nth(number), content)
+            yield from identify(content, location.nth(number))
 
 
 def _open_member(
     member: IO[bytes], location: Location, budget: ExpansionBudget, layers: int, packed: bool
-) -> Iterator[Source]:
+) -> Iterator[Found]:
     try:
         yield from _open_layer(*look_into(member, budget.spend if packed else None), location, budget, layers)
     except ExpansionExceeded:
@@ -84,7 +84,7 @@ def _open_member(
         yield Entry(location.origin, as_refusal(error))
 
 
-def _open_tar(stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int) -> Iterator[Source]:
+def _open_tar(stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int) -> Iterator[Found]:
     with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as package:
         while member := package.next():
             package.members.clear()  # type: ignore[attr-defined]  # or tarfile keeps every header
@@ -115,7 +115,7 @@ class _StrictHeader(tarfile.TarInfo):
             raise tarfile.ReadError(f"tar: {error}") from error
 
 
-def _open_zip(stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int) -> Iterator[Source]:
+def _open_zip(stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int) -> Iterator[Found]:
     # A zip's directory is at its end, and a stream cannot go back.
     with tempfile.SpooledTemporaryFile(_SPOOL_BYTES) as copy:
         shutil.copyfileobj(stream, copy)
@@ -125,7 +125,7 @@ def _open_zip(stream: IO[bytes], location: Location, budget: ExpansionBudget, la
             raise zipfile.BadZipFile(error) from error
         if _DOCUMENT_MARKS.intersection(package.namelist()):
             copy.seek(0)
-            yield Document(location, read_article_bytes(copy))
+            yield from identify(read_article_bytes(copy), location)
             return
         for member in package.infolist():
             budget.spend(_MEMBER_COST_BYTES)
@@ -135,7 +135,7 @@ def _open_zip(stream: IO[bytes], location: Location, budget: ExpansionBudget, la
 
 def _open_zip_member(
     package: zipfile.ZipFile, member: zipfile.ZipInfo, location: Location, budget: ExpansionBudget, layers: int
-) -> Iterator[Source]:
+) -> Iterator[Found]:
     if location.is_hidden:
         yield location.passed_over("hidden")
     elif stat.S_ISLNK(member.external_attr >> 16):

@@ -23,7 +23,7 @@ HEAD_BYTES = 8192
 FREE_EXPANSION_BYTES = 128 << 20
 MAX_EXPANSION_RATIO = 200
 
-BUFFER_BYTES = 256 << 10
+_BUFFER_BYTES = 256 << 10
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"\xfd7zXZ\x00": lzma.open,
@@ -89,7 +89,7 @@ def look_into(
 ) -> tuple[bytes, IO[bytes]]:
     """The first bytes of a stream, and a stream that still begins with them."""
     head = stream.read(head_bytes)
-    return head, io.BufferedReader(_MeteredStream(head, stream, report), BUFFER_BYTES)
+    return head, io.BufferedReader(_MeteredStream(head, stream, report), _BUFFER_BYTES)
 
 
 def decompressor(head: bytes) -> Callable[[IO[bytes]], IO[bytes]] | None:
@@ -107,7 +107,7 @@ def open_input(path: str | Path) -> Iterator[IO[bytes]]:
     if str(path) == STANDARD_INPUT:
         yield sys.stdin.buffer
     else:
-        with Path(path).open("rb") as stream:
+        with Path(path).open("rb", buffering=_BUFFER_BYTES) as stream:
             yield stream
 
 

@@ -16,11 +16,10 @@ from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
 from grantline.collector import spare_the_collector
 from grantline.errors import Refusal
 from grantline.extraction import Job, extract_all
-from grantline.sources.article_files import article_sources
+from grantline.sources import Labels, article_entries
 from grantline.sources.content_root import read_content
 from grantline.sources.entries import Notice
 from grantline.sources.event_files import event_sources
-from grantline.sources.ids import IdRegister
 from grantline.sources.streams import STANDARD_INPUT
 
 
@@ -38,7 +37,7 @@ from grantline.sources.streams import STANDARD_INPUT
 def command(
     paths: tuple[str, ...],
     events: str | None,
-    publisher: str | None,
+    labels: Labels,
     content_root: Path | None,
     jobs: int,
     output: Output,
@@ -49,16 +48,18 @@ def command(
     PATHS are articles, folders, or zip and tar packages, compressed or not; "-" is standard input.
     Exits with 1 if any input was refused; the rest is still done.
     """
-    sources = event_sources(events, by_reference=jobs > 1) if events else article_sources(paths, publisher)
+    sources = (
+        event_sources(events, by_reference=jobs > 1) if events else article_entries(paths, labels, keep_named=True)
+    )
     is_live = any(map(_is_pipe, [events] if events else paths))
     job = Job(pipeline_options.load(), partial(read_content, content_root))
     results = extract_all(job, sources, jobs, is_live=is_live)
     spare_the_collector()
     made = refused = passed_over = 0
-    with RecordWriter(output.name, output.export) as writer, IdRegister() as register, closing(results):
+    with RecordWriter(output.name, output.export) as writer, closing(results):
         # On a terminal, the rows themselves show the progress.
         for entry in results if sys.stdout.isatty() else progress(results, "Extracting"):
-            origin, outcome, identity = entry.origin, entry.value, entry.identity
+            origin, outcome = entry.origin, entry.value
             if isinstance(outcome, Notice):
                 notice(f"{origin}: {outcome.text}")
                 passed_over += 1
@@ -66,8 +67,6 @@ def command(
                 notice(f"{origin}: refused: {outcome}")
                 refused += 1
             else:
-                if identity and (clash := register.clash(identity, origin)):
-                    notice(f"{origin}: {clash}")
                 writer.write(outcome)
                 made += 1
     if refused:

@@ -12,7 +12,7 @@ from grantline.cli.options.inputs import input_options
 from grantline.cli.options.kafka import kafka_options
 from grantline.errors import Refusal
 from grantline.events import Event
-from grantline.sources import read_events, read_paths
+from grantline.sources import Labels, read_events, read_paths
 from grantline.sources.streams import STANDARD_INPUT
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.topics import Topics
@@ -48,14 +48,12 @@ def submit_all(
 @click.command("submit")
 @input_options
 @kafka_options
-def command(
-    paths: tuple[str, ...], events: str | None, publisher: str | None, connection: Connection, topics: Topics
-) -> None:
+def command(paths: tuple[str, ...], events: str | None, labels: Labels, connection: Connection, topics: Topics) -> None:
     """Send articles to the workers.
 
     PATHS are articles, folders, or zip and tar packages, compressed or not; "-" is standard input.
     Exits with 1 if any input was refused; the rest is still sent.
     """
-    items = read_events(events, notice) if events else read_paths(paths, publisher, notice)
+    items = read_events(events, notice) if events else read_paths(paths, labels, notice)
     if submit_all(items, connection, topics.input, from_stdin=events == STANDARD_INPUT).refused:
         sys.exit(1)

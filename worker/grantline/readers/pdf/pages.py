@@ -40,6 +40,9 @@ class Page:
         inside = self._bottom + down < line.baseline < self._top - down
         return not inside or line.right < self._left + across or line.left > self._right - across
 
+    def in_head(self, line: Line) -> bool:
+        return line.baseline >= self._top - _MARGIN_SHARE * (self._top - self._bottom)
+
     def _joined(self, pieces: list[Line]) -> list[Line]:
         """Wide gaps occur in tables and in justified text; only one at the page's middle parts two columns."""
         middle, slack = (self._left + self._right) / 2, _GUTTER_SHARE * (self._right - self._left)

@@ -1,21 +1,22 @@
 """A PDF → an Article."""
 
-import re
 from typing import Any
 
-from grantline.article import Article, Metadata
+from grantline.article import Article, Metadata, Preview
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits
+from grantline.readers.headings import is_supplement_title
 from grantline.readers.pdf import layout, process
+from grantline.readers.pdf.doi import own_doi
 from grantline.readers.pdf.pages import Page, without_furniture
 
 # A scan often carries a line of real text: a download stamp or a page number.
 _STAMP_CHARACTERS = 200
-_OWN_DOI = re.compile(r"(?:doi\W{1,3}|doi\.org/)(10\.\d{4,9}/\S*\w)", re.IGNORECASE)
+_TOP_LINES = 3
 
 
 def read(content: bytes) -> Article:
-    if content.rfind(b"%%EOF") <= content.rfind(b"endobj"):
+    if _is_cut_short(content):
         raise Refusal(Reason.MALFORMED, "the PDF is cut short: it has no end-of-file mark")
     extracted = process.shared.extract(content, limits.MAX_PDF_PAGES)
     pages = [Page(page) for page in extracted]
@@ -36,8 +37,14 @@ def read(content: bytes) -> Article:
     return Article("pdf", blocks, lambda: metadata, warnings=warnings)
 
 
-def read_metadata(content: bytes) -> Metadata:
-    return _metadata([Page(page) for page in process.shared.extract(content, 1)])
+def read_preview(content: bytes) -> Preview:
+    extracted = process.shared.extract(content, 1)
+    has_text = not _is_cut_short(content) and not any(map(_is_picture, extracted))
+    return Preview("pdf", _metadata([Page(page) for page in extracted]), has_text)
+
+
+def _is_cut_short(content: bytes) -> bool:
+    return content.rfind(b"%%EOF") <= content.rfind(b"endobj")
 
 
 def _is_picture(page: dict[str, Any]) -> bool:
@@ -50,11 +57,12 @@ def _is_picture(page: dict[str, Any]) -> bool:
 
 
 def _metadata(pages: list[Page]) -> Metadata:
-    """The title is the largest type on the first page. A DOI is taken only if that page shows no other."""
-    lines = pages[0].lines if pages else []
+    """The title is the largest type on the first page, unless the page starts by calling itself a supplement."""
+    if not pages:
+        return Metadata()
+    lines = pages[0].lines
     largest = max((line.size for line in lines if len(line.text) > 20), default=None)
-    dois = {doi.lower() for line in lines for doi in _OWN_DOI.findall(line.text)}
-    return Metadata(
-        title=" ".join(line.text for line in lines if line.size == largest)[:500],
-        doi=dois.pop() if len(dois) == 1 else None,
-    )
+    title = " ".join(line.text for line in lines if line.size == largest)[:500]
+    topmost = sorted(lines, key=lambda line: -line.baseline)[:_TOP_LINES]
+    title = next((line.text for line in topmost if is_supplement_title(line.text)), title)
+    return Metadata(title=title, doi=own_doi(pages[0]))

@@ -1,10 +1,11 @@
 """Finds the article in an XML document, whatever wraps it, and hands it to the reader of its format."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Protocol
 
-from grantline.article import Article, Metadata
+from grantline.article import Article, Metadata, Preview
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits
 from grantline.readers.blocks import NO_BODY
@@ -47,6 +48,7 @@ _FORMAT_BY_ELEMENT: dict[str, _Format] = {
 ARTICLE_ELEMENTS = tuple(_FORMAT_BY_ELEMENT)
 # A command run on one small file is spared the time to compile the patterns.
 _WORTH_PRUNING_BYTES = 8_000
+_JATS_TEXT = re.compile(rb"<(?:p|sec|ack)[\s>]")
 
 
 def read(data: bytes, scanner: Scanner | None) -> Article:
@@ -58,15 +60,20 @@ def read(data: bytes, scanner: Scanner | None) -> Article:
     return article
 
 
-def read_metadata(data: bytes) -> Metadata:
+def read_preview(data: bytes) -> Preview:
     """Parses only the front matter where it can."""
     start, root_name = find_root(data)
     front_end = data.find(b"</front>") if root_name == "article" else -1
     if 0 < front_end < limits.MEGABYTE:
         front = parse_well_formed(data[start:front_end] + b"</front></article>")
         if front is not None:
-            return jats.read_metadata(front)
-    return read(data, None).metadata()
+            has_text = _JATS_TEXT.search(data, front_end) is not None and data.rfind(b"</article") > front_end
+            return Preview("jats", jats.read_metadata(front), has_text)
+    root = parse(data, [])
+    if (pmids := pubmed.deleted_pmids(root)) is not None and not any(_articles_in(root)):
+        return Preview("pubmed", Metadata(), withdrawn=pmids)
+    article = _read_element(*_only_article(root))
+    return Preview(article.format, article.metadata(), NO_BODY not in article.warnings)
 
 
 def _read_pruned(data: bytes, scanner: Scanner) -> Article | None:
@@ -85,7 +92,7 @@ def _read_pruned(data: bytes, scanner: Scanner) -> Article | None:
     if root is None or warnings:
         return None
     article = _read_element(*_only_article(root))
-    article.metadata = lambda: read_metadata(data)
+    article.metadata = lambda: read_preview(data).metadata
     article.byline = UnparsedByline(byline, article.byline.year)
     return article
 
@@ -103,10 +110,10 @@ def _only_article(root: Element) -> tuple[Element, _Format]:
         raise Refusal(
             Reason.UNSUPPORTED_FORMAT, f"the XML (<{local_name(root.tag)[:60]}>) holds no article in a known format"
         )
-    if len(articles) > 1:
+    if len(articles) > 1 or (articles[0][1] is pubmed and pubmed.deleted_pmids(root)):
         raise Refusal(
             Reason.MALFORMED,
-            "the XML holds several articles; send each as an event of its own, "
+            "the XML holds several articles or withdrawals; send each as an event of its own, "
             "or give the file to `grantline submit` or `grantline extract`, which split it",
         )
     return articles[0]

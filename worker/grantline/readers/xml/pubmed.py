@@ -6,6 +6,7 @@ from grantline.readers.headings import zone_of_heading
 from grantline.readers.xml.parse import Element
 from grantline.readers.xml.walk import Vocabulary, plain_text, read_blocks, roles
 
+DELETIONS = ("DeleteCitation", "DeleteDocument")
 _ZONES = {"Affiliation": Zone.AFFILIATION, "CoiStatement": Zone.DISCLOSURE}
 _TEXTS = ("ArticleTitle", "AbstractText", *_ZONES)
 _VOCABULARY = Vocabulary(
@@ -22,6 +23,12 @@ def read(record: Element) -> Article:
     return Article(
         "pubmed", read_blocks(texts, _VOCABULARY), lambda: _read_metadata(record), awards, byline=pubmed_byline(record)
     )
+
+
+def deleted_pmids(root: Element) -> tuple[str, ...] | None:
+    """Those that an update file withdraws. None if it has no such list."""
+    lists = list(root.iter(*DELETIONS))
+    return tuple(filter(None, (plain_text(pmid) for each in lists for pmid in each.iter("PMID")))) if lists else None
 
 
 def has_body(_record: Element) -> bool:

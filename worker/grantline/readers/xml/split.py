@@ -14,15 +14,16 @@ from grantline.readers import limits
 from grantline.readers.detect import text_format
 from grantline.readers.xml.document import ARTICLE_ELEMENTS
 from grantline.readers.xml.parse import find_root
+from grantline.readers.xml.pubmed import DELETIONS
 
 _CHUNK_BYTES = limits.MEGABYTE
 _LONGEST_TAG_NAME = 128
-_NAMES = "|".join(map(re.escape, ARTICLE_ELEMENTS)).encode()
+_NAMES = "|".join(map(re.escape, (*ARTICLE_ELEMENTS, *DELETIONS))).encode()
 _ARTICLE_OR_COMMENT = re.compile(rb"<(?:!--|((?:[\w.-]{1,40}:)?(?:" + _NAMES + rb"))[\s>])")
 
 
 def split_articles(stream: IO[bytes]) -> Iterator[bytes]:
-    """Anything but XML with several articles comes out once, byte for byte."""
+    """Anything but XML with several articles comes out once, byte for byte. A list of deletions counts as one."""
     original = _Recording(iter(partial(stream.read, _CHUNK_BYTES), b""))
     head = next(original, b"")
     chunks: Iterator[bytes] = chain([head], original)
