@@ -49,6 +49,7 @@ def test_a_grant_has_every_field_of_the_contract():
             "ror": "https://ror.org/043z4tv69",
             "country": "US",
         },
+        "recipients": [],
         "found_in": "text",
         "status": "accepted",
         "evidence": {

@@ -20,18 +20,21 @@ from grantline import databanks
 from grantline.article import Article, Block, Metadata, Zone
 from grantline.errors import Reason, Refusal, Unavailable, internal_error
 from grantline.events import Event
+from grantline.grants.credits.confidence import credit_record
+from grantline.grants.credits.gathering import CreditedFunder
 from grantline.grants.finder import Finder, grant_of
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.model import GrantModel
 from grantline.grants.numbers.finding import Method
 from grantline.grants.text.cues import CUES
 from grantline.readers import Scanner, read_article
-from grantline.records import SCHEMA_VERSION, Record
+from grantline.records import SCHEMA_VERSION, Credit, Record
 from grantline.triage.fields import fields_of
 from grantline.triage.model import TriageModel
 from grantline.version import __version__
 
 DEFAULT_AUDIT_SHARE = 0.02
+MAX_TITLE_CHARACTERS = 1_000
 _ACCESSIONS = Scanner(databanks.CUES)
 # About 300 ordinary articles. By the clock, so that slow ones show their progress and large ones do not pile up.
 _READ_AHEAD_SECONDS = 0.25
@@ -183,10 +186,17 @@ class Pipeline:
         findings = self.finder.find(article)
         calibration = self.model.calibrations[self.settings.method]
         record["grants"] = [grant_of(award, calibration, self.accept_threshold) for award in findings.awards]
-        record["funders"] = findings.funders
+        record["funders"] = self._credit_records(findings.credits)
+        record["title"] = record["title"] or article.title[:MAX_TITLE_CHARACTERS] or None
+        record["statements"], record["no_funding"] = findings.statements.shown, findings.no_funding
         record["databanks"] = databanks.find_databanks(_with_accession_cues(article.blocks))
-        record["warnings"] += article.warnings
+        record["warnings"] += article.warnings + findings.statements.warnings
         return Outcome(record, sentences_scored=findings.sentences_scored)
+
+    def _credit_records(self, credits: list[CreditedFunder]) -> list[Credit]:
+        calibration, chosen = self.model.stages.statement.credit_calibration, self.settings.accept_threshold
+        threshold = calibration.threshold if chosen is None else chosen
+        return [credit_record(credit, calibration.confidence(credit), threshold) for credit in credits]
 
     def _empty_record(self, event: Event, content: str | bytes | None) -> Record:
         content = content.encode(errors="surrogatepass") if isinstance(content, str) else content
@@ -205,6 +215,9 @@ class Pipeline:
             "pipeline": self.version,
             # By the id alone, so that neither the content nor the result has a say in what is audited.
             "audit": int(_digest("audit", event.article_id)[:8], 16) < self.settings.audit_share * 16**8,
+            "title": (event.title or "")[:MAX_TITLE_CHARACTERS] or None,
+            "statements": [],
+            "no_funding": None,
             "grants": [],
             "funders": [],
             "databanks": [],

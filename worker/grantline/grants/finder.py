@@ -4,28 +4,41 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from grantline.article import Article
-from grantline.grants.awards.attributions import funder_record, tagged_funder
 from grantline.grants.awards.confidence import Calibration, review_reason
 from grantline.grants.awards.gathering import Award, find_awards
+from grantline.grants.credits.finding import find_credits
+from grantline.grants.credits.gathering import CreditedFunder, gather_credits
+from grantline.grants.credits.no_funding import find_no_funding
 from grantline.grants.funders.mentions import MentionIndex
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.resolve import Resolver
-from grantline.grants.links.linking import link_funders
+from grantline.grants.links.linking import Link, link_funders
 from grantline.grants.model import Stages
 from grantline.grants.numbers.finding import Method, check_count, find_numbers
-from grantline.grants.numbers.tags import tagged_numbers
-from grantline.grants.people.credits import credited_mentions, new_funders
+from grantline.grants.people.recipients import find_recipients
 from grantline.grants.text.evidence import evidence_of
-from grantline.grants.text.passages import select_passages
-from grantline.records import Funder, Grant
+from grantline.grants.text.passages import Passage, select_passages
+from grantline.grants.text.statements import Statements, select_statements
+from grantline.records import Evidence, Grant
 
 
 class Findings(NamedTuple):
     """Findings are what the stages made of one article."""
 
     awards: list[Award]
-    funders: list[Funder]
+    credits: list[CreditedFunder]
+    no_funding: Evidence | None
+    statements: Statements
     sentences_scored: int
+
+
+class Linked(NamedTuple):
+    """A linked article has its numbers found, and each tied to a name. The later stages start from it."""
+
+    passages: list[Passage]
+    crediting: list[Passage]  # those with a number or a word of credit
+    mentions: MentionIndex
+    links: list[Link]
 
 
 @dataclass(frozen=True)
@@ -36,42 +49,58 @@ class Finder:
     directory: KnowledgeBase
     method: Method
 
+    def link(self, article: Article) -> Linked:
+        stages = self.stages
+        passages = select_passages(article.blocks)
+        mentions = MentionIndex(self.directory)
+        numbers = find_numbers(passages, mentions.known_names, stages.bayes, stages.numbers, self.method)
+        crediting = [passage for passage in passages if passage in numbers or passage.may_credit]
+        return Linked(passages, crediting, mentions, link_funders(numbers, mentions, stages.links))
+
     def find(self, article: Article) -> Findings:
         stages, directory = self.stages, self.directory
         check_count(len(article.awards))
         tags = list(dict.fromkeys(article.awards))
-        passages = select_passages(article.blocks)
-        mentions = MentionIndex(directory)
-        numbers = find_numbers(passages, mentions.known_names, stages.bayes, stages.numbers, self.method)
-        links = link_funders(numbers, mentions, stages.links)
-        crediting = [passage for passage in passages if passage in numbers or passage.may_credit]
+        passages, crediting, mentions, links = self.link(article)
         everyone = [mention for passage in crediting for mention in mentions.of(passage)]
         resolver = Resolver(directory, stages.country_odds, everyone)
         awards = find_awards(links, tags, resolver, directory)
 
-        unnumbered = [
-            funder_record(mention.text, resolver.resolve(mention, None))
-            for mention in credited_mentions(crediting, mentions, links, stages.credits)
-        ]
-        unnumbered += [tagged_funder(tag, None, resolver, directory) for tag in tags if not any(tagged_numbers(tag))]
-        funders = new_funders(unnumbered, [award.funder for award in awards if award.funder], directory)
-        return Findings(awards, funders, len(passages))
+        credited = find_credits(crediting, mentions, links, stages.statement.credits)
+        credits = gather_credits(credited, tags, [each.funder for each in awards if each.funder], resolver, directory)
+        holders = find_recipients(
+            links, [each.mention for each in credited], article.byline, stages.statement.recipients
+        )
+        awards = [award._replace(recipients=holders.of(award.numbers)) for award in awards]
+        for credit in credits:
+            credit.recipients = holders.of(credit.mentions)
+
+        no_funding = None if awards or credits else find_no_funding(article.blocks)
+        quoted = _quoted(crediting, awards, credits) + ([no_funding.passage] if no_funding else [])
+        statements = select_statements(article.blocks, passages, quoted)
+        return Findings(awards, credits, no_funding.evidence if no_funding else None, statements, len(passages))
+
+
+def _quoted(passages: list[Passage], awards: list[Award], credits: list[CreditedFunder]) -> list[Passage]:
+    sentences = {award.attribution.number.sentence for award in awards}
+    sentences.update([credit.mentions[0].sentence for credit in credits if credit.mentions])
+    return [passage for passage in passages if passage.sentence in sentences]
 
 
 def grant_of(award: Award, calibration: Calibration, threshold: float) -> Grant:
     attribution, number = award.attribution, award.attribution.number
     confidence = calibration.confidence(award)
     reason = review_reason(award, confidence, threshold)
-    evidence = evidence_of(number.sentence, number.start, number.end)
     grant: Grant = {
         "number": number.text,
         "canonical": attribution.canonical,
         "nih": attribution.nih,
         "funder": award.funder,
+        "recipients": list(award.recipients),
         "found_in": "tags" if not award.in_text else "both" if award.in_tags else "text",
         "confidence": confidence,
         "status": "review" if reason else "accepted",
-        "evidence": evidence if award.in_text else None,
+        "evidence": evidence_of(number.sentence, number.start, number.end) if award.in_text else None,
     }
     if reason:
         grant["reason"] = reason

@@ -1,5 +1,6 @@
 """The grant model: all that was learned, and how it is laid out in the model file."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -7,18 +8,27 @@ import numpy as np
 
 from grantline.errors import ModelError
 from grantline.grants.awards.confidence import Calibration
+from grantline.grants.credits.confidence import CreditCalibration
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase, knowledge_base_with, names_only
 from grantline.grants.funders.resolve import CountryOdds
 from grantline.grants.numbers.bayes import NaiveBayes
 from grantline.grants.numbers.finding import Method
 from grantline.grants.scoring.ranker import Linear, Ranker, Trees
-from grantline.model.file import ModelFile
+from grantline.model.file import ModelFile, read_model_file
 
 KIND = "grants"
 # Users' model files must keep working: when features change, keep the old ones for the files that name this version.
 FEATURE_VERSION = 1
 DEFAULT_MODEL = Path(__file__).with_name("default.model")
+
+
+class StatementStages(NamedTuple):
+    """The statement stages read what a funding statement says besides its numbers."""
+
+    credits: Ranker
+    credit_calibration: CreditCalibration
+    recipients: Ranker
 
 
 class Stages(NamedTuple):
@@ -27,7 +37,7 @@ class Stages(NamedTuple):
     bayes: NaiveBayes
     numbers: Ranker
     links: Ranker
-    credits: Linear
+    statement: StatementStages
     directory: KnowledgeBase
     country_odds: CountryOdds
 
@@ -45,7 +55,7 @@ class GrantModel:
                 NaiveBayes(bayes["features"], parts["bayes.p"], parts["bayes.q"], bayes["prior"]),
                 _ranker(parts, "numbers"),
                 _ranker(parts, "links"),
-                Linear(**parts["credits"]),
+                _statement_stages(parts) if "recipients" in parts else packaged_statement_stages(),
                 knowledge_base_with(names_only([Entry(*row) for row in funders["entries"]]), funders["bare_names"]),
                 funders["country_odds"],
             )
@@ -58,6 +68,17 @@ class GrantModel:
         return GrantModel, (self._file,)
 
 
+@cache
+def packaged_statement_stages() -> StatementStages:
+    """For a model file from before these stages, and for training without their labels."""
+    return _statement_stages(read_model_file(DEFAULT_MODEL).parts)
+
+
+def _statement_stages(parts: dict[str, Any]) -> StatementStages:
+    calibration = CreditCalibration(**parts["credits.calibration"])
+    return StatementStages(_ranker(parts, "credits"), calibration, _ranker(parts, "recipients"))
+
+
 def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict[str, Any]:
     bayes, directory = stages.bayes, stages.directory
     return {
@@ -66,7 +87,9 @@ def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict
         "bayes.q": bayes.q,
         **_ranker_parts(stages.numbers, "numbers"),
         **_ranker_parts(stages.links, "links"),
-        "credits": _linear_parts(stages.credits),
+        **_ranker_parts(stages.statement.credits, "credits"),
+        "credits.calibration": stages.statement.credit_calibration._asdict(),
+        **_ranker_parts(stages.statement.recipients, "recipients"),
         "funders": {
             "entries": [list(entry) for entry in directory.own_entries],
             "bare_names": directory.bare_names,

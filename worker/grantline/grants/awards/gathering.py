@@ -13,7 +13,7 @@ from grantline.grants.numbers.finding import check_count
 from grantline.grants.numbers.number import Number, same_number
 from grantline.grants.numbers.tags import tagged_numbers
 from grantline.grants.text.spelling import digits_of
-from grantline.records import Funder
+from grantline.records import Funder, Recipient
 
 _MOST_NAMESAKES: Final = 20  # awards with the same digits to compare with, which keeps the cost linear
 _WELLCOME_SERIAL: Final = re.compile(r"\d{6}(?=/[A-Z]/)")
@@ -28,6 +28,8 @@ class Award(NamedTuple):
     in_text: bool
     in_tags: bool
     tags_agree: bool | None  # on the funder; None unless both the text and the tags name one
+    numbers: tuple[Number, ...] = ()  # every place in the text that gives it
+    recipients: tuple[Recipient, ...] = ()
 
 
 def find_awards(
@@ -54,7 +56,11 @@ def _gather(attributions: list[Attribution], directory: KnowledgeBase) -> list[A
             for key in keys:
                 by_digits.setdefault(key, []).append(group)
         group.append(attribution)
-    return [_award(group, directory) for group in groups]
+    return [_award(group, directory)._replace(numbers=_in_text(group)) for group in groups]
+
+
+def _in_text(group: list[Attribution]) -> tuple[Number, ...]:
+    return tuple([attribution.number for attribution in group if attribution.link])
 
 
 def _serial(attribution: Attribution) -> str:

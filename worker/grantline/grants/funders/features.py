@@ -1,14 +1,11 @@
 """What the models see of a mention by itself. A change needs a new FEATURE_VERSION."""
 
 from math import log1p
-from typing import Final
 
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.scoring.ranker import Features
 from grantline.grants.text.lexicon import Role
-from grantline.grants.text.words import Sentence, Word
-
-_CREDIT_REACH: Final = 30
+from grantline.grants.text.words import Sentence
 
 
 def mention_features(mention: Mention) -> Features:
@@ -16,25 +13,6 @@ def mention_features(mention: Mention) -> Features:
     if mention.features is None:
         mention.features = _features(mention)
     return mention.features
-
-
-def credit_features(mention: Mention) -> list[Features]:
-    """For the model that says whether a mention is credited as a funder at all."""
-    words, first, stop = mention.sentence.words, mention.span.first_word, mention.span.stop_word
-    before = words[max(0, first - _CREDIT_REACH) : first]
-    nearest = next((word.term for word in reversed(before) if word.role in (Role.SUPPORT, Role.GRANT)), "")
-    terms = [f"credit:{nearest}|{mention.strong}"]
-    _add_small_words(terms, "earlier:", before)
-    _add_small_words(terms, "later:", words[stop : stop + 5])
-    return [mention_features(mention), Features(terms)]
-
-
-def _add_small_words(terms: list[str], prefix: str, words: list[Word]) -> None:
-    seen = set()
-    for word in words:
-        if not word.capitalized and word.folded not in seen:
-            seen.add(word.folded)
-            terms.append(prefix + word.folded)
 
 
 def _features(mention: Mention) -> Features:

@@ -44,8 +44,8 @@ _NO_ROLE: Final = re.compile(
 class Passage:
     """A passage is a sentence that could speak of funding."""
 
-    def __init__(self, text: str, zone: Zone, previous: str, may_hold_number: bool, may_credit: bool) -> None:
-        self.text, self.zone = text, zone
+    def __init__(self, text: str, block: Block, previous: str, may_hold_number: bool, may_credit: bool) -> None:
+        self.text, self.block, self.zone = text, block, _zone(text, block)
         self.previous = previous  # the sentence before, in the same zone
         self.may_hold_number = may_hold_number
         self.may_credit = may_credit  # a funder, with or without a number
@@ -85,7 +85,7 @@ def _passages(blocks: list[Block]) -> list[Passage]:
                 numbered = has_digit(text)
                 credits = cued[index] and not _NO_ROLE.search(text)
                 if numbered or credits:
-                    passages.append(Passage(text, _zone(text, block), previous, numbered, credits))
+                    passages.append(Passage(text, block, previous, numbered, credits))
                 # Each item of a list of bare numbers looks back to the name above the list.
                 previous = text if _HAS_A_WORD.search(text) else previous
             previous_zone = block.zone
@@ -103,7 +103,7 @@ def _cued_passages(block: Block) -> list[Passage]:
         numbered = near_a_cue and has_digit(text) and _NUMBER_LIKE.search(text) is not None
         credits = cued[index] and block.zone is not Zone.DISCLOSURE and _names_a_giver(text)
         if numbered or credits:
-            passages.append(Passage(text, _zone(text, block), texts[index - 1] if index else "", numbered, credits))
+            passages.append(Passage(text, block, texts[index - 1] if index else "", numbered, credits))
     return passages
 
 

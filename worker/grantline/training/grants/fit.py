@@ -8,7 +8,7 @@ from grantline.evaluation.matching import match_grants
 from grantline.grants.awards.confidence import UNCALIBRATED, Calibration
 from grantline.grants.finder import Finder, grant_of
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts
+from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts, packaged_statement_stages
 from grantline.grants.numbers.finding import Method
 from grantline.model.file import pack
 from grantline.training.grants.corpus.documents import Document, lot, reworded, varied
@@ -16,7 +16,8 @@ from grantline.training.grants.fitting import examples
 from grantline.training.grants.fitting.bayes import fit_bayes
 from grantline.training.grants.fitting.calibration import fit_calibration
 from grantline.training.grants.fitting.funders import fit_country_odds, fit_directory
-from grantline.training.grants.fitting.ranker import fit_linear, fit_ranker
+from grantline.training.grants.fitting.ranker import fit_ranker
+from grantline.training.grants.fitting.statement import fit_statement
 from grantline.training.grants.report.figures import figures_of
 from grantline.version import __version__
 
@@ -37,6 +38,8 @@ def train_model(
     held_out = [document for document in documents if is_held_out(document)]
     fitted_to = [document for document in documents if not is_held_out(document)]
     stages = fit_stages(fitted_to, registry, t, progress)
+    statement = fit_statement(documents, Finder(stages, stages.directory, Method.TREES))
+    stages = stages._replace(statement=statement)
     finders = {method: Finder(stages, stages.directory, method) for method in Method}
     calibrations = {
         method: fit_calibration([*map(varied, held_out)], finders[method]) for method in progress(Method, "Calibrating")
@@ -69,15 +72,13 @@ def fit_stages(documents: Sequence[Document], registry: KnowledgeBase, t: float,
         examples.lesson_of(reworded(varied(document)), directory) for document in progress(documents, "Aligning labels")
     ]
     bayes = fit_bayes(examples.bayes_examples(lessons), t)
-    credited = list(examples.credit_examples(lessons))
     steps: list[Callable[[], Any]] = [
         lambda: fit_ranker(list(examples.number_examples(lessons, bayes)), "grant numbers", exclusive=False),
         lambda: fit_ranker(list(examples.link_examples(lessons, directory)), "funders of numbers", exclusive=True),
-        lambda: fit_linear([terms for terms, _ in credited], [right for _, right in credited]),
     ]
-    numbers, links, credits = (step() for step in progress(steps, "Fitting"))
+    numbers, links = (step() for step in progress(steps, "Fitting"))
     country_odds = fit_country_odds(examples.number_countries(lessons, directory))
-    return Stages(bayes, numbers, links, credits, directory, country_odds)
+    return Stages(bayes, numbers, links, packaged_statement_stages(), directory, country_odds)
 
 
 def _held_out_figures(documents: Sequence[Document], finder: Finder, calibration: Calibration) -> dict[str, float]:

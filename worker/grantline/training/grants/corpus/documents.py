@@ -5,7 +5,7 @@ import random
 import re
 from dataclasses import dataclass, replace
 
-from grantline.article import Article, Block, Zone
+from grantline.article import Article, Block, Metadata, Zone
 from grantline.evaluation.labels import Truth
 from grantline.grants.text.cues import FUNDING_ZONES, has_cue
 from grantline.grants.text.lexicon import Role
@@ -47,7 +47,7 @@ def make_document(article_id: str, whole: Article, truth: Truth, funders: tuple[
         blocks = [block for block in others if block.zone is zone]
         for block in chance.sample(blocks, min(count, len(blocks))):
             plain.append(Block(chance.choice(split_sentences(block.text) or [""]), zone))
-    return Document(article_id, Article(whole.format, kept, awards=whole.awards), truth, tuple(plain), funders)
+    return Document(article_id, replace(whole, blocks=kept, metadata=Metadata), truth, tuple(plain), funders)
 
 
 def varied(document: Document) -> Document:

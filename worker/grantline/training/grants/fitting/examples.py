@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from grantline.evaluation.labels import Label
 from grantline.grants.awards.attributions import written_funder
-from grantline.grants.funders.features import credit_features
 from grantline.grants.funders.mentions import Mention, MentionIndex
 from grantline.grants.funders.registry.entry import name_key
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
@@ -15,7 +14,6 @@ from grantline.grants.numbers.bayes import NaiveBayes
 from grantline.grants.numbers.features import number_choices
 from grantline.grants.numbers.finding import Method, relevant_passages
 from grantline.grants.numbers.number import Number
-from grantline.grants.scoring.ranker import terms_of
 from grantline.grants.text.passages import select_passages
 from grantline.grants.text.words import Sentence
 from grantline.training.grants.corpus.alignment import Aligned, align
@@ -74,16 +72,6 @@ def link_examples(lessons: Sequence[Lesson], directory: KnowledgeBase) -> Iterat
                 # Nor does a label that takes the funder from the number itself.
                 if any(verdicts) or (document.links_funders and not number.implied):
                     yield from (Example(*pair, fold) for pair in zip(choices, verdicts, strict=True))
-
-
-def credit_examples(lessons: Sequence[Lesson]) -> Iterator[tuple[list[str], bool]]:
-    for document, sentences, mentions, _ in lessons:
-        if document.funders is not None:
-            credited = {name_key(name.partition("(")[0]) for name in document.funders}
-            for passage, *_ in sentences:
-                verdicts = (name_key(mention.text) in credited for mention in mentions.of(passage))
-                terms = (terms_of(credit_features(mention)) for mention in mentions.of(passage))
-                yield from zip(terms, verdicts, strict=True)
 
 
 def number_countries(lessons: Sequence[Lesson], directory: KnowledgeBase) -> Iterator[tuple[Number, str]]:

@@ -33,13 +33,6 @@ class Example(NamedTuple):
     fold: int
 
 
-def fit_linear(rows: Sequence[Sequence[str]], right: Sequence[bool]) -> Linear:
-    if len(set(right)) < 2:
-        return Linear({}, 1.0 if any(right) else -1.0)
-    vocabulary, matrix = _term_matrix(rows)
-    return _as_linear(_fit_logistic(matrix, np.array(right)), vocabulary)
-
-
 def fit_ranker(examples: Sequence[Example], subject: str, *, exclusive: bool) -> Ranker:
     """`exclusive` says that a contest has one winner at most.
 
