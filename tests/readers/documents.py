@@ -32,12 +32,13 @@ def word_paragraph(text, style=None):
     return f"<w:p>{properties}<w:r><w:t>{text}</w:t></w:r></w:p>"
 
 
-def docx(body, footnotes=None):
+def docx(body, footnotes=None, links=None, **others):
     namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    parts = {"word/document.xml": f"<w:document {namespace}><w:body>{body}</w:body></w:document>"}
+    insides = {"document": f"<w:body>{body}</w:body>", **others}
     if footnotes:
-        parts["word/footnotes.xml"] = f"<w:footnotes {namespace}><w:footnote>{footnotes}</w:footnote></w:footnotes>"
-    return zipped(parts)
+        insides["footnotes"] = f'<w:footnote w:id="2">{footnotes}</w:footnote>'
+    parts = {f"word/{name}.xml": f"<w:{name} {namespace}>{inside}</w:{name}>" for name, inside in insides.items()}
+    return zipped(parts | ({"word/_rels/document.xml.rels": links} if links else {}))
 
 
 def zipped(parts):

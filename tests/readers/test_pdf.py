@@ -122,6 +122,32 @@ def test_a_child_that_died_while_idle_is_replaced():
         assert process.extract(pdf(PROSE), 1) == pages
 
 
+def killed_at_work(process, signals):
+    """Has each of the next children get its signal as it is handed a file."""
+    running_child = process._running_child
+
+    def doomed():
+        child = running_child()
+        if signals:
+            os.kill(child.pid, signals.pop())
+            child.wait()
+        return child
+
+    process._running_child = doomed
+    return closing(process)
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGHUP, signal.SIGSEGV])
+def test_a_file_whose_child_is_killed_is_read_by_a_new_one(number):
+    with killed_at_work(PdfProcess(), [number]) as process:
+        assert process.extract(pdf(column([STATEMENT])), 1)[0]["pieces"][0][0] == STATEMENT
+
+
+def test_a_file_that_ends_two_children_is_refused():
+    with killed_at_work(PdfProcess(), [signal.SIGKILL] * 2) as process, pytest.raises(Refusal, match="killed twice"):
+        process.extract(pdf(PROSE), 1)
+
+
 def test_threads_get_their_own_answers():
     sentences = [f"Article {number}." for number in range(20)]
     with ThreadPoolExecutor(4) as pool:

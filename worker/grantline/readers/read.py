@@ -84,7 +84,7 @@ def _read(content: str | bytes, scanner: Scanner | None, utf8: bytes | None) -> 
 
         return reader.read(content)
     elif kind == "docx":
-        from grantline.readers import docx
+        from grantline.readers.docx import reader as docx
 
         return docx.read(content)
     warnings: list[str] = []

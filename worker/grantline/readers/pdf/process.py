@@ -20,6 +20,13 @@ _HEADER = struct.Struct("!III")
 _SCRIPT = Path(__file__).with_name("child.py")
 
 
+class _ChildDied(Exception):
+    """The child ended without an answer."""
+
+    def __init__(self, status: int) -> None:
+        self.status = status
+
+
 class PdfProcess:
     """One child serves file after file, and is replaced when it dies."""
 
@@ -37,7 +44,7 @@ class PdfProcess:
 
     def extract(self, content: bytes, wanted_pages: int) -> list[dict[str, Any]]:
         with self._lock:
-            answer = self._ask(content, wanted_pages)
+            answer = self._ask_until_answered(content, wanted_pages)
         match answer.get("failure"):
             case "pages":
                 raise limits.over_limit("pages", limits.MAX_PDF_PAGES)
@@ -54,6 +61,20 @@ class PdfProcess:
             child.kill()
             with suppress(BrokenPipeError), child:  # Closes the pipes and waits.
                 pass
+
+    def _ask_until_answered(self, content: bytes, wanted_pages: int) -> dict[str, Any]:
+        """A file is refused only if it ends two children, since the first may have died of something else."""
+        with suppress(_ChildDied):
+            return self._ask(content, wanted_pages)
+        try:
+            return self._ask(content, wanted_pages)
+        except _ChildDied as death:
+            if death.status == -signal.SIGKILL:
+                detail = "the process that read the PDF was killed twice, perhaps for want of memory"
+            else:
+                megabytes = self._memory_bytes // limits.MEGABYTE
+                detail = f"the PDF needs more than the limit of {megabytes} MB, or crashed its parser"
+            raise Refusal(Reason.OVER_LIMIT, detail) from None
 
     def _ask(self, content: bytes, wanted_pages: int) -> dict[str, Any]:
         child = self._running_child()
@@ -78,8 +99,7 @@ class PdfProcess:
             return Refusal(
                 Reason.OVER_LIMIT, f"the PDF takes over {self._seconds} s of CPU to read, which is the limit"
             )
-        megabytes = self._memory_bytes // limits.MEGABYTE
-        return Refusal(Reason.OVER_LIMIT, f"the PDF needs more than the limit of {megabytes} MB, or crashed its parser")
+        return _ChildDied(status)
 
     def _running_child(self) -> subprocess.Popen[bytes]:
         if self._child and self._child.poll() is None:

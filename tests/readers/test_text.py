@@ -1,8 +1,7 @@
 import pytest
 
-from grantline.errors import Reason, Refusal
 from grantline.readers.headings import zone_of_heading, zone_of_run_in_head
-from tests.readers.documents import STATEMENT, blocks, docx, word_paragraph, zipped
+from tests.readers.documents import blocks
 
 
 @pytest.mark.parametrize(
@@ -54,33 +53,3 @@ def test_a_statement_goes_on_past_a_page_break(page_break):
 
 def test_a_wrapped_word_is_no_heading():
     assert blocks("We list the\nreferences\nbelow.") == [("body", "We list the\nreferences\nbelow.")]
-
-
-def test_docx_headings_tables_and_footnotes():
-    cells = "".join(f"<w:tc>{word_paragraph(text)}</w:tc>" for text in ("NSF", "123456"))
-    body = word_paragraph("Funding", "Heading1") + f"<w:tbl><w:tr>{cells}</w:tr></w:tbl>"
-    body += "<w:p><w:r><w:rPr><w:b/></w:rPr><w:t>Outlook</w:t></w:r></w:p>" + word_paragraph("Good.")
-    expected = [("funding", "NSF | 123456"), ("body", "Good."), ("footnote", STATEMENT)]
-    assert blocks(docx(body, footnotes=word_paragraph(STATEMENT))) == expected
-
-
-def test_docx_runs_and_tracked_changes():
-    runs = """<w:r><w:t>DE</w:t><w:noBreakHyphen/><w:t>12</w:t></w:r><w:del><w:r><w:delText>9</w:delText></w:r></w:del>
-        <w:ins><w:r><w:t>34</w:t></w:r></w:ins><w:r><w:instrText>PAGE</w:instrText></w:r>
-        <w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>2</w:t></w:r>"""
-    assert blocks(docx(f"<w:p>{runs}</w:p>")) == [("body", "DE-1234")]
-
-
-@pytest.mark.parametrize(
-    ("content", "reason"),
-    [
-        (docx(word_paragraph(STATEMENT))[:-30], Reason.MALFORMED),
-        (zipped({"xl/workbook.xml": "<a/>"}), Reason.UNSUPPORTED_FORMAT),
-        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), Reason.ENCRYPTED),
-    ],
-    ids=["cut short", "spreadsheet", "password"],
-)
-def test_docx_refusals(content, reason):
-    with pytest.raises(Refusal) as refusal:
-        blocks(content)
-    assert refusal.value.reason is reason
