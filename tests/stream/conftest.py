@@ -45,6 +45,7 @@ def own_broker(tmp_path_factory):
         },
         "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
         "super.users": "User:ANONYMOUS;User:worker;User:CN=client",
+        "transaction.partition.verification.enable": "false",  # so that a hanging transaction can be staged
         "transaction.abort.timed.out.transaction.cleanup.interval.ms": "1000",
     }
     users = [f"--add-scram=SCRAM-SHA-{bits}=[name=worker,password={PASSWORD}]" for bits in (256, 512)]

@@ -1,6 +1,7 @@
 """Topics of a test's own on a real broker, and real workers on them."""
 
 import contextlib
+import time
 
 import orjson
 from prometheus_client.parser import text_string_to_metric_families
@@ -8,6 +9,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from grantline.stream.kafka.topics import Topics, create_topics
 from grantline.stream.tools.submit import Submitter
 from tests.stream.real_kafka import RealCluster
+from tests.stream.rig import Rig
 from tests.support.commands import grantline, http_get, running
 from tests.support.names import unique
 from tests.support.waiting import wait_for
@@ -44,6 +46,13 @@ class Deployment:
 
     def command(self, *arguments, **env):
         return grantline(*arguments, env=self.env | env)
+
+    @contextlib.contextmanager
+    def in_process(self, cluster=None, **models):
+        """A worker that the test turns by hand."""
+        rig = Rig(cluster or self.cluster, self.topics, clock=time, group=self.group, replica=self.group, **models)
+        with contextlib.closing(rig.worker):
+            yield rig
 
     @contextlib.contextmanager
     def worker(self, *arguments, **env):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from grantline.stream.kafka.messages import Message, Partition
-from grantline.stream.kafka.ports import BrokerError, OutOfRange, Reassigned, TooLarge
+from grantline.stream.kafka.ports import BrokerError, OutOfRange, Reassigned, TooLarge, TopicState
 
 
 class FakeClock:
@@ -28,6 +28,7 @@ class FakeCluster:
         self.told_limits = {}  # where the broker does not tell the truth, as when it may not describe a topic
         self.logs = defaultdict(list)
         self.firsts = defaultdict(int)
+        self.remakes = defaultdict(int)
         self.offsets = defaultdict(dict)
         self.generations = defaultdict(int)
         self.producers = {}
@@ -36,7 +37,7 @@ class FakeCluster:
         self.transaction_hangs = False
         self.rejoin_asked = False
         self.commit_seconds = 0
-        self.bytes_in_time = float("inf")  # what the link carries before a commit's deadline
+        self.bytes_a_second = float("inf")
         self.commit_faults = []  # for each coming commit: None, "lost" or "unacknowledged"
 
     def create(self, topic, limit=1 << 20):
@@ -51,6 +52,13 @@ class FakeCluster:
 
     def delete_before(self, topic, offset):
         self.firsts[topic] = offset
+
+    def remake(self, topic):
+        """Like Kafka, it forgets the groups' offsets there."""
+        self.logs[topic], self.firsts[topic] = [], 0
+        self.remakes[topic] += 1
+        for offsets in self.offsets.values():
+            offsets.pop(Partition(topic, 0), None)
 
     def rebalance(self, group):
         self.generations[group] += 1
@@ -67,10 +75,42 @@ class FakeCluster:
         self.reach()
         return FakeConsumer(self, group, topics)
 
-    def transactional_producer(self, transactional_id, batch_bytes):
+    def inspector(self):
         self.reach()
-        self.producers[transactional_id] = FakeProducer(self)
+        return FakeInspector(self)
+
+    def transactional_producer(self, transactional_id, batch_bytes, seconds=8):
+        self.reach()
+        self.producers[transactional_id] = FakeProducer(self, seconds)
         return self.producers[transactional_id]
+
+
+class FakeInspector:
+    """Its transactions end at once, so none is ever open. Those that hang are tested on a real broker."""
+
+    def __init__(self, cluster):
+        self.cluster = cluster
+
+    def topics(self, names, seconds=10):
+        found = self.cluster.message_limits(names)
+        return {name: TopicState(f"id-{self.cluster.remakes[name]}", {Partition(name, 0): 0}) for name in found}
+
+    def first_offsets(self, partitions):
+        self.cluster.reach()
+        return {partition: self.cluster.firsts[partition.topic] for partition in partitions}
+
+    def end_offsets(self, partitions, seconds=10, committed=True):
+        self.cluster.reach()
+        return {partition: len(self.cluster.logs[partition.topic]) for partition in partitions}
+
+    def is_ending(self, transactional_id):
+        return False
+
+    def producers(self, partitions):
+        return set(), set()
+
+    def close(self):
+        pass
 
 
 class FakeConsumer:
@@ -78,6 +118,7 @@ class FakeConsumer:
         self.cluster, self.group = cluster, group
         self.partitions = sorted(Partition(topic, 0) for topic in topics)
         self.positions = {}
+        self.paused = set()
         self.generation = None
 
     def poll(self, seconds):
@@ -97,11 +138,30 @@ class FakeConsumer:
         return None
 
     def next_fetched(self):
-        for partition, offset in self.positions.items():
-            if self.cluster.firsts[partition.topic] <= offset < len(self.cluster.logs[partition.topic]):
-                self.positions[partition] += 1
-                return self.cluster.logs[partition.topic][offset]
+        for partition in self._behind():
+            self.positions[partition] += 1
+            return self.cluster.logs[partition.topic][self.positions[partition] - 1]
         return None
+
+    def _behind(self):
+        return [
+            partition
+            for partition, offset in self.positions.items()
+            if self.cluster.firsts[partition.topic] <= offset < len(self.cluster.logs[partition.topic])
+            if partition not in self.paused
+        ]
+
+    def is_behind(self):
+        return bool(self._behind())
+
+    def is_downloading(self):
+        return False
+
+    def pause(self, partitions):
+        self.paused |= set(partitions)
+
+    def resume(self, partitions):
+        self.paused -= set(partitions)
 
     def membership(self):
         return None if self.generation is None else (self.group, self.generation)
@@ -118,14 +178,6 @@ class FakeConsumer:
             raise BrokerError("could not read the group's offsets")
         return {partition: at for partition, at in self.cluster.offsets[self.group].items() if partition in partitions}
 
-    def first_offsets(self, partitions):
-        self.cluster.reach()
-        return {partition: self.cluster.firsts[partition.topic] for partition in partitions}
-
-    def end_offsets(self, partitions, seconds=10):
-        self.cluster.reach()
-        return {partition: len(self.cluster.logs[partition.topic]) for partition in partitions}
-
     def position(self, partition):
         return self.positions.get(partition)
 
@@ -139,8 +191,8 @@ class FakeConsumer:
 
 
 class FakeProducer:
-    def __init__(self, cluster):
-        self.cluster = cluster
+    def __init__(self, cluster, seconds):
+        self.cluster, self.seconds = cluster, seconds
         self.spent = False
 
     def commit(self, messages, offsets, membership):
@@ -154,7 +206,7 @@ class FakeProducer:
         for message in messages:
             if len(message.key or b"") + len(message.value or b"") > cluster.limits[message.topic]:
                 raise TooLarge(message)
-        if sum(message.size for message in messages) > cluster.bytes_in_time:
+        if sum(message.size for message in messages) > cluster.bytes_a_second * self.seconds:
             fault = "lost"
         if fault != "lost":
             for message in messages:

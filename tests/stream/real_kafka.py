@@ -43,6 +43,12 @@ class RealCluster(KafkaCluster):
         with self.admin() as admin:
             admin.delete_records({TopicPartition(topic, 0): offset})
 
+    def remake(self, topic, partitions=1):
+        with self.admin() as admin:
+            admin.delete_topics([topic])
+        wait_for(lambda: not self.partitions([topic]), "the topic to go")
+        self.create(topic, partitions=partitions)
+
     def admin(self):
         return contextlib.closing(kafka.KafkaAdminClient(bootstrap_servers=self.bootstrap))
 

@@ -1,4 +1,4 @@
-"""A worker on the fake cluster, turned by hand."""
+"""A worker that is turned by hand, by default on the fake cluster."""
 
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.pipeline import Pipeline
@@ -11,6 +11,7 @@ from grantline.stream.worker.models import Models, ModelSettings
 from grantline.stream.worker.session import StreamSettings
 from grantline.stream.worker.tally import Tally
 from tests.stream.fake_kafka import FakeCluster
+from tests.support.waiting import wait_for
 
 TOPICS = Topics()
 
@@ -23,13 +24,23 @@ def fake_cluster(topics=TOPICS):
 
 
 class Rig:
-    def __init__(self, cluster=None, topics=TOPICS, policy="earliest", stall_seconds=60, **models):
+    def __init__(
+        self,
+        cluster=None,
+        topics=TOPICS,
+        policy="earliest",
+        stall_seconds=60,
+        clock=None,
+        group="group",
+        replica="replica",
+        **models,
+    ):
         self.cluster, self.topics = cluster or fake_cluster(topics), topics
-        self.clock = self.cluster.clock
+        self.clock = clock or self.cluster.clock
         self.metrics = Metrics()
         self.health, tally = Health(self.metrics, self.clock, stall_seconds), Tally(self.metrics, self.clock)
         self.models = Models(ModelSettings(**{"model": DEFAULT_MODEL, **models}), tally)
-        settings = StreamSettings(topics, "group", "replica", policy)
+        settings = StreamSettings(topics, group, replica, policy)
         self.worker = Worker(self.cluster, settings, self.models, self.health, tally, self.clock)
 
     def send(self, *events):
@@ -39,6 +50,15 @@ class Rig:
     def run(self, steps=20):
         for _ in range(steps):
             self.worker.step()
+
+    def run_until(self, condition):
+        return wait_for(
+            lambda: self.run(1) or condition(), lambda: f"a worker that says: {self.health.unready()}", pause=0
+        )
+
+    def process(self, count):
+        """Turns until so many events have been committed in all."""
+        self.run_until(lambda: self.metric("processing_seconds_count") >= count)
 
     def reload(self):
         for reloader in self.models.reloaders.values():

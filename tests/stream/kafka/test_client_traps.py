@@ -18,7 +18,6 @@ from kafka.protocol.producer import ProduceRequest
 from kafka.record import util
 from kafka.structs import OffsetAndMetadata, TopicPartition
 
-from grantline.stream.kafka import settings as client_settings
 from grantline.stream.kafka.messages import Checkpoint, Outgoing, Partition
 from grantline.stream.kafka.ports import BrokerError, Reassigned
 from tests.stream.real_kafka import RealCluster, join
@@ -139,18 +138,18 @@ def test_offsets_of_an_aborted_transaction_ride_along_with_the_next(lab):
     assert lab.committed() == {0: 1, 1: 1}
 
 
-def test_commit_has_no_timeout_and_poll_hides_an_outage(lab, own_broker, monkeypatch):
+def test_commit_has_no_timeout_and_poll_hides_an_outage(lab, own_broker):
     consumer = lab.consumer()
     membership = join(consumer)
     for partition in (lab.first, lab.second):
         consumer.seek(partition, 0)
     ours = lab.producer()
+    ours._commit_seconds = 1
     impatient = RealCluster(lab.bootstrap, request_timeout_ms=2000, delivery_timeout_ms=3000, max_block_ms=3000)
     bare = impatient.transactional_producer(unique("bare"), 1000)
     lab.stack.callback(bare.close)
     bare._client.begin_transaction()
     bare.deliver([lab.message()], 60)
-    monkeypatch.setattr(client_settings, "COMMIT_SECONDS", 1)
 
     with own_broker.down():
         committing = threading.Thread(target=bare._client.commit_transaction, daemon=True)

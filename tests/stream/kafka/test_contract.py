@@ -35,6 +35,7 @@ def kafka(request):
             partition=Partition(source, 0),
             consumer=consumer,
             producer=producer,
+            inspector=stack.enter_context(contextlib.closing(cluster.inspector())),
         )
 
 
@@ -50,9 +51,9 @@ def test_messages_offsets_and_notes_commit_together(kafka):
     assert consumer.committed([kafka.partition]) == {}
 
     sent = [Outgoing(kafka.target, b"a", b"1", [("h", b"v")]), Outgoing(kafka.target, b"b", None, [])]
-    kafka.producer().commit(sent, {kafka.partition: Checkpoint(7, "note")}, membership)
+    kafka.producer().commit(sent, {kafka.partition: Checkpoint(7, "note", "id")}, membership)
 
-    assert consumer.committed([kafka.partition]) == {kafka.partition: Checkpoint(7, "note")}
+    assert consumer.committed([kafka.partition]) == {kafka.partition: Checkpoint(7, "note", "id")}
     read = wait_for(lambda: kafka.cluster.read(kafka.target))
     assert [(m.key, m.value, m.headers) for m in read] == [(m.key, m.value, m.headers) for m in sent]
     assert kafka.cluster.message_limits([kafka.target, unique("absent")]) == {kafka.target: 10_000}
@@ -67,7 +68,7 @@ def test_messages_come_in_order_and_again_after_a_seek(kafka):
 
     assert [next_message(consumer).key, consumer.next_fetched().key, consumer.next_fetched().key] == [b"a", b"b", b"c"]
     assert consumer.next_fetched() is None
-    assert consumer.position(kafka.partition) == consumer.end_offsets([kafka.partition])[kafka.partition] == 3
+    assert consumer.position(kafka.partition) == kafka.inspector.end_offsets([kafka.partition])[kafka.partition] == 3
     consumer.seek(kafka.partition, 1)
     assert next_message(consumer).key == b"b"
 
@@ -138,4 +139,25 @@ def test_an_offset_out_of_range_is_never_reset_in_silence(kafka, offset):
     with pytest.raises(OutOfRange) as error:
         next_message(consumer)
     assert error.value.offsets == {kafka.partition: offset}
-    assert consumer.first_offsets([kafka.partition]) == {kafka.partition: 1}
+    assert kafka.inspector.first_offsets([kafka.partition]) == {kafka.partition: 1}
+
+
+def test_a_paused_partition_keeps_its_place(kafka):
+    for key in (b"a", b"b", b"c"):
+        kafka.cluster.append(kafka.source, key, b"")
+    consumer = kafka.consumer()
+    join(consumer)
+    consumer.seek(kafka.partition, 0)
+    assert (next_message(consumer).key, consumer.is_behind()) == (b"a", True)
+
+    consumer.pause([kafka.partition])
+    assert (consumer.poll(0), consumer.next_fetched(), consumer.is_behind()) == (None, None, False)
+    consumer.resume([kafka.partition])
+    assert [consumer.poll(0).key, consumer.next_fetched().key, consumer.is_behind()] == [b"b", b"c", False]
+
+
+def test_a_topic_made_anew_has_another_id(kafka):
+    before = kafka.inspector.topics([kafka.source, unique("absent")])
+    assert {name: topic.leader_epochs for name, topic in before.items()} == {kafka.source: {kafka.partition: 0}}
+    kafka.cluster.remake(kafka.source)
+    assert kafka.inspector.topics([kafka.source])[kafka.source].id != before[kafka.source].id

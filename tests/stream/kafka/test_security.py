@@ -1,12 +1,9 @@
 """TLS, mutual TLS, SASL and access rights, against a real broker."""
 
-import dataclasses
-
 import kafka
 import pytest
-from kafka.admin import ACL, ACLOperation, ACLPermissionType, ACLResourcePatternType, ResourcePattern, ResourceType
 
-from grantline.errors import UsageError
+from grantline.errors import GrantlineError, UsageError
 from grantline.stream.kafka import settings as client_settings
 from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import SASL_MECHANISMS, Connection
@@ -15,6 +12,7 @@ from grantline.stream.tools.tail import read_topics
 from tests.stream.articles import event, keys
 from tests.stream.deployment import Deployment
 from tests.stream.kafka.certificates import KEY_PASSWORD
+from tests.stream.kafka.rights import as_guest
 from tests.stream.real_kafka import RealCluster
 from tests.support.names import unique
 
@@ -23,6 +21,8 @@ def connect(broker, listener, mechanism="PLAIN", **changes):
     folder, fields = broker.certificates, {}
     if listener != "LOGIN":
         fields |= {"tls_ca": "ca.crt"}
+    else:
+        fields |= {"security_protocol": "SASL_PLAINTEXT"}
     if listener == "MUTUAL":
         fields |= {"tls_cert": "client.crt", "tls_key": "client.key", "tls_key_password": KEY_PASSWORD}
     if "LOGIN" in listener:
@@ -68,6 +68,11 @@ def test_a_refusal_names_its_cause(own_broker, listener, fields, cause):
         KafkaCluster(connect(own_broker, listener, **fields)).partitions(["any"])
 
 
+def test_by_default_no_password_goes_to_a_listener_without_tls(own_broker):
+    with pytest.raises(GrantlineError, match="--security-protocol SASL_PLAINTEXT"):
+        KafkaCluster(connect(own_broker, "LOGIN", security_protocol=None)).partitions(["any"])
+
+
 def test_the_librarys_own_crl_setting_is_broken(own_broker):
     folder = own_broker.certificates
     tls = {
@@ -102,8 +107,13 @@ def test_a_worker_runs_over_mutual_tls_and_over_scram_and_logs_no_secret(own_bro
             assert KEY_PASSWORD not in replica.command.output and own_broker.password not in replica.command.output
 
 
+def plain_login(broker, user):
+    address = f"--bootstrap={broker.addresses['LOGIN']}"
+    return [address, "--security-protocol=SASL_PLAINTEXT", "--sasl-mechanism=PLAIN", f"--sasl-username={user}"]
+
+
 def test_a_refused_login_ends_the_worker_with_one_line(own_broker):
-    login = ["--bootstrap", own_broker.addresses["LOGIN"], "--sasl-mechanism", "PLAIN", "--sasl-username", "worker"]
+    login = plain_login(own_broker, "worker")
     result = Deployment(own_broker.bootstrap).command(
         "run", *login, "--log-level", "warning", GRANTLINE_SASL_PASSWORD="guess-93"
     )
@@ -117,19 +127,8 @@ def test_the_rights_that_the_docs_list_are_enough(own_broker):
     with pytest.raises(UsageError, match=f"TopicAuthorizationFailed.*{topics.input}"):
         KafkaCluster(guest).message_limits([topics.input])
 
-    def allow(operation, kind, name, match=ACLResourcePatternType.LITERAL):
-        return ACL("User:guest", "*", operation, ACLPermissionType.ALLOW, ResourcePattern(kind, name, match))
-
-    rights = [
-        *(allow(ACLOperation.READ, ResourceType.TOPIC, name) for name in (topics.input, topics.feedback)),
-        *(allow(ACLOperation.WRITE, ResourceType.TOPIC, name) for name in dataclasses.astuple(topics)[1:4]),
-        allow(ACLOperation.READ, ResourceType.GROUP, deployment.group),
-        allow(ACLOperation.WRITE, ResourceType.TRANSACTIONAL_ID, deployment.group, ACLResourcePatternType.PREFIXED),
-    ]
-    with deployment.cluster.admin() as admin:
-        admin.create_acls(rights)
-    login = ["--bootstrap", guest.bootstrap, "--sasl-mechanism", "PLAIN", "--sasl-username", "guest"]
-    with deployment.worker(*login, GRANTLINE_SASL_PASSWORD=own_broker.password):
+    as_guest(own_broker, deployment)
+    with deployment.worker(*plain_login(own_broker, "guest"), GRANTLINE_SASL_PASSWORD=own_broker.password):
         deployment.send(event("a"))
         assert keys(deployment.output(1)) == ["a"]
     limits = KafkaCluster(guest).message_limits([topics.output])

@@ -1,9 +1,11 @@
-"""The wiring of the quality signals. Their arithmetic is tested in tests/quality."""
+"""The wiring of the quality signals. Their arithmetic is tested in tests/feedback."""
 
 import orjson
 
+from grantline.stream.monitoring.feedback import FeedbackCounter
 from tests.stream.articles import FUNDED, event, records
-from tests.stream.rig import TOPICS, Rig
+from tests.stream.fake_kafka import FakeConsumer
+from tests.stream.rig import TOPICS, Rig, before_processing
 
 
 def published():
@@ -75,3 +77,36 @@ def test_agreement_with_tags_is_counted():
     rig.run()
     model = records(rig.output)[0]["model"]
     assert [rig.metric("tag_agreement_total", model=model, found_in=place) for place in ("both", "text")] == [1, 0]
+
+
+def reread_by_a_successor(rig, record, count):
+    for number in range(count):
+        judge(rig, record, f"old-{number}", [])
+    rig.run()
+    rig.worker.close()
+    return Rig(rig.cluster)
+
+
+def test_articles_do_not_wait_while_old_feedback_is_read_again(monkeypatch):
+    rig, record = published()
+    successor = reread_by_a_successor(rig, record, 500)
+    read = []
+    monkeypatch.setattr(FeedbackCounter, "enter", lambda _, message: read.append(message) or rig.clock.sleep(0.002))
+    before_processing(monkeypatch, lambda _: rig.clock.sleep(0.01))
+    monkeypatch.setattr(FakeConsumer, "_behind", lambda self, real=FakeConsumer._behind: real(self)[::-1])
+    rig.send(*map(event, map(str, range(100))))
+    while len(rig.output) < 101:
+        successor.run(1)
+    assert 0 < len(read) < 200
+    successor.run(50)
+    assert len(read) == 500
+
+
+def test_no_more_is_read_again_than_can_be_remembered(monkeypatch):
+    rig, record = published()
+    successor = reread_by_a_successor(rig, record, 30)
+    monkeypatch.setattr("grantline.stream.monitoring.feedback.REMEMBERED_IDS", 10)
+    judge(rig, record, "beyond reach", [], supersedes="old-19")
+    judge(rig, record, "within reach", [], supersedes="old-20")
+    successor.run()
+    assert successor.metric("feedback_messages_total", result="unmatched") == 1

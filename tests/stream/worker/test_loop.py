@@ -9,6 +9,7 @@ from structlog.testing import capture_logs
 from grantline.errors import GrantlineError, UsageError
 from grantline.events import parse_event
 from grantline.stream.kafka import headers
+from grantline.stream.kafka.messages import Checkpoint, Partition
 from grantline.stream.kafka.topics import Topics
 from grantline.stream.worker import batch
 from tests.stream.articles import event, keys, records
@@ -189,16 +190,74 @@ def test_batches_grow_when_commits_are_slow(monkeypatch):
 def test_batches_shrink_until_a_slow_link_carries_them_and_grow_again():
     rig = Rig()
     large = [(b"k", b"{" * 500_000)] * 12
-    rig.cluster.bytes_in_time = 1_200_000
+    rig.cluster.bytes_a_second = 150_000
     rig.send(*large)
     rig.run(40)
     assert len(rig.letters) == 12
 
-    rig.cluster.bytes_in_time = float("inf")
+    rig.cluster.bytes_a_second = float("inf")
     for _ in range(3):
         rig.send(*large)
         rig.run()
     assert rig.cluster.commits[-1] == 12
+
+
+def test_one_large_event_gets_the_time_that_its_bytes_need_and_is_no_stall():
+    rig = Rig()
+    rig.cluster.create(TOPICS.dead_letters, 16 << 20)
+    rig.cluster.bytes_a_second, rig.cluster.commit_seconds = 100_000, 120
+    rig.send((b"large", b"{" * 12_000_000))
+    rig.run(2)
+    assert (keys(rig.letters), rig.metric("transactions_total", result="failed")) == (["large"], 0)
+    assert rig.health.stalled() is None
+
+    rig.send(event("a"))
+    rig.run()
+    assert (keys(rig.output), rig.cluster.producers["replica"].seconds) == (["a"], 8)
+
+
+@pytest.mark.parametrize("count", [1, 5], ids=["shorter than before", "longer"])
+def test_a_topic_made_anew_is_read_from_its_start_and_loudly(count):
+    rig = Rig()
+    rig.send(event("a"), event("b"))
+    rig.run()
+    rig.cluster.remake(TOPICS.input)
+    rig.send(*map(event, "vwxyz"[:count]))
+    with capture_logs() as logs:
+        rig.run()
+    assert keys(rig.output) == ["a", "b", *"vwxyz"[:count]]
+    assert [line["cause"] for line in logs if line["log_level"] == "error"] == [
+        "the topic article-events was made anew"
+    ]
+    assert rig.metric("offset_resets_total") == 1
+
+
+def test_an_offset_that_was_committed_as_its_topic_was_made_anew_is_not_believed():
+    rig = Rig()
+    rig.send(event("a"))
+    rig.run()
+    late = dict(rig.cluster.offsets["group"])
+    rig.cluster.remake(TOPICS.input)
+    rig.cluster.offsets["group"] = late
+    rig.send(event("y"), event("z"))
+    Rig(rig.cluster).run()
+    assert keys(rig.output) == ["a", "y", "z"]
+
+
+def test_an_offset_that_names_no_topic_id_is_believed():
+    rig = Rig()
+    rig.send(event("a"), event("b"))
+    rig.cluster.offsets["group"][Partition(TOPICS.input, 0)] = Checkpoint.of(1, "")
+    rig.run()
+    assert keys(rig.output) == ["b"]
+
+
+def test_a_topic_made_anew_stops_a_worker_that_is_told_to():
+    rig = Rig(policy="stop")
+    rig.run()
+    rig.cluster.remake(TOPICS.input)
+    with pytest.raises(GrantlineError, match="the topic article-events was made anew"):
+        rig.run()
 
 
 def test_a_group_whose_offsets_have_expired_says_that_it_starts_again():

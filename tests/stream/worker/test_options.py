@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from grantline.cli.commands import run
 from grantline.cli.main import main
+from grantline.stream.kafka.connection import Connection
 
 
 def test_every_option_of_run_is_a_variable_and_is_in_the_docs():
@@ -51,3 +52,9 @@ def test_other_settings_reach_the_clients(monkeypatch):
     CliRunner().invoke(main, ["run"], env={"GRANTLINE_KAFKA_SETTING": settings}, catch_exceptions=False)
     expected = {"session_timeout_ms": 20000, "ssl_check_hostname": False, "client_id": "7"}
     assert expected.items() <= clusters[0]._connection.config().items()
+
+
+@pytest.mark.parametrize(("chosen", "used"), [(None, "SASL_SSL"), ("SASL_PLAINTEXT", "SASL_PLAINTEXT")])
+def test_a_password_is_encrypted_unless_the_operator_says_otherwise(chosen, used):
+    connection = Connection("127.0.0.1:1", chosen, sasl_mechanism="PLAIN", sasl_username="me", sasl_password="secret")
+    assert connection.config()["security_protocol"] == used

@@ -73,6 +73,7 @@ DEFAULT = read_model_file(DEFAULT_MODEL)
 SPOILERS = {
     "truncated": lambda path: path.write_bytes(path.read_bytes()[:-50]),
     "empty": lambda path: path.write_bytes(b""),
+    "of 2 GB": lambda path: os.truncate(path, 2 << 30),
     "removed": lambda path: path.unlink(),
     "another kind": lambda path: path.write_bytes(tiny_triage_model(Tumor=["tumor"])),
     "another version": lambda path: path.write_bytes(pack("grants", 999, DEFAULT.parts, {}, {})),
@@ -164,6 +165,49 @@ def test_a_model_below_the_floor_is_refused_like_a_corrupt_one(path, tmp_path, m
     rig.reload()
     assert rig.metric("labelled_set_score", model=good, measure="precision") == 1
     assert rig.metric("labelled_set_score", model=DEFAULT.version, measure="precision") is None
+
+
+def test_a_huge_file_is_refused_by_its_size(path):
+    os.truncate(path, 2 << 30)
+    with pytest.raises(ModelError, match="has 2,147,483,648 bytes, and a model file has at most"):
+        Rig(model=path)
+
+
+@pytest.fixture
+def twelve_labelled(tmp_path):
+    rows = [{"article_id": str(n), "content": FUNDED, "grants": [{"number": "R01GM123456"}]} for n in range(12)]
+    (tmp_path / "set.jsonl").write_bytes(b"\n".join(map(orjson.dumps, rows)))
+    return read_labelled_set(tmp_path / "set.jsonl")
+
+
+def missing(monkeypatch, count):
+    """A model that misses the grants of so many of the twelve."""
+    packed, version = other_model(f"misses {count}")
+    blind_to = set(map(str, range(count)))
+    tamper(monkeypatch, version, lambda record: record["article_id"] in blind_to and record["grants"].clear())
+    return packed, version
+
+
+@pytest.mark.parametrize(
+    ("misses", "floor", "serves"), [(12, None, False), (3, None, False), (1, None, True), (12, 0, True)]
+)
+def test_a_clearly_worse_model_takes_over_only_if_a_floor_lets_it(
+    path, monkeypatch, twelve_labelled, misses, floor, serves
+):
+    path.write_bytes(DEFAULT_MODEL.read_bytes())
+    rig = Rig(model=path, labelled_set=twelve_labelled, score_floor=floor)
+    packed, version = missing(monkeypatch, misses)
+    path.write_bytes(packed)
+    rig.reload()
+    assert served_by(rig) == (version if serves else DEFAULT.version)
+
+
+def test_a_new_replica_does_not_start_on_a_useless_model(path, monkeypatch, twelve_labelled):
+    path.write_bytes(missing(monkeypatch, 11)[0])
+    with pytest.raises(
+        ModelError, match=r"has F1 0.1538 on the labelled set, clearly below the 1.0000 .*--score-floor"
+    ):
+        Rig(model=path, labelled_set=twelve_labelled)
 
 
 def test_a_shadow_model_is_compared_and_publishes_nothing(path, monkeypatch):

@@ -117,6 +117,19 @@ def test_an_event_that_crashes_real_processes_ends_as_a_dead_letter(bootstrap, t
     assert keys(deployment.letters(1)) == ["killer"]
 
 
+def test_a_topic_made_anew_under_a_paused_worker_is_read_whole(bootstrap):
+    deployment = Deployment(bootstrap, partitions=1)
+    old, new = [f"old-{n}" for n in range(10)], [f"new-{n}" for n in range(30)]
+    deployment.send(*map(event, old))
+    with deployment.in_process() as rig:
+        rig.process(10)
+        deployment.cluster.remake(deployment.topics.input)
+        deployment.send(*map(event, new))
+        rig.process(40)
+        assert rig.metric("offset_resets_total") == 1
+    assert keys(deployment.output(40)) == old + new
+
+
 def test_a_missing_topic_gets_one_line(deployment):
     result = deployment.command("run", "--output-topic", "absent", "--log-level", "warning")
     assert result.returncode == 2

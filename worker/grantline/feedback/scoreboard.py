@@ -78,10 +78,10 @@ class Scoreboard:
         self._keep(article_id, history)
         return Change(outcome, after - before, before - after)
 
-    def forget(self) -> None:
-        """Call it before the partitions are read again from their start."""
+    def forget(self, for_good: bool = False) -> None:
+        """Call it before the partitions are read again; `for_good` if that is not from their start."""
         self._histories.clear()
-        self._ids, self._has_forgotten = 0, False
+        self._ids, self._has_forgotten = 0, for_good
 
     def _keep(self, article_id: str, history: History[Counter[Series]]) -> None:
         history.trim(IDS_AN_ARTICLE)

@@ -15,6 +15,7 @@ import orjson
 from grantline.errors import ModelError
 
 FORMAT_VERSION = 1
+MAX_FILE_BYTES = 256 << 20
 MAX_UNPACKED_BYTES = 1 << 30
 _MANIFEST = "manifest.json"
 _CHECKSUM = "sha256"
@@ -88,6 +89,8 @@ def unpack(packed: bytes) -> ModelFile:
 
 def read_model_bytes(path: Path) -> bytes:
     try:
+        if (size := path.stat().st_size) > MAX_FILE_BYTES:
+            raise ModelError(f"{path} has {size:,} bytes, and a model file has at most {MAX_FILE_BYTES:,}")
         return path.read_bytes()
     except OSError as error:
         raise ModelError(f"cannot read the model {path}: {error.strerror}") from error

@@ -37,7 +37,7 @@ SHARE = click.FloatRange(0, 1)
 @option("--shadow-model", "A candidate to compare with --model. Nothing of it is published.", type=Path, metavar="FILE")
 @option("--shadow-share", "The share of articles that the candidate reads.", type=SHARE, default=0.1)
 @option("--labelled-set", "Labelled articles (JSON Lines) on which each model is scored.", type=EXISTING_FILE)
-@option("--score-floor", "A model whose F1 on --labelled-set is lower is refused.", type=SHARE, default=0.0)
+@option("--score-floor", "The least F1 on --labelled-set. By default, not clearly worse than before.", type=SHARE)
 @option("--metrics-host", "The address for /metrics, /healthz and /readyz.", default="127.0.0.1")
 @option("--metrics-port", "Their port; 0 takes any free one.", type=click.IntRange(0, 65535), default=9464)
 @option(
@@ -59,7 +59,7 @@ def command(
     shadow_model: Path | None,
     shadow_share: float,
     labelled_set: Path | None,
-    score_floor: float,
+    score_floor: float | None,
     metrics_host: str,
     metrics_port: int,
     stall_seconds: float,

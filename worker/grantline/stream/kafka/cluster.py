@@ -16,6 +16,7 @@ from grantline.stream.kafka import settings
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.consumer import Consumer
 from grantline.stream.kafka.failures import explain, is_refusal, translated
+from grantline.stream.kafka.inspector import Inspector
 from grantline.stream.kafka.messages import Partition
 from grantline.stream.kafka.network import WatchedNetwork
 from grantline.stream.kafka.producer import Producer
@@ -80,10 +81,17 @@ class KafkaCluster:
     def producer(self, batch_bytes: int) -> Producer:
         return Producer(self._open(kafka.KafkaProducer, settings.producer(batch_bytes)))
 
-    def transactional_producer(self, transactional_id: str, batch_bytes: int) -> Producer:
+    def inspector(self) -> Inspector:
+        return Inspector(self._open(kafka.KafkaAdminClient, settings.COMMON))
+
+    def transactional_producer(
+        self, transactional_id: str, batch_bytes: int, seconds: float = settings.COMMIT_SECONDS
+    ) -> Producer:
+        """Each of its commits has so many seconds."""
+        timeouts = settings.for_a_long_commit(seconds) if seconds > settings.COMMIT_SECONDS else {}
         config = settings.transactional_producer(batch_bytes)
-        client = self._open(kafka.KafkaProducer, config, transactional_id=transactional_id)
-        producer = Producer(client)
+        client = self._open(kafka.KafkaProducer, config, transactional_id=transactional_id, **timeouts)
+        producer = Producer(client, seconds)
         with contextlib.ExitStack() as on_failure, translated("start a transactional producer"):
             on_failure.callback(producer.close)
             client.init_transactions()
@@ -103,8 +111,8 @@ class KafkaCluster:
         with contextlib.closing(self._open(kafka.KafkaAdminClient, settings.COMMON)) as admin, translated(doing):
             yield admin
 
-    def _open(self, kind: Any, defaults: Mapping[str, Any], **identity: str) -> Any:
-        config = {**defaults, **self._connection.config(), **identity}
+    def _open(self, kind: Any, defaults: Mapping[str, Any], **fixed: object) -> Any:
+        config = {**defaults, **self._connection.config(), **fixed}
         network = WatchedNetwork(KafkaNetClient, errors.KafkaConnectionError, final=is_refusal)
         try:
             known = {name: value for name, value in config.items() if name in kind.DEFAULT_CONFIG}

@@ -95,10 +95,11 @@ class Connection:
 
     @property
     def protocol(self) -> str:
-        transport = "SSL" if self._has_tls_files else "PLAINTEXT"
-        return self.security_protocol or (
-            f"SASL_{transport}" if self.sasl_mechanism or self.sasl_username else transport
-        )
+        if self.security_protocol:
+            return self.security_protocol
+        if self.sasl_mechanism or self.sasl_username:
+            return "SASL_SSL"  # a password travels unencrypted only for those who ask for it
+        return "SSL" if self._has_tls_files else "PLAINTEXT"
 
     @property
     def _has_tls_files(self) -> bool:

@@ -77,13 +77,17 @@ class Consumer:
         return _only_message(fetched)
 
     def next_fetched(self) -> Message | None:
+        fetcher, is_paused = self._client._fetcher, self._client._subscription.is_paused
         with translated("read messages"):
             try:
-                fetched, _ = self._client._fetcher.fetched_records(max_records=1)
+                fetched, _ = fetcher.fetched_records(max_records=1)
+                # Each call takes up only one of the partitions that were resumed, and that one may have run dry.
+                while not fetched and not all(map(is_paused, fetcher._paused_partition_records)):
+                    fetched, _ = fetcher.fetched_records(max_records=1)
             except errors.OffsetOutOfRangeError:
                 return None  # the next poll meets it again, between batches
             if not fetched:
-                self._client._fetcher.send_fetches()  # so that the next batch arrives while this one commits
+                fetcher.send_fetches()  # so that the next batch arrives while this one commits
         return _only_message(fetched)
 
     def membership(self) -> Membership | None:
@@ -94,6 +98,25 @@ class Consumer:
     def must_rejoin(self) -> bool:
         return bool(self._client._coordinator.need_rejoin())
 
+    def pause(self, partitions: Collection[Partition]) -> None:
+        """What has been fetched of them is kept."""
+        self._set_paused(partitions, True)
+        # The library would set it aside only in the next poll, which then passes over the resumed partitions.
+        fetcher = self._client._fetcher
+        if (current := fetcher._next_partition_records) and Partition(*current.topic_partition) in partitions:
+            fetcher._paused_partition_records[current.topic_partition] = current
+            fetcher._next_partition_records = None
+
+    def resume(self, partitions: Collection[Partition]) -> None:
+        self._set_paused(partitions, False)
+
+    def is_behind(self) -> bool:
+        states = list(self._client._subscription.assignment.values())
+        return any(each.is_fetchable() and (each.highwater or 0) > each.position.offset for each in states)
+
+    def is_downloading(self) -> bool:
+        return bool(self._client.config["kafka_client"].overdue)
+
     def assignment(self) -> list[Partition]:
         return sorted(Partition(*partition) for partition in self._client.assignment())
 
@@ -103,7 +126,7 @@ class Consumer:
         coordinator._offset_fetch_futures.clear()
         with translated("read the group's offsets, which an open or hanging transaction holds back"):
             found = coordinator.fetch_committed_offsets(_theirs(partitions), settings.STABLE_OFFSETS_SECONDS * 1000)
-        return {Partition(*partition): Checkpoint(at.offset, at.metadata or "") for partition, at in found.items()}
+        return {Partition(*partition): Checkpoint.of(at.offset, at.metadata or "") for partition, at in found.items()}
 
     def first_offsets(self, partitions: Collection[Partition]) -> dict[Partition, int]:
         with translated("read the first offsets"):
@@ -126,6 +149,11 @@ class Consumer:
             self._client.close(autocommit=False, timeout_ms=2000)
         with contextlib.suppress(Exception):
             self._client._client.close()  # which the call above does not reach if leaving the group fails
+
+    def _set_paused(self, partitions: Collection[Partition], paused: bool) -> None:
+        for partition in _theirs(partitions):  # pause() and resume() raise for one that a rebalance has just taken
+            if state := self._client._subscription.assignment.get(partition):
+                state.paused = paused
 
 
 def _theirs(partitions: Iterable[Partition]) -> list[Any]:

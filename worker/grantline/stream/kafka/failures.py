@@ -14,7 +14,12 @@ _LOGIN_ERRORS = (
     errors.UnsupportedSaslMechanismError,
     errors.IllegalSaslStateError,
 )
-_SETTING_ERRORS = (errors.AuthorizationError, errors.KafkaConfigurationError, errors.InvalidSessionTimeoutError)
+_SETTING_ERRORS = (
+    errors.AuthorizationError,
+    errors.KafkaConfigurationError,
+    errors.InvalidSessionTimeoutError,
+    errors.UnsupportedVersionError,
+)
 
 
 @contextlib.contextmanager
@@ -39,7 +44,9 @@ def explain(cause: Exception, connection: Connection) -> GrantlineError:
         return UsageError(f"TLS with {where} failed; check the --tls options: {cause}")
     if isinstance(cause, errors.KafkaConfigurationError | TypeError | ValueError):
         return UsageError(f"a client setting is wrong: {cause}")
-    return BrokerError(f"cannot reach {where} over {connection.protocol}: {cause}")
+    is_assumed = connection.protocol == "SASL_SSL" and not connection.security_protocol
+    hint = "; a listener without TLS needs --security-protocol SASL_PLAINTEXT" if is_assumed else ""
+    return BrokerError(f"cannot reach {where} over {connection.protocol}: {cause}{hint}")
 
 
 def is_refusal(failure: Exception) -> bool:

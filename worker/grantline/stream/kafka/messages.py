@@ -11,6 +11,7 @@ Headers = Sequence[tuple[str, bytes]]
 _FRAMING_BYTES = 256
 _HEADER_FRAMING_BYTES = 10
 _WORST_EXPANSION = 1.005
+_TOPIC_ID_MARK = ";topic-id="
 
 
 class Partition(NamedTuple):
@@ -28,6 +29,16 @@ class Checkpoint(NamedTuple):
 
     offset: int
     note: str = ""
+    topic_id: str = ""  # of the topic in which the offset was counted; unknown if Kafka's own tools set it
+
+    @classmethod
+    def of(cls, offset: int, metadata: str) -> "Checkpoint":
+        note, _, topic_id = metadata.partition(_TOPIC_ID_MARK)
+        return cls(offset, note, topic_id)
+
+    @property
+    def metadata(self) -> str:
+        return self.note + _TOPIC_ID_MARK + self.topic_id if self.topic_id else self.note
 
 
 class Message(NamedTuple):

@@ -1,7 +1,8 @@
-"""Says why a client could not connect, where the library says only "unable to bootstrap"."""
+"""Mends the library's connections: they say why they failed, and give a slow answer the time that it needs."""
 
 import contextlib
 import ssl
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -17,6 +18,7 @@ class WatchedNetwork:
     ) -> None:
         """`lost` is the library's error for a lost connection. After a `final` failure, trying again cannot help."""
         self.failure: Exception | None = None
+        self.overdue: set[object] = set()  # requests whose answers are late, and still arriving
         self._make_client, self._lost, self._final = make_client, lost, final
         self._client: Any = None
 
@@ -27,6 +29,7 @@ class WatchedNetwork:
 
         def watched(node: Any, connection: Any, **options: Any) -> Any:
             connection.init_future.add_errback(self._note)
+            self._time_out_on_silence(connection)
             return connect(node, connection, **options)
 
         async def with_our_reader(node: Any, **options: Any) -> Any:
@@ -41,6 +44,26 @@ class WatchedNetwork:
         if self._client:
             with contextlib.suppress(Exception):
                 self._client.close()
+
+    def _time_out_on_silence(self, connection: Any) -> None:
+        """The library allows an answer a fixed time, so a large event on a slow link would be fetched for ever."""
+        receive, time_out = connection.data_received, connection._request_timed_out
+        seconds, heard = connection.config["request_timeout_ms"] / 1000, float("-inf")
+
+        def received(data: bytes) -> None:
+            nonlocal heard
+            heard = time.monotonic()
+            receive(data)
+
+        def overdue(request: Any, sent_at: float, due_at: float) -> None:
+            if request.is_done or heard + seconds <= time.monotonic():
+                time_out(request, sent_at, due_at)
+                return
+            self.overdue.add(request)
+            request.add_both(lambda _: self.overdue.discard(request))
+            connection.net.call_at(heard + seconds, lambda: overdue(request, sent_at, due_at))
+
+        connection.data_received, connection._request_timed_out = received, overdue
 
     def _note(self, failure: Exception) -> None:
         # The first failure says the most, since the last attempt is often cut short by the deadline.

@@ -1,7 +1,7 @@
 """What the worker asks of Kafka. `KafkaCluster` provides it, and one suite of tests holds that and a fake to it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from grantline.errors import Unavailable
 from grantline.stream.kafka.messages import Checkpoint, Message, Outgoing, Partition
@@ -33,6 +33,30 @@ class OutOfRange(Exception):
         self.offsets = offsets
 
 
+class TopicState(NamedTuple):
+    """A topic's id, which is new when it is made anew, and each partition's leader epoch, or None without a leader."""
+
+    id: str
+    leader_epochs: dict[Partition, int | None]
+
+
+class Transaction(NamedTuple):
+    """A producer's latest transaction, as its coordinator has it."""
+
+    transactional_id: str
+    state: str  # in Kafka's words: Ongoing, PrepareCommit, CompleteAbort and so on
+
+
+class OpenTransaction(NamedTuple):
+    """Messages in one partition that no marker has followed yet."""
+
+    partition: Partition
+    first_offset: int
+    producer_id: int
+    producer_epoch: int
+    coordinator_epoch: int
+
+
 class GroupConsumer(Protocol):
     """Reads the partitions that a consumer group deals to it."""
 
@@ -48,10 +72,16 @@ class GroupConsumer(Protocol):
     def must_rejoin(self) -> bool:
         """Whether the next poll gives up the partitions. Until then the membership holds."""
 
+    def is_behind(self) -> bool:
+        """Whether the last fetch left messages behind in a partition that is not paused."""
+
+    def is_downloading(self) -> bool:
+        """Whether an answer is overdue and its bytes are still arriving."""
+
     def assignment(self) -> list[Partition]: ...
     def committed(self, partitions: Collection[Partition]) -> dict[Partition, Checkpoint]: ...
-    def first_offsets(self, partitions: Collection[Partition]) -> dict[Partition, int]: ...
-    def end_offsets(self, partitions: Collection[Partition], seconds: float = ...) -> dict[Partition, int]: ...
+    def pause(self, partitions: Collection[Partition]) -> None: ...
+    def resume(self, partitions: Collection[Partition]) -> None: ...
     def position(self, partition: Partition) -> int | None: ...
     def seek(self, partition: Partition, offset: int) -> None: ...
     def close(self) -> None: ...
@@ -68,13 +98,37 @@ class TransactionalProducer(Protocol):
     def close(self) -> None: ...
 
 
+class Inspection(Protocol):
+    """Asks the brokers about topics and transactions. A UsageError means that the rights are lacking."""
+
+    def topics(self, names: Collection[str], seconds: float = ...) -> dict[str, TopicState]:
+        """Topics that do not exist, or may not be described, are left out."""
+
+    def end_offsets(
+        self, partitions: Collection[Partition], seconds: float = ..., *, committed: bool = ...
+    ) -> dict[Partition, int]:
+        """With `committed`, the end is the first message of the oldest open transaction."""
+
+    def is_ending(self, transactional_id: str) -> bool:
+        """Whether a transaction has been decided and its markers are still being written."""
+
+    def producers(self, partitions: Collection[Partition]) -> tuple[set[int], set[OpenTransaction]]:
+        """The ids of all who have written there lately, and their open transactions."""
+
+    def first_offsets(self, partitions: Collection[Partition]) -> dict[Partition, int]: ...
+    def transactions(self, producer_ids: Collection[int]) -> dict[int, Transaction]: ...
+    def write_marker(self, hanging: OpenTransaction, *, commit: bool) -> None: ...
+    def close(self) -> None: ...
+
+
 class Cluster(Protocol):
     """Opens the clients that a worker needs."""
 
     def message_limits(self, topics: Collection[str]) -> dict[str, int]:
         """The largest message that each topic takes. Topics that do not exist are left out."""
 
+    def inspector(self) -> Inspection: ...
     def group_consumer(self, group: str, topics: Collection[str]) -> GroupConsumer: ...
 
-    def transactional_producer(self, transactional_id: str, batch_bytes: int) -> TransactionalProducer:
+    def transactional_producer(self, transactional_id: str, batch_bytes: int, seconds: float) -> TransactionalProducer:
         """Fences every earlier producer with this id, and settles the transaction that it left open."""

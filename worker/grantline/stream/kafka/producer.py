@@ -17,11 +17,11 @@ from grantline.stream.kafka.ports import BrokerError, Membership, TooLarge
 class Producer:
     """Delivers messages, plainly or in transactions."""
 
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    def __init__(self, client: Any, commit_seconds: float = settings.COMMIT_SECONDS) -> None:
+        self._client, self._commit_seconds = client, commit_seconds
 
-    def deliver(self, messages: Sequence[Outgoing], seconds: float) -> None:
-        """Returns only when the broker has acknowledged every message, which flush() does not promise."""
+    def deliver(self, messages: Sequence[Outgoing], seconds: float) -> list[tuple[Partition, int]]:
+        """Says where each message landed, once the broker has acknowledged all, which flush() does not promise."""
         deadline = time.monotonic() + seconds
         with translated("deliver messages"):
             sent = [self._client.send(m.topic, m.value, m.key, list(m.headers), m.partition) for m in messages]
@@ -29,13 +29,13 @@ class Producer:
             for message, future in zip(messages, sent, strict=True):
                 if isinstance(future.exception, errors.MessageSizeTooLargeError):
                     raise TooLarge(message)
-            for future in sent:
-                future.get(_left(deadline))
+            landed = [future.get(_left(deadline)) for future in sent]
+        return [(Partition(each.topic, each.partition), each.offset) for each in landed]
 
     def commit(
         self, messages: Sequence[Outgoing], offsets: Mapping[Partition, Checkpoint], membership: Membership
     ) -> None:
-        deadline = time.monotonic() + settings.COMMIT_SECONDS
+        deadline = time.monotonic() + self._commit_seconds
         transaction = self._client._transaction_manager
         with contextlib.ExitStack() as on_failure, translated("commit a transaction"):
             # The offsets of a failed transaction would ride along with this producer's next one.
@@ -43,7 +43,7 @@ class Producer:
             self._client.begin_transaction()
             self.deliver(messages, _left(deadline))
             if offsets:
-                theirs = {TopicPartition(*partition): OffsetAndMetadata(*at) for partition, at in offsets.items()}
+                theirs = {TopicPartition(*p): OffsetAndMetadata(at.offset, at.metadata) for p, at in offsets.items()}
                 self._await(transaction.send_offsets_to_transaction(theirs, membership), deadline)
             self._await(transaction.begin_commit(), deadline)
             on_failure.pop_all()

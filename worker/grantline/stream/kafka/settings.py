@@ -9,6 +9,9 @@ MAX_MESSAGE_BYTES = 64 * MIB
 CALL_SECONDS = 10.0
 # Articles are processed before their transaction begins, so this covers only the writing.
 COMMIT_SECONDS = 8.0
+# A large message gets the time that it takes at this rate, but less than the 300 seconds allowed between two polls.
+SLOWEST_BYTES_A_SECOND = MIB // 16
+MAX_COMMIT_SECONDS = 256.0
 # Offsets cannot be read while a dead replica's transaction is open: its timeout, and the broker's sweep after it.
 STABLE_OFFSETS_SECONDS = 25.0
 
@@ -63,4 +66,14 @@ def transactional_producer(batch_bytes: int) -> dict[str, Any]:
         "transaction_timeout_ms": 10_000,
         # A transaction that follows another at once is told to retry, and sleeps this long.
         "retry_backoff_ms": 20,
+    }
+
+
+def for_a_long_commit(seconds: float) -> dict[str, int]:
+    """The library's and the broker's own timeouts, none of which may pass before our deadline."""
+    timeout_ms = int(seconds + 2) * 1000
+    return {
+        "transaction_timeout_ms": timeout_ms,
+        "request_timeout_ms": timeout_ms,
+        "delivery_timeout_ms": 2 * timeout_ms,
     }

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from grantline.feedback.history import Receipt
 from grantline.feedback.message import parse_feedback
-from grantline.feedback.scoreboard import Scoreboard
+from grantline.feedback.scoreboard import REMEMBERED_IDS, Scoreboard
 from grantline.stream.kafka.messages import Message, Partition
 from grantline.stream.monitoring.logs import log
 from grantline.stream.monitoring.metrics import Metrics
@@ -25,10 +25,13 @@ class FeedbackCounter:
             self._metrics.verdicts.labels(*verdict)
             self._metrics.retractions.labels(*verdict)
 
-    def restart(self, counted: Mapping[Partition, int]) -> None:
-        """These partitions are about to be read from their start. What lies below these offsets has been counted."""
-        self._scoreboard.forget()
+    def restart(self, firsts: Mapping[Partition, int], counted: Mapping[Partition, int]) -> dict[Partition, int]:
+        """Says where to read each partition from: no further back than the scoreboard can remember."""
+        reach = REMEMBERED_IDS // max(len(firsts), 1)
+        starts = {partition: max(first, counted.get(partition, 0) - reach) for partition, first in firsts.items()}
+        self._scoreboard.forget(for_good=starts != firsts)
         self._counted = counted
+        return starts
 
     def counted_until(self, partition: Partition) -> int:
         return self._counted.get(partition, 0)

@@ -25,8 +25,9 @@ class Health:
         metrics.ready.set_function(lambda: self.unready() is None)
         metrics.progress.set_function(lambda: clock.time() - self.idle_seconds)
 
-    def progress(self) -> None:
-        self._turned = self._clock.monotonic()
+    def progress(self, grace_seconds: float = 0.0) -> None:
+        """A step that is known to be long gets a grace, after which the time to a stall begins."""
+        self._turned = self._clock.monotonic() + grace_seconds
 
     def joined(self, joined: bool) -> None:
         self._joined = joined
@@ -59,7 +60,7 @@ class Health:
 
     @property
     def idle_seconds(self) -> float:
-        return self._clock.monotonic() - self._turned
+        return max(self._clock.monotonic() - self._turned, 0.0)
 
     def stalled(self) -> str | None:
         idle = self.idle_seconds

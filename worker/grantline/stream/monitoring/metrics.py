@@ -52,9 +52,12 @@ class Metrics:
         self.partitions = gauge("assigned_partitions", "Input partitions that this replica holds.")
         self.transactions = counter("transactions", "Transactions by result: committed or failed.", "result")
         self.rebalances = counter("rebalances", "Times that the group dealt this replica its partitions.")
-        self.offset_resets = counter("offset_resets", "Times that the group's offset was no longer in its partition.")
+        self.offset_resets = counter("offset_resets", "Times that events expired, or their topic was made anew.")
         self.offset_read_failures = counter(
             "offset_read_failures", "Failed reads of the group's offsets. A hanging transaction makes every one fail."
+        )
+        self.hanging = counter(
+            "hanging_transactions", "Transactions without a marker: repaired, or waiting (each vain wait).", "result"
         )
         self.isolated = counter("isolated_events", "Events run in a child process, as suspects of an earlier crash.")
 
@@ -91,6 +94,7 @@ class Metrics:
             (self.articles, OUTCOMES),
             (self.dead_letters, tuple(Reason)),
             (self.transactions, ("committed", "failed")),
+            (self.hanging, ("repaired", "waiting")),
         ):
             for value in values:
                 metric.labels(value)

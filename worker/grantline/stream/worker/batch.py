@@ -51,7 +51,7 @@ class Batch:
         self._clock = clock
         self._deadline = clock.monotonic() + min(max(budget.seconds, MIN_SECONDS), MAX_SECONDS)
         self._max_size = budget.size
-        self._outgoing: list[Outgoing] = []
+        self.outgoing: list[Outgoing] = []
         self._offsets: dict[Partition, int] = {}
         self._counts: Counter[Partition] = Counter()
         self.size = 0
@@ -65,7 +65,7 @@ class Batch:
 
     def add_event(self, event: Message, result: Result, outgoing: Sequence[Outgoing]) -> None:
         self.processed.append(Processed(event.position, event.timestamp_ms, result))
-        self._outgoing += outgoing
+        self.outgoing += outgoing
         self._advance(event, sum(message.size for message in outgoing))
 
     def add_feedback(self, message: Message) -> None:
@@ -77,7 +77,7 @@ class Batch:
             partition: Checkpoint(offset, suspects.advance(partition, offset, self._counts[partition]))
             for partition, offset in self._offsets.items()
         }
-        producer.commit(self._outgoing, offsets, self._membership)
+        producer.commit(self.outgoing, offsets, self._membership)
 
     def _advance(self, message: Message, bytes_held: int) -> None:
         self._offsets[message.partition] = message.offset + 1

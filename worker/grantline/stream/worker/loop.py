@@ -7,10 +7,13 @@ from grantline.errors import Unavailable, UsageError
 from grantline.stream.clock import Clock
 from grantline.stream.kafka.messages import Message, Partition
 from grantline.stream.kafka.ports import BrokerError, Cluster
+from grantline.stream.kafka.settings import COMMIT_SECONDS
 from grantline.stream.monitoring.health import Health
 from grantline.stream.poison.isolation import Isolation
 from grantline.stream.poison.retries import Retries
 from grantline.stream.processor import Result
+from grantline.stream.transactions.committer import Remade, commit_seconds
+from grantline.stream.transactions.markers import Hanging
 from grantline.stream.worker.batch import Batch, Budget
 from grantline.stream.worker.limits import Limits
 from grantline.stream.worker.models import Models
@@ -21,6 +24,7 @@ from grantline.stream.worker.timeouts import Timeouts
 
 RETRY_SECONDS = 1.0
 PROBE_EVERY_SECONDS = 2.0
+WATCH_EVERY_SECONDS = 5.0
 
 
 class Worker:
@@ -39,7 +43,8 @@ class Worker:
         self._has_joined = False
         self._paused_in: Partition | None = None
         self._timeouts = Timeouts(clock)
-        self._next_probe = 0.0
+        self._next_probe = self._next_watch = 0.0
+        self._input_id: str | None = None
 
     def run(self) -> None:
         with contextlib.closing(self):
@@ -67,8 +72,11 @@ class Worker:
         self._disconnect()
 
     def _connect(self) -> Session:
-        self._session = Session(self._cluster, self._settings, self._tally, self._limits)
+        self._session = Session(self._cluster, self._settings, self._tally, self._limits, self._clock)
         self._timeouts = Timeouts(self._clock)
+        before, self._input_id = self._input_id, self._session.input_id
+        if before not in (None, self._input_id):
+            self._session.report_gap(f"the topic {self._settings.topics.input} was made anew")
         return self._session
 
     def _disconnect(self) -> None:
@@ -88,7 +96,7 @@ class Worker:
             session.put_back(first)
         elif first:
             self._run_batch(session, Batch(membership, self._clock, self._budget), first)
-        self._timeouts.polled(member=membership is not None, fed=first is not None)
+        self._timeouts.polled(member=membership is not None, fed=first is not None or session.consumer.is_downloading())
         if not session.suspects:
             self._isolation.relax()
         if self._clock.monotonic() >= self._next_probe:
@@ -98,16 +106,21 @@ class Worker:
         """The transaction opens only once the articles are processed, so a slow one cannot make it time out."""
         router = Router(self._settings.topics, self._limits.of, functools.cache(self._limits.read))  # once a batch
         message: Message | None = first
+        began = self._clock.monotonic()
         while message and self._add(session, batch, router, message):
-            message = None if batch.full or self._health.stopping else session.consumer.next_fetched()
+            now = self._clock.monotonic()
+            session.scheduler.charge(message.partition, now - began)
+            began = now
+            message = None if batch.full or self._health.stopping else session.scheduler.next_fetched()
         if batch:
-            self._health.progress()
             self._commit(session, batch)
             self._tally.count(batch)
         if message:
+            session.scheduler.charge(message.partition, RETRY_SECONDS)
             self._clock.sleep(RETRY_SECONDS)
 
     def _commit(self, session: Session, batch: Batch) -> None:
+        self._health.progress(grace_seconds=commit_seconds(batch.outgoing) - COMMIT_SECONDS)
         started = self._clock.monotonic()
         try:
             session.commit(batch)
@@ -148,6 +161,11 @@ class Worker:
     def _probe(self, session: Session) -> None:
         try:
             lag = session.lag()
+            if self._clock.monotonic() >= self._next_watch:
+                session.markers.watch()
+                self._next_watch = self._clock.monotonic() + WATCH_EVERY_SECONDS
+        except (Remade, Hanging):
+            raise
         except BrokerError as error:
             self._timeouts.unanswered(error)
             self._health.report("broker", str(error))

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from grantline.errors import ModelError
 from grantline.evaluation.labelled_set import LabelledArticle, Score, vet_model
-from grantline.grants.model import GrantModel
+from grantline.grants.model import DEFAULT_MODEL, GrantModel
 from grantline.model.file import read_model_file
 from grantline.model.reload import Reloader
 from grantline.pipeline import Pipeline, Settings
@@ -19,6 +19,8 @@ from grantline.stream.worker.tally import Tally
 from grantline.triage.model import TriageModel
 
 Role = Literal["grants", "triage", "shadow"]
+CLEARLY_WORSE_F1 = 0.05  # below the model that serves
+USELESS_SHARE = 0.5  # of the packaged model's F1, while none serves yet
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class ModelSettings:
     shadow_model: Path | None = None
     shadow_share: float = 0.1
     labelled_set: Sequence[LabelledArticle] = ()
-    score_floor: float = 0.0
+    score_floor: float | None = None  # None refuses a model that is clearly worse than the one serving
     content_root: Path | None = None
     pipeline: Settings = dataclasses.field(default_factory=Settings)
 
@@ -83,11 +85,32 @@ class Models:
                     self._activate(role, result)
                     self._metrics.reloads.labels(role, "loaded").inc()
 
-    def _check_grants(self, path: Path, floor: float) -> _Checked:
+    def _check_grants(self, path: Path, floor: float | None) -> _Checked:
         pipeline = Pipeline(GrantModel(read_model_file(path)), None, self._settings.pipeline)
         Processor(pipeline).check()
         labelled = self._settings.labelled_set
-        return _Checked(pipeline.model, vet_model(pipeline, labelled, floor) if labelled else None)
+        if not labelled:
+            return _Checked(pipeline.model)
+        score = vet_model(pipeline, labelled, floor or 0.0)
+        if floor is None:
+            self._refuse_if_clearly_worse(pipeline, score)
+        return _Checked(pipeline.model, score)
+
+    def _refuse_if_clearly_worse(self, pipeline: Pipeline, score: Score) -> None:
+        if (serving := self._active.get("grants")) and serving.score:
+            rival, f1, least = serving.model, serving.score.f1, serving.score.f1 - CLEARLY_WORSE_F1
+        elif score.f1 < USELESS_SHARE:
+            # A replica that starts must not serve the useless file that the running ones have refused.
+            rival = GrantModel(read_model_file(DEFAULT_MODEL))
+            f1 = vet_model(dataclasses.replace(pipeline, model=rival), self._settings.labelled_set).f1
+            least = f1 * USELESS_SHARE
+        else:
+            return
+        if score.f1 < least:
+            raise ModelError(
+                f"model {pipeline.model.version} has F1 {score.f1:.4f} on the labelled set, clearly below the "
+                f"{f1:.4f} of model {rival.version}; to serve it all the same, give a --score-floor that it passes"
+            )
 
     def _check_triage(self, path: Path) -> _Checked:
         model = TriageModel(read_model_file(path))
