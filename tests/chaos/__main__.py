@@ -16,7 +16,7 @@ from tests.chaos.workspace import workspace
 
 @click.command(context_settings={"show_default": True})
 @click.option("--seed", type=int, default=1, help="Decides the events, the faults and their order.")
-@click.option("--events", type=click.IntRange(1), default=100_000, help="Feed at least this many.")
+@click.option("--events", type=click.IntRange(1, 800_000), default=100_000, help="Feed at least this many.")
 @click.option("--faults", "count", type=click.IntRange(1), default=50, help="Strike this many times.")
 @click.option(
     "--nodes",

@@ -54,6 +54,11 @@ class Admin:
             len(each["isr_nodes"]) == len(each["replica_nodes"]) for topic in topics for each in topic["partitions"]
         )
 
+    def delete_input(self) -> bool:
+        """Call it until it says that the topic is gone."""
+        self._ask(lambda client: client.delete_topics([log.INPUT]))
+        return bool(self._ask(lambda client: log.INPUT not in client.list_topics()))
+
     def leader(self, topic: str, partition: int) -> int | None:
         described = self._ask(lambda client: client.describe_topics([topic])[0]["partitions"]) or ()
         leaders = (each["leader_id"] for each in described if each["partition_index"] == partition)

@@ -85,6 +85,25 @@ def corrupt_model(scene: Scene) -> None:
     scene.fleet.wait_for(lambda: scene.fleet.all_serve(scene.model.versions[-1]), "the restored model", pause=0.5)
 
 
+def remake_input(scene: Scene) -> None:
+    """Twice, under frozen replicas: first the new log is shorter than their positions, and then it is longer."""
+    with scene.feeder.paused():
+        for events in (100, 1000):
+            scene.drain()  # events that are deleted unread are nobody's to save
+            scene.deleted_events += log.read_to_end(scene.cluster.bootstrap, [log.INPUT], committed=True)
+            for name in scene.fleet.replicas:
+                scene.signal(name, signal.SIGSTOP)
+            scene.fleet.wait_for(scene.fleet.admin.delete_input, "the input topic to go")
+            scene.fleet.create_topics()
+            scene.feeder.connect()
+            scene.feeder.send(events)
+            scene.feeder.flush()
+            for name in scene.fleet.replicas:
+                scene.signal(name, signal.SIGCONT)
+    with scene.timed():
+        pass
+
+
 def restart_broker(scene: Scene) -> None:
     (node,) = scene.cluster.nodes
     with scene.timed():
@@ -120,10 +139,20 @@ def name_of(fault: Fault) -> str:
     return fault.__name__.replace("_", "-")
 
 
-_OF_WORKERS = (kill_in_transaction, freeze_in_transaction, freeze, kill, scale, replace, good_model, corrupt_model)
+_ANYWHERE = (
+    kill_in_transaction,
+    freeze_in_transaction,
+    remake_input,
+    freeze,
+    kill,
+    scale,
+    replace,
+    good_model,
+    corrupt_model,
+)
 FOR_CLUSTER_SIZE: dict[int, tuple[Fault, ...]] = {
-    1: (restart_broker, *_OF_WORKERS),
-    3: (kill_leader, kill_transaction_coordinator, kill_group_coordinator, *_OF_WORKERS),
+    1: (restart_broker, *_ANYWHERE),
+    3: (kill_leader, kill_transaction_coordinator, kill_group_coordinator, *_ANYWHERE),
 }
 NAMES = sorted({name_of(fault) for faults in FOR_CLUSTER_SIZE.values() for fault in faults})
 

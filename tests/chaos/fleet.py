@@ -28,13 +28,22 @@ class Fleet:
     def __init__(
         self, bootstrap: str, model: Path, logs: Path, options: Sequence[str] = (), module: str = "grantline"
     ) -> None:
-        where = f"--bootstrap={bootstrap}"
-        subprocess.run(grantline("topics", where, f"--partitions={log.PARTITIONS}"), check=True, stdout=subprocess.PIPE)
+        self._where = f"--bootstrap={bootstrap}"
+        self.create_topics()
         self.admin = Admin(bootstrap)
         self.replicas: dict[str, Replica] = {}  # by a name that is also the client id and the transactional id
-        self._options = [where, f"--model={model}", *options]
+        self._options = [self._where, f"--model={model}", *options]
         self._logs, self._module = logs, module
         self._names = (f"replica-{number}" for number in itertools.count(1))
+
+    def create_topics(self) -> None:
+        command = grantline("topics", self._where, f"--partitions={log.PARTITIONS}")
+        subprocess.run(command, check=True, stdout=subprocess.PIPE)
+
+    def standing_records(self) -> list[bytes]:
+        """As a user would ask for them."""
+        command = grantline("tail", self._where, "--latest", "--to=json")
+        return subprocess.run(command, check=True, capture_output=True).stdout.splitlines()
 
     def add(self) -> None:
         name = next(self._names)

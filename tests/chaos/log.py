@@ -20,11 +20,14 @@ PARTITIONS = 12
 
 
 class Position(NamedTuple):
+    """The time tells an event from one at its offset in a topic made anew."""
+
     partition: int
     offset: int
+    time_ms: int
 
     def __str__(self) -> str:
-        return f"{INPUT}/{self.partition}@{self.offset}"
+        return f"{INPUT}/{self.partition}@{self.offset} of {self.time_ms}"
 
 
 class Entry(NamedTuple):
@@ -36,13 +39,14 @@ class Entry(NamedTuple):
 
     @classmethod
     def of(cls, message: Any) -> "Entry":
-        position = Position(message.partition(), message.offset())
+        position = Position(message.partition(), message.offset(), message.timestamp()[1])
         return cls(message.topic(), position, message.key(), message.value(), dict(message.headers() or ()))
 
     @property
     def source(self) -> Position:
         """Where this output's event stood."""
-        return Position(*(int(self.headers.get(f"grantline-source-{part}", -1)) for part in Position._fields))
+        names = ("source-partition", "source-offset", "event-time-ms")
+        return Position(*(int(self.headers.get(f"grantline-{name}", -1)) for name in names))
 
 
 def client_settings(bootstrap: str) -> dict[str, Any]:

@@ -24,6 +24,9 @@ def totals(results: Sequence[Result]) -> dict[str, int]:
         "faults": sum(len(result.recoveries) for result in results),
         "events": sum(account.events for account in accounts),
         **{f"{outcome}s": sum(account.outcomes[outcome] for account in accounts) for outcome in Outcome},
+        "late revisions": sum(account.late for account in accounts),
+        "split articles": sum(account.split for account in accounts),
+        "markers repaired": sum(result.repaired for result in results),
         "aborted": sum(result.aborted for result in results),
         **{kind: sum(len(account.violations[kind]) for account in accounts) for kind in VIOLATIONS},
     }
@@ -39,4 +42,4 @@ def lines(results: Sequence[Result]) -> Iterator[str]:
         yield f"{fault:30}{len(times):6}{statistics.median(times):8.1f}{max(times):8.1f}"
     yield ""
     for name, count in totals(results).items():
-        yield f"{name:16}{count:9,}"
+        yield f"{name:18}{count:9,}"

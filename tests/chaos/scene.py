@@ -28,6 +28,7 @@ class Scene:
     downstream: Downstream
     chance: random.Random
     recovery_seconds: float = 0.0  # of the latest fault
+    deleted_events: list[log.Entry] = field(default_factory=list)  # of input topics since made anew
     sizes_to_visit: list[int] = field(default_factory=lambda: [MOST_REPLICAS, 1])
 
     @contextmanager
@@ -40,7 +41,11 @@ class Scene:
 
     def await_fresh_records(self) -> None:
         sent = self.feeder.sent
-        self.fleet.wait_for(lambda: all(seen.revision >= sent for seen in self.downstream.newest), "new records")
+        self.fleet.wait_for(lambda: all(seen.serial >= sent for seen in self.downstream.newest), "new records")
+
+    def drain(self) -> None:
+        self.feeder.flush()
+        self.fleet.wait_for(self.fleet.admin.is_drained, "the last events", pause=0.5)
 
     def any_replica(self) -> str:
         return self.chance.choice(list(self.fleet.replicas))

@@ -45,6 +45,7 @@ class Result:
     failures: list[str] = field(default_factory=list)
     account: Account = field(default_factory=Account)
     aborted: int = 0
+    repaired: int = 0  # markers that Kafka lost and a replica wrote
 
 
 def run_stage(stage: Stage) -> Result:
@@ -52,8 +53,8 @@ def run_stage(stage: Stage) -> Result:
     with _set_up(stage) as scene:
         try:
             _strike(stage, scene, result)
-            scene.feeder.finish()
-            scene.fleet.wait_for(scene.fleet.admin.is_drained, "the last events", pause=0.5)
+            scene.feeder.close()
+            scene.drain()
             scene.fleet.stop(list(scene.fleet.replicas))
         except Failure as failure:
             result.failures.append(str(failure))
@@ -101,8 +102,12 @@ def _strike(stage: Stage, scene: Scene, result: Result) -> None:
 
 def _audit(stage: Stage, scene: Scene, result: Result) -> None:
     bootstrap = scene.cluster.bootstrap
-    inputs = log.read_to_end(bootstrap, [log.INPUT], committed=True)
-    result.account = check(inputs, log.read_to_end(bootstrap, log.OUTPUTS, committed=True), scene.model.versions)
+    inputs = [*scene.deleted_events, *log.read_to_end(bootstrap, [log.INPUT], committed=True)]
+    outputs = log.read_to_end(bootstrap, log.OUTPUTS, committed=True)
+    result.account = check(inputs, outputs, scene.fleet.standing_records(), scene.model.versions)
+    result.repaired = sum(
+        each.read_text().count('"hanging transaction ') for each in stage.folder.glob("replica-*.log")
+    )
     written = sum(1 for _ in log.read_to_end(bootstrap, log.OUTPUTS, committed=False))
     result.aborted = written - result.account.outcomes.total()
     if result.account.events != scene.feeder.sent:

@@ -30,7 +30,7 @@ def totals(result):
 
 
 def test_faults_lose_duplicate_and_reorder_nothing(run):
-    faults = ["kill-in-transaction", "freeze-in-transaction", "restart-broker", "replace", "good-model"]
+    faults = ["kill-in-transaction", "freeze-in-transaction", "restart-broker", "replace", "remake-input"]
     only = [f"--only={fault}" for fault in faults]
     result = run("tests.chaos", "--nodes=1", "--events=3000", f"--faults={len(faults)}", *only, "--short-timeouts")
     found = totals(result)
@@ -38,7 +38,7 @@ def test_faults_lose_duplicate_and_reorder_nothing(run):
     assert (found["lost"], found["duplicated"], found["out of order"]) == (0, 0, 0)
     assert found["faults"] == len(faults)
     assert found["events"] >= 3000
-    assert found["aborted"] > 0
+    assert min(found["aborted"], found["late revisions"], found["split articles"]) > 0
 
 
 def test_a_worker_without_transactions_is_caught(run):

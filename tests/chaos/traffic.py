@@ -1,20 +1,23 @@
-"""The two ends of the stream: a feeder that never pauses, and a downstream reader that notes what it has seen."""
+"""The two ends of the stream: a feeder, and a downstream reader that notes what it has seen."""
 
 import itertools
 import json
 import threading
+import time
+import zlib
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from confluent_kafka import Producer
 
 from tests.chaos import log
-from tests.chaos.events import EXPECTED_HEADER, Event
+from tests.chaos.events import EXPECTED_HEADER, SERIAL_HEADER, Event, serial_of
 from tests.chaos.waiting import PATIENCE_SECONDS
 
 EVENTS_A_SECOND = 50
 _TICK_SECONDS = 0.2
+_BY_PARTITIONER = -1
 
 
 class _Background(threading.Thread):
@@ -29,12 +32,18 @@ class _Background(threading.Thread):
 
 
 class Feeder(_Background):
+    """Sends through one producer, so that within a partition the order of sending is that of the log."""
+
     def __init__(self, bootstrap: str, events: Iterator[Event]) -> None:
         super().__init__()
         self.sent = 0
-        self._events = events
-        self._lock = threading.Lock()
-        settings = {
+        self._brokers, self._events = bootstrap, events
+        self._lock = threading.RLock()
+        self._time_ms = 0
+        self.connect()
+
+    def connect(self) -> None:
+        settings = log.client_settings(self._brokers) | {
             "enable.idempotence": True,
             # With more, a brand-new partition can bounce the first batch and take the second, which fails the first.
             "max.in.flight": 1,
@@ -42,7 +51,7 @@ class Feeder(_Background):
             "message.timeout.ms": 0,  # outlasts any outage
             "queue.buffering.max.messages": 0,
         }
-        self._producer = Producer(log.client_settings(bootstrap) | settings)
+        self._producer = Producer(settings)
 
     def run(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
@@ -50,18 +59,27 @@ class Feeder(_Background):
 
     def send(self, count: int) -> None:
         with self._lock:
-            for key, value, expected in itertools.islice(self._events, max(count, 0)):
-                self._producer.produce(log.INPUT, value, key, headers={EXPECTED_HEADER: expected.encode()})
+            for key, value, expected, by_crc32 in itertools.islice(self._events, max(count, 0)):
+                # Between partitions only the time says which event is later, so no two may share a millisecond.
+                self._time_ms = max(self._time_ms + 1, int(time.time() * 1000))
+                headers = {EXPECTED_HEADER: expected.encode(), SERIAL_HEADER: str(self.sent).encode()}
+                partition = zlib.crc32(key) % log.PARTITIONS if by_crc32 else _BY_PARTITIONER
+                self._producer.produce(log.INPUT, value, key, partition, headers=headers, timestamp=self._time_ms)
                 self.sent += 1
             self._producer.poll(0)
 
-    def finish(self) -> None:
-        self.close()
+    def flush(self) -> None:
         self._producer.flush(PATIENCE_SECONDS)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stops the steady flow. The caller may still send."""
+        with self._lock:
+            yield
 
 
 class Sighting(NamedTuple):
-    revision: int
+    serial: int
     model: str
 
 
@@ -79,4 +97,5 @@ class Downstream(_Background):
                 for entry in log.entries(reader.consume(1000, timeout=0.1)):
                     if entry.value:
                         record = json.loads(entry.value)
-                        self.newest[entry.source.partition] = Sighting(record["revision"], record["model"])
+                        for grant in record["grants"]:
+                            self.newest[entry.source.partition] = Sighting(serial_of(grant["number"]), record["model"])

@@ -27,8 +27,9 @@ class AtLeastOnce:
         self._offsets.close()
 
 
-def _at_least_once(cluster: KafkaCluster, transactional_id: str, batch_bytes: int) -> AtLeastOnce:
-    return AtLeastOnce(cluster.producer(batch_bytes), _transactional_producer(cluster, transactional_id, batch_bytes))
+def _at_least_once(cluster: KafkaCluster, transactional_id: str, batch_bytes: int, seconds: float) -> AtLeastOnce:
+    offsets = _transactional_producer(cluster, transactional_id, batch_bytes, seconds)
+    return AtLeastOnce(cluster.producer(batch_bytes), offsets)
 
 
 if __name__ == "__main__":
