@@ -1,15 +1,30 @@
 import contextlib
+import os
 import signal
 from types import SimpleNamespace
 
 import pytest
 
+from grantline.grants.model import GrantModel
 from grantline.local.cluster import Listener, local_cluster
 from grantline.local.ports import free_port
 from tests.stream.deployment import Deployment
 from tests.stream.kafka.certificates import make_certificates
 
 PASSWORD = "login-secret-47"
+LOADED = {}
+
+
+@pytest.fixture(autouse=True)
+def models_load_once(monkeypatch):
+    """Most of these tests start several workers, and loading the model is most of what that costs."""
+
+    def load(file):
+        if file.checksum not in LOADED:
+            LOADED[file.checksum] = GrantModel(file)
+        return LOADED[file.checksum]
+
+    monkeypatch.setattr("grantline.stream.worker.models.GrantModel", load)
 
 
 @pytest.fixture
@@ -17,7 +32,7 @@ def deployment(bootstrap):
     return Deployment(bootstrap)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def own_broker(tmp_path_factory):
     """A broker that tests may freeze and restart, with a further listener for each kind of security."""
     folder = tmp_path_factory.mktemp("own-kafka")
@@ -55,6 +70,7 @@ def own_broker(tmp_path_factory):
         @contextlib.contextmanager
         def frozen():
             node._process.send_signal(signal.SIGSTOP)
+            os.waitid(os.P_PID, node._process.pid, os.WSTOPPED)  # until then, some of its threads still answer
             try:
                 yield
             finally:
@@ -62,7 +78,7 @@ def own_broker(tmp_path_factory):
 
         @contextlib.contextmanager
         def down():
-            node.kill()
+            node.stop()  # after a kill, it would wait at the start until its old session has expired
             try:
                 yield
             finally:

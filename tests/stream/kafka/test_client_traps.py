@@ -6,7 +6,9 @@ When an upgrade makes the first half of a test fail, the library is mended and t
 import contextlib
 import ctypes
 import os
+import shlex
 import signal
+import sys
 import threading
 import time
 
@@ -51,6 +53,7 @@ class Lab:
         consumer = kafka.KafkaConsumer(bootstrap_servers=self.bootstrap, **settings)
         self.stack.callback(consumer.close, timeout_ms=1000)
         consumer.subscribe([self.topic], listener=listener)
+        wait_for(lambda: consumer.partitions_for_topic(self.topic))  # or, as the leader, it may deal out nothing
         return consumer
 
     def committed(self):
@@ -273,10 +276,20 @@ def test_a_rebalance_listener_cannot_read_offsets(lab):
     assert "IO thread" in str(error.value.__cause__)
 
 
+AWAIT_AN_EMPTY_GROUP = """
+import kafka, signal, sys, time
+signal.alarm(120)
+admin, group = kafka.KafkaAdminClient(bootstrap_servers=sys.argv[1]), sys.argv[2]
+while admin.describe_groups([group])[group]["members"]:
+    time.sleep(0.1)
+"""
+
+
 def test_a_long_c_call_starves_the_heartbeat_and_its_batch_is_fenced(lab):
     consumer = lab.consumer(**SHORT_SESSION)
     membership = join(consumer)
-    ctypes.PyDLL(None).sleep(3)  # holds the interpreter lock
+    command = shlex.join([sys.executable, "-c", AWAIT_AN_EMPTY_GROUP, lab.bootstrap, lab.group])
+    assert ctypes.PyDLL(None).system(command.encode()) == 0  # holds the interpreter lock until it returns
     with pytest.raises(BrokerError):
         lab.producer().commit([lab.message()], {lab.first: Checkpoint(1)}, membership)
     assert lab.committed() == {}

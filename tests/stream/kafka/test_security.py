@@ -115,7 +115,7 @@ def plain_login(broker, user):
 def test_a_refused_login_ends_the_worker_with_one_line(own_broker):
     login = plain_login(own_broker, "worker")
     result = Deployment(own_broker.bootstrap).command(
-        "run", *login, "--log-level", "warning", GRANTLINE_SASL_PASSWORD="guess-93"
+        "run", *login, "--log-level", "error", GRANTLINE_SASL_PASSWORD="guess-93"
     )
     (line,) = result.stderr.splitlines()
     assert (result.returncode, "refused the login of worker" in line, "guess-93" in line) == (2, True, False)

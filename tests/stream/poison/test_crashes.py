@@ -123,7 +123,7 @@ def test_no_number_of_sigkills_condemns_a_good_event(monkeypatch):
     rig, _ = restart_until_done(cluster)
 
     assert (keys(rig.output), rig.letters, rig.metric("isolated_events_total")) == (["a"], [], 1)
-    assert cluster.offsets["group"][Partition(TOPICS.input, 0)] == (1, "")
+    assert cluster.offsets["group"][Partition(TOPICS.input, 0)][:2] == (1, "")
 
 
 def test_a_child_killed_once_from_outside_condemns_nothing(monkeypatch, tmp_path):

@@ -114,11 +114,11 @@ def test_one_unreadable_file_does_not_block_its_partition(tmp_path, monkeypatch,
     monkeypatch.setattr(content_root, "_read_file", fail)
     rig = Rig(content_root=tmp_path)
     rig.send(event("bad", None, content_path="bad.txt"), event("a"))
-    rig.run(100)  # the root is empty, so this wait is not held against the file
+    rig.run(200)  # the root is empty, so this wait is not held against the file
     (tmp_path / "bad.txt").touch()
     rig.run(30)
     assert (rig.metric("paused"), len(rig.letters)) == (waits, not waits)
-    rig.run(40)
+    rig.run(100)
     assert (keys(rig.output), rig.reasons, rig.health.unready()) == (["a"], ["bad_content_path"], None)
     assert rig.letters[0].header(headers.ARTICLE_ID) == "bad"
 

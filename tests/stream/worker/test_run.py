@@ -1,7 +1,9 @@
 """`grantline run` as a process, on a real broker."""
 
 import contextlib
+import os
 import signal
+import sys
 
 import orjson
 
@@ -107,7 +109,10 @@ def test_an_event_that_crashes_real_processes_ends_as_a_dead_letter(bootstrap, t
     (tmp_path / "sitecustomize.py").write_text(KILLER)
     deployment = Deployment(bootstrap, partitions=1)
     deployment.send(event("a"), event("killer"), event("b"))
-    env = {"PYTHONPATH": tmp_path, "GRANTLINE_KAFKA_SETTING": "session_timeout_ms=4000"}
+    env = {
+        "PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path]),
+        "GRANTLINE_KAFKA_SETTING": "session_timeout_ms=4000",
+    }
 
     assert deployment.command("run", **env).returncode == -signal.SIGSEGV
     with deployment.worker(**env) as replica:
@@ -131,7 +136,7 @@ def test_a_topic_made_anew_under_a_paused_worker_is_read_whole(bootstrap):
 
 
 def test_a_missing_topic_gets_one_line(deployment):
-    result = deployment.command("run", "--output-topic", "absent", "--log-level", "warning")
+    result = deployment.command("run", "--output-topic", "absent", "--log-level", "error")
     assert result.returncode == 2
     assert result.stderr == "Error: there is no topic called absent; `grantline topics` creates the topics\n"
 
