@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from grantline.evaluation.json_rows import require_rows
+from grantline.evaluation.labels import SAYS_NOTHING
 from grantline.feedback.message import Feedback, parse_feedback
 
 Kept = TypeVar("Kept")
@@ -23,9 +24,13 @@ class Receipt(StrEnum):
 
 @dataclass(slots=True)
 class History(Generic[Kept]):
-    """A record has one verdict: the last that was sent, of those that no feedback names in `supersedes`."""
+    """A record has one verdict: the last that was sent, of those that no feedback names in `supersedes`.
 
-    sent: dict[str, tuple[str, Kept]] = field(default_factory=dict)  # by feedback_id, with the record_id
+    A verdict on triage alone stands beside the one on funding.
+    """
+
+    # By feedback_id, with what it is on: the record_id, and whether its funding.
+    sent: dict[str, tuple[tuple[str, bool], Kept]] = field(default_factory=dict)
     superseded: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
     is_trimmed: bool = False
 
@@ -41,7 +46,7 @@ class History(Generic[Kept]):
 
     def standing(self) -> dict[str, Kept]:
         """By feedback_id."""
-        last = {record_id: (feedback_id, kept) for feedback_id, (record_id, kept) in self.sent.items()}
+        last = {subject: (feedback_id, kept) for feedback_id, (subject, kept) in self.sent.items()}
         return dict(last.values())
 
     def knows(self, feedback_id: str) -> bool:
@@ -56,7 +61,8 @@ class History(Generic[Kept]):
         if feedback_id in before or feedback_id in self.superseded:
             return Receipt.REPEATED
         self.sent.pop(feedback_id, None)  # an indexer who goes back to an earlier verdict makes it the last
-        self.sent[feedback_id] = feedback.record["record_id"], kept
+        if feedback.truth != SAYS_NOTHING:
+            self.sent[feedback_id] = (feedback.record["record_id"], feedback.truth.judges_funding), kept
         return Receipt.COUNTED if before.keys() <= self.standing().keys() else Receipt.CORRECTED
 
 

@@ -1,13 +1,14 @@
 """The feedback message: a record as it was published, and the grants that it should have had."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from datetime import datetime
+from typing import Annotated, Any, TypedDict
 
 import orjson
 from msgspec import Meta, Struct
 
 from grantline.evaluation.json_rows import parse_json
-from grantline.evaluation.labels import Truth, checked, invalid, label_fields, parse_truth
+from grantline.evaluation.labels import Truth, checked, invalid, parse_truth, truth_fields
 from grantline.events import MAX_LABEL_CHARACTERS
 from grantline.records import Record, Status
 
@@ -15,6 +16,14 @@ MAX_ID_LENGTH = 256  # ids are kept in memory
 MAX_GRANTS = 2000
 
 _Id = Annotated[str, Meta(max_length=MAX_ID_LENGTH)]
+
+
+class Metadata(TypedDict, total=False):
+    """What triage reads of an article. The record lacks it, so a verdict on triage brings it along."""
+
+    title: str
+    abstract: str
+    mesh: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +34,9 @@ class Feedback:
     record: Record
     truth: Truth
     supersedes: str | None = None
+    by: str | None = None
+    at: datetime | None = None
+    metadata: Metadata | None = None
 
 
 class _Funder(Struct):
@@ -59,36 +71,49 @@ class _Message(Struct):
     feedback_id: _Id
     record: _Record
     supersedes: _Id | None = None
+    by: _Id | None = None
+    at: Annotated[datetime, Meta(tz=True)] | None = None
+    metadata: Metadata | None = None
 
 
 def parse_feedback(value: bytes | None) -> Feedback:
     """Reads a message, or raises a Refusal that says what is wrong with it."""
     fields = parse_json(value)
-    message, truth = checked(fields, _Message), parse_truth(fields)
+    message = checked(fields, _Message)
+    truth = parse_verdict(fields, fields["record"])
     if max(len(message.record.grants), len(truth.grants), len(truth.ignore)) > MAX_GRANTS:
         raise invalid(f"feedback may list {MAX_GRANTS:,} grants")
     if message.supersedes == message.feedback_id:
         raise invalid("a correction needs a feedback_id of its own, other than the one it supersedes")
-    return Feedback(message.feedback_id, check_record(fields["record"]), truth, message.supersedes)
+    record = check_record(fields["record"], truth)
+    return Feedback(message.feedback_id, record, truth, message.supersedes, message.by, message.at, message.metadata)
+
+
+def parse_verdict(fields: dict[str, Any], record: Record) -> Truth:
+    """A verdict on triage may leave out `grants`, and then says nothing of them."""
+    grants = fields.get("grants")
+    is_unread = record.get("coverage") == "metadata" and not grants
+    if fields.get("categories") is not None and (grants is None or is_unread):
+        fields = fields | {"grants": [], "partial": True}
+    return parse_truth(fields)
 
 
 def encode_feedback(feedback: Feedback) -> bytes:
-    truth = feedback.truth
-    extras = {"supersedes": feedback.supersedes, "ignore": truth.ignore, "partial": truth.partial}
+    extras = {"supersedes": feedback.supersedes, "by": feedback.by, "at": feedback.at, "metadata": feedback.metadata}
     return orjson.dumps(
         {
             "feedback_id": feedback.feedback_id,
             "record": feedback.record,
-            "grants": [label_fields(label) for label in truth.grants],
+            **truth_fields(feedback.truth),
             **{name: value for name, value in extras.items() if value},
         }
     )
 
 
-def check_record(fields: Any) -> Record:
+def check_record(fields: Any, truth: Truth) -> Record:
     """Fills in what counting and training read and the sender left out."""
     fields["audit"] = checked(fields, _Record).audit
-    if fields.get("coverage") == "metadata":
+    if fields.get("coverage") == "metadata" and truth.judges_funding:
         raise invalid("the record was made from metadata alone, so no grants were looked for")
     for grant in fields["grants"]:
         funder = grant.get("funder") or None

@@ -131,8 +131,9 @@ def _feedback(article: _Article, labels: list[Label], judged: list[Grant]) -> Fe
     absent = tuple(grant["number"] for grant in record["grants"] if grant not in judged)
     # From the content, so that a sheet which is sent again repeats itself.
     digest = hashlib.sha256(orjson.dumps([record["record_id"], *map(label_fields, labels), *absent])).hexdigest()
+    truth = Truth(tuple(labels), ignore=absent)
     try:
-        return Feedback(f"sheet-{digest[:32]}", check_record(record), Truth(tuple(labels), ignore=absent))
+        return Feedback(f"sheet-{digest[:32]}", check_record(record, truth), truth)
     except Refusal as refusal:
         return refusal
 

@@ -42,7 +42,7 @@ def command(
         raise click.BadParameter(f"the folder {out.parent} does not exist", param_hint="--out")
     registry = default_knowledge_base().extended(load_funders(funders) if funders else [])
     truths = {article_id: truth for path in labels for article_id, truth in read_labels(path).items()}
-    verdicts = [from_feedback(verdict) for verdict in read_standing_feedback(*feedback)]
+    verdicts = [from_feedback(verdict) for verdict in read_standing_feedback(*feedback) if verdict.truth.judges_funding]
     documents = list(progress(chain.from_iterable(read_corpus(path, truths, notice) for path in corpora), "Reading"))
     sources = [path.resolve().name for path in (*corpora, *labels, *feedback, *filter(None, [funders]))]
     packed = train_model(documents + verdicts, registry, t, sources, progress)

@@ -32,6 +32,7 @@ def kafka_options(command: Command) -> Command:
     @option("--dead-letter-topic", "Events that were refused.", default=Topics.dead_letters)
     @option("--triage-topic", "Records of events without content.", default=Topics.triage)
     @option("--feedback-topic", "Indexers' verdicts.", default=Topics.feedback)
+    @option("--funding-topic", "Each article's answer, as `serve` publishes it.", default=Topics.funding)
     @option("--selected-topic", "A copy of each record that triage selects.")
     @option(
         "--security-protocol",
@@ -55,6 +56,7 @@ def kafka_options(command: Command) -> Command:
             dead_letters=given.pop("dead_letter_topic"),
             triage=given.pop("triage_topic"),
             feedback=given.pop("feedback_topic"),
+            funding=given.pop("funding_topic"),
             selected=given.pop("selected_topic"),
         )
         plain = ("security_protocol", "tls_ca", "tls_cert", "tls_key", "tls_crl", "sasl_mechanism", "sasl_username")

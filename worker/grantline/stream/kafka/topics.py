@@ -23,6 +23,7 @@ class Topics:
     dead_letters: str = "article-dead-letters"
     triage: str = "article-triage"
     feedback: str = "grant-feedback"
+    funding: str = "article-funding"
     selected: str | None = None  # a copy of each record that triage selected
 
     def __post_init__(self) -> None:
@@ -42,6 +43,12 @@ class Topics:
             self.dead_letters: {**kept, "max.message.bytes": 17 * MIB},  # the largest event, and our headers
             self.triage: kept,
             self.feedback: kept,
+            # A withdrawal's tombstone holds the article's last version, which a rebuilt ledger goes on from.
+            self.funding: {
+                "cleanup.policy": "compact",
+                "delete.retention.ms": 365 * _DAY_MS,
+                "max.message.bytes": 33 * MIB,  # the largest record, and its findings once more
+            },
             **({self.selected: kept} if self.selected else {}),
         }
         return {name: {key: str(value) for key, value in config.items()} for name, config in configs.items()}
