@@ -10,9 +10,9 @@ from typing import cast
 from grantline.answers.registry import Registry, funder_id
 from grantline.evaluation.labels import DatabankLabel, FunderLabel, Label, RecipientLabel, Recipients, Truth
 from grantline.evaluation.matching import match_grants
-from grantline.grants.institutes import INSTITUTES
-from grantline.grants.nih import canonical_nih, is_unmistakable, parse_nih
-from grantline.grants.spelling import tidy
+from grantline.grants.numbers.institutes import INSTITUTES
+from grantline.grants.numbers.nih import canonical_nih, is_unmistakable, parse_nih
+from grantline.grants.text.spelling import tidy
 from grantline.records import Credit, Databank, Evidence, Funder, Grant, Recipient, Record
 
 CONTRADICTED = "contradicts_earlier_verdict"

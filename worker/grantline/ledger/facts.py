@@ -1,0 +1,145 @@
+"""All that is known of an article, and the answer that follows from it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import Connection, insert, select
+
+from grantline.answers.answer import Answer, answer_of, apply_verdicts, bare_answer, in_force
+from grantline.answers.registry import Registry
+from grantline.feedback.message import Feedback, parse_feedback
+from grantline.ledger.cures import refusal_note
+from grantline.ledger.store import tables
+from grantline.records import TriageDecision
+from grantline.standing import Source, Stamp, admitted, standing
+
+Kind = Literal["record", "triage", "withdrawal", "refusal"]
+
+
+class Entry(NamedTuple):
+    """One thing that a worker published about an article."""
+
+    id: int
+    kind: Kind
+    publisher: str | None
+    stamp: Stamp
+    at: datetime
+    body: Any  # the record, or the refusal's reason and detail
+
+
+@dataclass
+class Facts:
+    """One article's outcomes and feedback, each in the order of its topic."""
+
+    entries: list[Entry] = field(default_factory=list)
+    feedback: list[Feedback] = field(default_factory=list)
+
+    @cached_property
+    def verdicts(self) -> list[Feedback]:
+        return in_force(self.feedback)
+
+    @cached_property
+    def admitted(self) -> list[Entry]:
+        """All but refusals, and what a publisher sent for an article that turned out to be another's."""
+        return admitted([entry for entry in self.entries if entry.kind != "refusal"], _stamp)
+
+    @cached_property
+    def standing(self) -> Entry | None:
+        """A record or a withdrawal."""
+        return self._standing("record", "withdrawal")
+
+    @cached_property
+    def triaged(self) -> Entry | None:
+        """The later of the standing record and the standing record of metadata, of those that triage has read."""
+        entries = (self.standing, self._standing("triage", "withdrawal"))
+        decided = [entry for entry in entries if entry and entry.body and entry.body["triage"]]
+        return max(decided, key=lambda entry: entry.stamp.written_ms, default=None)
+
+    @property
+    def categories(self) -> tuple[str, ...] | None:
+        """Those that a curator last chose."""
+        chosen = (verdict.truth.categories for verdict in reversed(self.verdicts))
+        return next((categories for categories in chosen if categories is not None), None)
+
+    def answer(self, article_id: str, claimant: str | None, registry: Registry) -> Answer | None:
+        """None if no worker has spoken of the article. `claimant` is who it belonged to so far."""
+        if not self.entries:
+            return None
+        entry = self.standing
+        if entry and entry.kind == "record":
+            answer = answer_of(entry.body, apply_verdicts(entry.body, self.verdicts, registry), self._owner())
+        elif entry:
+            answer = bare_answer(article_id, "withdrawn", self._owner() or claimant)
+        else:
+            answer = self._unread(article_id, self._owner() or claimant or self.entries[0].publisher)
+        answer["triage"] = self._decisions()
+        return answer
+
+    def _standing(self, *kinds: Kind) -> Entry | None:
+        entries = [entry for entry in self.admitted if entry.kind in kinds]
+        return standing(entries, _stamp) if entries else None
+
+    def _owner(self) -> str | None:
+        """An event that names no publisher leaves the article with the one that it had."""
+        entries = [entry for entry in self.admitted if not self.standing or entry.kind != "triage"]
+        return next((entry.publisher for entry in (self.standing, *entries[::-1]) if entry and entry.publisher), None)
+
+    def _unread(self, article_id: str, publisher: str | None) -> Answer:
+        refusals = [each for each in self.entries if each.kind == "refusal" and each.publisher in (publisher, None)]
+        answer = bare_answer(article_id, "refused" if refusals else "waiting", publisher)
+        if refusals:
+            answer["refusal"] = refusal_note(**max(reversed(refusals), key=lambda each: each.at).body)
+        return answer
+
+    def _decisions(self) -> dict[str, TriageDecision]:
+        decisions: dict[str, TriageDecision] = self.triaged.body["triage"] if self.triaged else {}
+        if (chosen := self.categories) is None:
+            return decisions
+        return {category: {**decision, "selected": category in chosen} for category, decision in decisions.items()}
+
+
+def load_facts(connection: Connection, articles: Collection[int]) -> dict[int, Facts]:
+    facts = {article: Facts() for article in articles}
+    outcomes, verdicts = tables.outcomes, tables.verdicts
+    for row in connection.execute(select(outcomes).where(outcomes.c.article.in_(articles)).order_by(outcomes.c.id)):
+        revision, source, *rest = row.stamp
+        stamp = Stamp(revision, Source(*source), *rest)
+        facts[row.article].entries.append(Entry(row.id, row.kind, row.publisher, stamp, row.at, row.body))
+    rows: dict[int, list[Any]] = {}
+    for row in connection.execute(select(verdicts).where(verdicts.c.article.in_(articles)).order_by(verdicts.c.id)):
+        rows.setdefault(row.article, []).append(row)
+    for article, its_rows in rows.items():
+        sent = [row for row in its_rows if row.sent_at]
+        if len({row.partition for row in sent}) > 1:  # a producer that partitions otherwise; only time orders them
+            sent.sort(key=lambda row: (row.sent_at, row.partition))
+        waiting = [row for row in its_rows if not row.sent_at]
+        facts[article].feedback = [parse_feedback(row.message) for row in (*sent, *waiting)]
+    return facts
+
+
+def stamp_fields(stamp: Stamp) -> list[Any]:
+    """What `load_facts` reads back."""
+    revision, source, *rest = stamp
+    return [revision, list(source), *rest]
+
+
+def enrol(connection: Connection, claims: Mapping[str, str | None]) -> dict[str, int]:
+    """The row of each article id. One that is new is made, and belongs to the publisher given for it."""
+    articles = tables.articles
+    known = select(articles.c.article_id, articles.c.id).where(articles.c.key.in_(claims))
+    rows = {article_id: row for article_id, row in connection.execute(known)}
+    new = [
+        {"key": article_id, "article_id": article_id, "publisher": publisher, "publisher_key": publisher, "version": 0}
+        for article_id, publisher in claims.items()
+        if article_id not in rows
+    ]
+    if new:
+        rows.update(connection.execute(insert(articles).returning(articles.c.article_id, articles.c.id), new).tuples().all())
+    return rows
+
+
+def _stamp(entry: Entry) -> Stamp:
+    return entry.stamp

@@ -1,0 +1,1 @@
+"""The database: `tables` of `columns`, the `migrations` that make them, and the `database` that opens transactions."""

@@ -1,0 +1,73 @@
+"""What an answer is found by. Each function for a query gives the terms of which an article needs one."""
+
+from collections.abc import Iterator
+
+from grantline.answers.answer import REVISED, Answer, doubts
+from grantline.answers.registry import Registry, funder_id
+from grantline.grants.numbers.nih import nih_project, parse_nih
+from grantline.grants.text.spelling import letters_and_digits
+from grantline.records import Funder
+
+DUE = "due"  # it needs a person, or is in the audit sample and has had none
+AUDIT = "audit"  # the reason of one that is due for that
+
+
+def terms_of(answer: Answer, registry: Registry) -> set[str]:
+    terms = set()
+    for grant in answer["grants"]:
+        for number in filter(None, (grant["number"], grant["canonical"], grant.get("doi"))):
+            terms.update(_number_terms(number))
+    for funder in _funders(answer):
+        for body in registry.lineage(funder):
+            terms.update(f"funder {each}" for each in (body["fundref"], body["ror"], _folded(body["name"])) if each)
+    if reasons := reasons_due(answer):
+        terms.update((DUE, *map(reason_term, reasons)))
+    return terms
+
+
+def reasons_due(answer: Answer) -> set[str]:
+    reasons = set()
+    if answer["state"] == "review":
+        reasons = doubts(answer)
+        if answer["verdict"] and not answer["verdict"]["applies"]:
+            reasons.add(REVISED)
+    if answer["state"] != "checked" and answer["record"] and answer["record"]["audit"]:
+        reasons.add(AUDIT)
+    return reasons
+
+
+def reason_term(reason: str) -> str:
+    return f"reason {reason}"
+
+
+def grant_query(number: str) -> list[str]:
+    """An NIH number is found with or without its activity code, but a K99 is not the R00 of the same serial."""
+    if (parts := parse_nih(number)) is None:
+        return [f"number {letters_and_digits(number)}"]
+    project = nih_project(parts)
+    return [f"nih {parts['activity']} {project}", f"nih {project}"] if parts["activity"] else [f"project {project}"]
+
+
+def funder_query(funder: str, registry: Registry) -> list[str]:
+    """By either id, or by its whole name."""
+    if (given := funder_id(funder)) is None:
+        return [f"funder {_folded(funder)}"]
+    return [f"funder {each}" for each in registry.ids(given)]
+
+
+def _number_terms(number: str) -> list[str]:
+    terms = grant_query(number)[:1]
+    if parts := parse_nih(number):
+        project = nih_project(parts)
+        terms.append(f"project {project}" if parts["activity"] else f"nih {project}")
+    return terms
+
+
+def _funders(answer: Answer) -> Iterator[Funder]:
+    for grant in answer["grants"]:
+        yield from filter(None, (grant["funder"], *grant.get("co_funders", [])))
+    yield from answer["funders"]
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())
