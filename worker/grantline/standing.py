@@ -32,11 +32,13 @@ class Stamp(NamedTuple):
     revision: str | int | None
     source: Source
     written_ms: int  # when a worker published it
+    publisher: str | None = None
+    is_confined: bool = False  # a publisher sent the event through the API, so it counts only for its own article
 
 
 def standing(outcomes: Iterable[Item], stamp_of: Callable[[Item], Stamp]) -> Item:
     """Pass all of one article's outcomes, in the order of their topic: one that lost can still bar a lower revision."""
-    stamped = sorted(((stamp_of(outcome), outcome) for outcome in outcomes), key=lambda each: each[0].written_ms)
+    stamped = [(stamp_of(outcome), outcome) for outcome in admitted(outcomes, stamp_of)]
     ranks = [revision_order(stamp.revision) for stamp, _ in stamped]
     highest = max(ranks)
     (latest, winner), *rivals = (each for each, rank in zip(stamped, ranks, strict=True) if rank in ([], highest))
@@ -44,6 +46,21 @@ def standing(outcomes: Iterable[Item], stamp_of: Callable[[Item], Stamp]) -> Ite
         if not _precedes(stamp.source, latest.source):
             latest, winner = stamp, outcome
     return winner
+
+
+def admitted(outcomes: Iterable[Item], stamp_of: Callable[[Item], Stamp]) -> list[Item]:
+    """In the order of writing, less what a publisher sent for an article that was another's by then.
+
+    The API turns such an event away, unless the other's is still on its way to the ledger.
+    """
+    kept: list[Item] = []
+    owner = None
+    for outcome in sorted(outcomes, key=lambda each: stamp_of(each).written_ms):
+        stamp = stamp_of(outcome)
+        if not (kept and stamp.is_confined and stamp.publisher != owner):
+            kept.append(outcome)
+            owner = stamp.publisher or owner
+    return kept
 
 
 def revision_order(revision: str | int | None) -> list[str | int]:

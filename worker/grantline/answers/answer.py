@@ -13,8 +13,6 @@ from grantline.records import Credit, Databank, Evidence, Grant, Record, TriageD
 
 State = Literal["waiting", "refused", "review", "accepted", "checked", "withdrawn"]
 
-REVISED = "revised_since_verdict"
-
 
 class VerdictNote(TypedDict):
     """The last verdict on the article's funding."""
@@ -84,7 +82,7 @@ def apply_verdicts(published: Record, verdicts: Iterable[Feedback], registry: Re
             record = correct(record, labels)
     if not verdicts:
         return Checked(record, "review" if doubts(record) else "accepted", None, False)
-    is_settled = any(not verdict.truth.partial for verdict in current) or (bool(current) and not doubts(record))
+    is_settled = bool(current) and all(grant["status"] == "accepted" for grant in record["grants"])
     return Checked(record, "checked" if is_settled else "review", (current or verdicts)[-1], bool(current))
 
 

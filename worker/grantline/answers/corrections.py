@@ -153,7 +153,9 @@ class Corrector:
 
 
 def _funder_label(label: Label) -> FunderLabel | None:
-    return FunderLabel(label.funder, label.fundref, label.ror) if label.funder or label.fundref or label.ror else None
+    if not (label.funder or label.fundref or label.ror):
+        return None
+    return FunderLabel(label.funder, label.fundref, label.ror, unregistered=label.unregistered)
 
 
 def _keeps_funder(label: Label, grant: Grant) -> bool:
@@ -163,9 +165,11 @@ def _keeps_funder(label: Label, grant: Grant) -> bool:
 
 def _names(label: FunderLabel, funder: Funder) -> bool:
     """Strictly: a person who gives the parent in place of the institute has made a correction."""
+    ids = {funder["fundref"], funder.get("ror")} - {None}
     if given := funder_id(label.fundref) or funder_id(label.ror):
-        return given in (funder["fundref"], funder.get("ror"))
-    return (label.name or "").casefold() in (funder["name"].casefold(), (funder["as_written"] or "\0").casefold())
+        return given in ids
+    names = {name.casefold() for name in (funder["name"], funder["as_written"]) if name}
+    return (label.name or "").casefold() in names and not (label.unregistered and ids)
 
 
 def _award(grant: Grant) -> tuple[str, str | None]:

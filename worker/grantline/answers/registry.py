@@ -27,19 +27,25 @@ class Registry:
     def funder(self, label: FunderLabel) -> Funder:
         """An id is taken at its word. A name gets one only if a single registered funder has that name."""
         fundref, ror = fundref_id(label.fundref), ror_id(label.ror) or ror_id(label.fundref)
-        entry = self.directory.get(fundref or ror) if fundref or ror else self._only(label.name or "")
+        entry = self.directory.get(fundref or ror)
+        if not (label.fundref or label.ror or label.unregistered):
+            entry = self._only(label.name or "")
         if entry is None:
             name = label.name or label.fundref or label.ror or ""
             return Funder(as_written=label.name, name=name, fundref=fundref, ror=ror, country=None, parents=[])
-        is_spelt_out = label.name is not None and not label.name.isupper()
         return Funder(
             as_written=label.name,
-            name=label.name if label.name and is_spelt_out else entry.name,
+            name=entry.name,
             fundref=fundref or entry.fundref,
             ror=entry.ror,
             country=entry.country,
             parents=self._parents(entry),
         )
+
+    def ids(self, given: str) -> set[str]:
+        """The same funder's id in the other registry too."""
+        entry = self.directory.get(given)
+        return {given, *filter(None, (entry.fundref, entry.ror) if entry else ())}
 
     def lineage(self, funder: Funder) -> list[Organization]:
         """The funder, then the bodies that it is part of. The first release's records do not list those."""

@@ -13,6 +13,8 @@ COMMANDS = (
     "extract",
     "demo",
     "run",
+    "serve",
+    "users",
     "broker",
     "topics",
     "submit",

@@ -35,6 +35,7 @@ class FunderLabel(msgspec.Struct, frozen=True, omit_defaults=True):
     recipients: Recipients | None = None
     sentence: str | None = None
     fundrefs: tuple[str, ...] = ()  # in labelled sets: every id that would be right
+    unregistered: bool = False  # whatever its name suggests, it has no id
 
     def __post_init__(self) -> None:
         if not (self.name or self.fundref or self.ror or self.fundrefs):
@@ -58,6 +59,7 @@ class Label(msgspec.Struct, frozen=True, omit_defaults=True):
     also: tuple[str, ...] = ()  # other spellings of the number
     sentence: str | None = None
     ror: str | None = None
+    unregistered: bool = False  # whatever its name suggests, the funder has no id
     # None leaves each of these unjudged.
     co_funders: tuple[FunderLabel, ...] | None = None
     programme: str | Literal[False] | None = None  # False: it has none

@@ -15,7 +15,7 @@ from grantline.ledger.errors import NotFound
 from grantline.ledger.facts import Entry, Facts, load_facts
 from grantline.ledger.ledger import Ledger
 from grantline.ledger.store.tables import articles, terms
-from grantline.ledger.terms import DUE, funder_query, grant_query, reason_term
+from grantline.ledger.terms import funder_query, grant_query
 
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500
@@ -29,8 +29,6 @@ class Search:
     funder: str | None = None  # an id or a whole name; the funder's children count too
     publisher: str | None = None
     state: State | None = None
-    reason: str | None = None  # why it is due
-    due: bool = False  # it needs a person, or is in the audit sample
 
 
 class Page(NamedTuple):
@@ -71,7 +69,7 @@ def find_article(connection: Connection, account: Account, article_id: str) -> R
 
 def search(ledger: Ledger, account: Account, wanted: Search, after: int = 0, limit: int = PAGE_SIZE) -> Page:
     with ledger.reading() as connection:
-        ids = matching_ids(ledger, connection, account, wanted, after, limit + 1)
+        ids = _matching(ledger, connection, account, wanted, after, limit + 1)
         # An article may have changed hands since the first query.
         query = select(articles.c.answer).where(articles.c.id.in_(ids[:limit])).order_by(articles.c.id)
         answers = [answer for answer in connection.scalars(query) if account.sees(answer["publisher"])]
@@ -86,7 +84,7 @@ def search_all(ledger: Ledger, account: Account, wanted: Search, after: int = 0)
         yield answers
 
 
-def matching_ids(
+def _matching(
     ledger: Ledger, connection: Connection, account: Account, wanted: Search, after: int, limit: int
 ) -> list[int]:
     """The first rows of `articles` past `after` that fit."""
@@ -120,12 +118,8 @@ def _term_groups(ledger: Ledger, wanted: Search) -> list[list[str]]:
     groups = []
     if wanted.grant is not None:
         groups.append(grant_query(wanted.grant))
-    if wanted.reason is not None:
-        groups.append([reason_term(wanted.reason)])
     if wanted.funder is not None:
         groups.append(funder_query(wanted.funder, ledger.registry))
-    if wanted.due:
-        groups.append([DUE])
     return groups
 
 

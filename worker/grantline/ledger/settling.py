@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from datetime import datetime
 from typing import Any
 
 import orjson
-import structlog
 from sqlalchemy import Connection, Row, Table, bindparam, delete, insert, select, update
 
 from grantline.answers.answer import Answer, bare_answer, doubts
@@ -14,8 +14,10 @@ from grantline.errors import Reason
 from grantline.evaluation.matching import match_grants
 from grantline.ledger.cures import refusal_note
 from grantline.ledger.facts import Facts, load_facts
-from grantline.ledger.store.tables import articles, outbox, terms, triage
+from grantline.ledger.store.tables import articles, outbox, terms, tasks
+from grantline.ledger.tasks import tasks_of
 from grantline.ledger.terms import terms_of
+from grantline.stream.monitoring.logs import log
 
 Values = dict[str, Any]
 
@@ -27,7 +29,7 @@ def settle(connection: Connection, ids: Collection[int], registry: Registry) -> 
     for article in connection.execute(select(articles).where(articles.c.id.in_(ids)).order_by(articles.c.id)).all():
         for table, values in _rows(article, facts[article.id], registry):
             rows[table].append(values)
-    for table in (terms, triage):
+    for table in (terms, tasks):
         connection.execute(delete(table).where(table.c.article.in_(ids)))
     for table, values_list in rows.items():
         statement = update(table).where(table.c.id == bindparam("row")) if table is articles else insert(table)
@@ -41,7 +43,7 @@ def _rows(article: Row[Any], facts: Facts, registry: Registry) -> list[tuple[Tab
             answer = bare_answer(article.article_id, "waiting", article.publisher)
         return list(_rows_of(answer, article, facts, registry)) if answer else []
     except Exception as error:  # our fault on one article must neither stop the others nor leave a stale answer
-        structlog.get_logger("grantline").exception("an answer could not be made", article_id=article.article_id)
+        log.exception("an answer could not be made", article_id=article.article_id)
         answer = bare_answer(article.article_id, "refused", article.publisher)
         answer["refusal"] = refusal_note(Reason.INTERNAL_ERROR, f"the ledger failed with {type(error).__name__}")
         return list(_rows_of(answer, article, Facts(), registry))
@@ -56,10 +58,13 @@ def _rows_of(answer: Answer, article: Row[Any], facts: Facts, registry: Registry
         address = {"key": article.article_id, "article_id": article.article_id, "publisher": answer["publisher"]}
         yield outbox, {**address, "version": answer["version"], "value": value}
     record, found_by = answer["record"], {"publisher_key": answer["publisher"], "state": answer["state"]}
+    checked_at = answer["state"] == "checked" and answer["verdict"] and answer["verdict"]["at"]
     columns = {
         "row": article.id,
         "publisher": answer["publisher"],
         "version": answer["version"],
+        "received_at": facts.standing and facts.standing.at,
+        "checked_at": datetime.fromisoformat(checked_at) if checked_at else None,
         "model": record and record["model"],
         "needed_nobody": record and not doubts(record),
         "answer": answer,
@@ -67,7 +72,8 @@ def _rows_of(answer: Answer, article: Row[Any], facts: Facts, registry: Registry
     yield articles, {**columns, **found_by, **_audit(facts)}
     for term in terms_of(answer, registry):
         yield terms, {"term": term, "article": article.id, **found_by}
-    yield from ((triage, {"article": article.id, **values}) for values in _decisions(facts))
+    for queue, reason, rank in tasks_of(answer, facts):
+        yield tasks, {"article": article.id, "queue": queue, "reason_key": reason, "reason": reason, "rank": rank}
 
 
 def _encoded(answer: Answer | None) -> bytes:
@@ -85,18 +91,3 @@ def _audit(facts: Facts) -> Values:
         "audited": len(pairs) + sum(grant["status"] == "accepted" for grant in matching.false),
         "audited_right": sum(pair.funder_agrees is not False for pair in pairs),
     }
-
-
-def _decisions(facts: Facts) -> Iterator[Values]:
-    if (entry := facts.triaged) is None:
-        return
-    chosen = facts.categories
-    for category, decision in entry.body["triage"].items():
-        yield {
-            "outcome": entry.id,
-            "category": category,
-            "score": decision["score"],
-            "selected": decision["selected"],
-            "is_due": chosen is None and (decision["selected"] or entry.body["audit"]),
-            "verdict": None if chosen is None else category in chosen,
-        }

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 
-from grantline.answers.answer import REVISED, Answer, doubts
+from grantline.answers.answer import Answer
 from grantline.answers.registry import Registry, funder_id
 from grantline.grants.numbers.nih import nih_project, parse_nih
 from grantline.grants.text.spelling import letters_and_digits
 from grantline.records import Funder
-
-DUE = "due"  # it needs a person, or is in the audit sample and has had none
-AUDIT = "audit"  # the reason of one that is due for that
 
 
 def terms_of(answer: Answer, registry: Registry) -> set[str]:
@@ -20,24 +17,7 @@ def terms_of(answer: Answer, registry: Registry) -> set[str]:
     for funder in _funders(answer):
         for body in registry.lineage(funder):
             terms.update(f"funder {each}" for each in (body["fundref"], body["ror"], _folded(body["name"])) if each)
-    if reasons := reasons_due(answer):
-        terms.update((DUE, *map(reason_term, reasons)))
     return terms
-
-
-def reasons_due(answer: Answer) -> set[str]:
-    reasons = set()
-    if answer["state"] == "review":
-        reasons = doubts(answer)
-        if answer["verdict"] and not answer["verdict"]["applies"]:
-            reasons.add(REVISED)
-    if answer["state"] != "checked" and answer["record"] and answer["record"]["audit"]:
-        reasons.add(AUDIT)
-    return reasons
-
-
-def reason_term(reason: str) -> str:
-    return f"reason {reason}"
 
 
 def grant_query(number: str) -> list[str]:

@@ -28,16 +28,25 @@ class Given(NamedTuple):
     answer: Answer
 
 
+def require_indexer(account: Account) -> None:
+    account.require("giving or undoing a verdict", Role.INDEXER, Role.ADMIN)
+
+
 def give_verdict(
     ledger: Ledger,
     account: Account,
     article_id: str,
     record_id: str,
     fields: dict[str, Any],
+    *,
+    version: int | None = None,
     metadata: Metadata | None = None,
 ) -> Given:
-    """`fields` are those of a feedback message: `grants`, `funders`, `categories` and so on."""
-    account.require("giving a verdict", Role.INDEXER, Role.ADMIN)
+    """`fields` are those of a feedback message: `grants`, `funders`, `categories` and so on.
+
+    With `version`, it is a Conflict if the answer has changed since, as when another indexer got there first.
+    """
+    require_indexer(account)
     with ledger.writing() as connection:
         article = find_article(connection, account, article_id)
         facts = load_facts(connection, [article.id])[article.id]
@@ -51,13 +60,15 @@ def give_verdict(
         for last in facts.verdicts[-1:]:
             if (last.by, last.record["record_id"], last.truth) == (account.name, record_id, truth):  # a retry
                 return Given(last.feedback_id, article.answer)
+        if version not in (None, article.version):
+            raise Conflict("the answer has changed since that version; read the article again")
         feedback = Feedback(_new_id(), record, truth, by=account.name, at=now(), metadata=metadata)
         return _enter(ledger, connection, account, article.id, feedback)
 
 
 def undo_verdict(ledger: Ledger, account: Account, article_id: str, feedback_id: str) -> Given:
     """The article is then as if the verdict had never been given. Its history keeps both."""
-    account.require("undoing a verdict", Role.INDEXER, Role.ADMIN)
+    require_indexer(account)
     with ledger.writing() as connection:
         article = find_article(connection, account, article_id)
         facts = load_facts(connection, [article.id])[article.id]

@@ -72,6 +72,8 @@ articles = Table(
     Column("publisher_key", Digest),
     Column("state", Text),  # null while there is nothing to say: the id is only claimed, or has only a verdict
     Column("version", Integer, nullable=False),
+    Column("received_at", Moment),  # of what stands
+    Column("checked_at", Moment),
     Column("model", AnyText),
     Column("needed_nobody", Boolean),  # whether the worker's record had nothing in doubt
     # Of an audit record with a verdict: its model, its accepted grants, and how many of those were right.
@@ -95,18 +97,18 @@ terms = Table(
     sqlite_with_rowid=False,
 )
 
-triage = Table(
-    "triage",
+# What people have yet to look at: a row for each reason.
+tasks = Table(
+    "tasks",
     metadata,
-    Column("id", Serial, primary_key=True),
-    Column("article", Serial, nullable=False, index=True),
-    Column("outcome", Serial, nullable=False),  # the record that made the decision
-    Column("category", AnyText, nullable=False),
-    Column("score", Double, nullable=False),
-    Column("is_due", Boolean, nullable=False),  # selected or in the audit sample, and no curator has judged it
-    Column("selected", Boolean, nullable=False),
-    Column("verdict", Boolean),
-    Index(None, "is_due", "score"),
+    Column("article", Serial, primary_key=True),
+    Column("queue", Text, primary_key=True),  # funding or triage
+    Column("reason_key", Digest, primary_key=True),
+    Column("reason", AnyText, nullable=False),  # a doubt, a category that triage selected, or "audit"
+    Column("rank", Double, nullable=False),  # the lowest first: the time of arrival, or triage's score negated
+    Index(None, "queue", "rank", "article"),
+    Index(None, "queue", "reason_key", "rank", "article"),
+    sqlite_with_rowid=False,
 )
 
 outbox = Table(

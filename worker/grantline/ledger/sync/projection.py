@@ -26,7 +26,6 @@ from grantline.stream.monitoring.logs import log
 from grantline.stream.tools.dead_letters import DeadLetter
 from grantline.stream.tools.publications import publication_of
 
-KINDS = ("record", "triage", "withdrawal", "refusal", "verdict", "answer", "skipped")
 _MAX_VERSION_DIGITS = 9
 
 Values = dict[str, Any]

@@ -17,6 +17,11 @@ PROCESSED_TIME = "grantline-processed-time-ms"
 # it keeps its place among its article's events.
 REPLAY_OF = "grantline-replay-of"
 FIRST_ATTEMPT = "grantline-first-attempt"
+# On an event that a publisher's account sent through the API, and on what comes of it.
+CONFINED = "grantline-confined"
+
+# On answers, since a withdrawn article's has no value to say it.
+VERSION = "grantline-version"
 
 # On tombstones and dead letters, which have no record to say it.
 PUBLISHER = "grantline-publisher"
@@ -40,7 +45,7 @@ def provenance(event: Message, now: float) -> list[tuple[str, bytes]]:
         EVENT_TIME: event.timestamp_ms,
         PROCESSED_TIME: int(now * 1000),
     }
-    for name in (REPLAY_OF, FIRST_ATTEMPT):
+    for name in (REPLAY_OF, FIRST_ATTEMPT, CONFINED):
         if value := event.header(name):
             values[name] = value[:_MAX_POSITION_LENGTH]
     return [(name, str(value).encode()) for name, value in values.items()]

@@ -24,13 +24,33 @@ class Description(NamedTuple):
     meaning: str
 
 
-class Metrics:
-    """Owns the registry, and one attribute for each metric."""
+class Catalogue:
+    """A process's metrics, each with its description."""
 
     def __init__(self) -> None:
         self.registry = CollectorRegistry()
         self.catalogue: list[Description] = []
         ProcessCollector(registry=self.registry)
+
+    def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
+        return Counter(self._list(f"{name}_total", "counter", labels, meaning), meaning, labels, registry=self.registry)
+
+    def _gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
+        return Gauge(self._list(name, "gauge", labels, meaning), meaning, labels, registry=self.registry)
+
+    def _histogram(self, name: str, meaning: str, buckets: tuple[float, ...]) -> Histogram:
+        return Histogram(self._list(name, "histogram", (), meaning), meaning, buckets=buckets, registry=self.registry)
+
+    def _list(self, name: str, kind: str, labels: tuple[str, ...], meaning: str) -> str:
+        self.catalogue.append(Description(f"grantline_{name}", kind, labels, meaning))
+        return self.catalogue[-1].name
+
+
+class Metrics(Catalogue):
+    """Owns the registry, and one attribute for each metric."""
+
+    def __init__(self) -> None:
+        super().__init__()
         counter, gauge, histogram = self._counter, self._gauge, self._histogram
 
         # Is the work being done?
@@ -98,16 +118,3 @@ class Metrics:
         ):
             for value in values:
                 metric.labels(value)
-
-    def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
-        return Counter(self._list(f"{name}_total", "counter", labels, meaning), meaning, labels, registry=self.registry)
-
-    def _gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
-        return Gauge(self._list(name, "gauge", labels, meaning), meaning, labels, registry=self.registry)
-
-    def _histogram(self, name: str, meaning: str, buckets: tuple[float, ...]) -> Histogram:
-        return Histogram(self._list(name, "histogram", (), meaning), meaning, buckets=buckets, registry=self.registry)
-
-    def _list(self, name: str, kind: str, labels: tuple[str, ...], meaning: str) -> str:
-        self.catalogue.append(Description(f"grantline_{name}", kind, labels, meaning))
-        return self.catalogue[-1].name

@@ -28,15 +28,20 @@ class Publication(NamedTuple):
 def publication_of(message: Message) -> Publication | None:
     """None for a message that is neither a record of this schema version nor a tombstone."""
     if message.value is None:
-        stamp = headers.stamp_of(message, message.header(headers.REVISION))
-        return Publication(message.key_text or "", message.header(headers.PUBLISHER), None, stamp)
+        publisher, revision = message.header(headers.PUBLISHER), message.header(headers.REVISION)
+        return Publication(message.key_text or "", publisher, None, _stamp(message, publisher, revision))
     with suppress(orjson.JSONDecodeError):
         fields = orjson.loads(message.value)
         is_whole = isinstance(fields, dict) and Record.__required_keys__ <= fields.keys()
         if is_whole and fields["schema_version"] == SCHEMA_VERSION and isinstance(fields["article_id"], str):
-            stamp = headers.stamp_of(message, fields.get("revision"))
+            stamp = _stamp(message, fields.get("publisher"), fields.get("revision"))
             return Publication(fields["article_id"], fields.get("publisher"), cast(Record, fields), stamp)
     return None
+
+
+def _stamp(message: Message, publisher: str | None, revision: str | int | None) -> Stamp:
+    is_confined = message.header(headers.CONFINED) is not None
+    return headers.stamp_of(message, revision)._replace(publisher=publisher, is_confined=is_confined)
 
 
 class Standings:

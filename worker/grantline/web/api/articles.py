@@ -1,0 +1,98 @@
+"""Routes that read answers, as JSON or as an export."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Annotated, TypedDict
+
+from fastapi import APIRouter, Depends, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from grantline.answers.answer import Answer, State, as_record
+from grantline.exports import TARGETS, Export
+from grantline.ledger.articles import (
+    MAX_PAGE_SIZE,
+    PAGE_SIZE,
+    Happening,
+    Search,
+    get_answer,
+    history,
+    search,
+    search_all,
+)
+from grantline.ledger.errors import Conflict
+from grantline.web.api.exchange import BlankIsAbsent, Label, reply
+from grantline.web.api.openapi import replies
+from grantline.web.services import Caller, Using
+
+router = APIRouter(tags=["articles"])
+
+_Cursor = Annotated[Annotated[int, Field(ge=0, lt=2**63)] | None, BlankIsAbsent]
+
+
+class AnswerPage(TypedDict):
+    """Answers, and the `cursor` of the next page unless this is the last."""
+
+    items: list[Answer]
+    next: str | None
+
+
+class History(TypedDict):
+    """All that has happened to an article, oldest first."""
+
+    items: list[Happening]
+
+
+async def _export(to: Annotated[Label, Query(description=f"An export: {', '.join(TARGETS)}.")] = None) -> Export | None:
+    return None if to is None else Export(to)
+
+
+_Export = Annotated[Export | None, Depends(_export)]
+
+
+@router.get("/api/articles", **replies(200, AnswerPage, 400, exports=True))
+def search_articles(
+    services: Using,
+    account: Caller,
+    export: _Export,
+    grant: Annotated[Label, Query(description="A number, in any spelling.")] = None,
+    funder: Annotated[Label, Query(description="A Crossref or ROR id, or a whole name. Its children count.")] = None,
+    publisher: Label = None,
+    state: Annotated[State | None, BlankIsAbsent] = None,
+    cursor: Annotated[_Cursor, Query(description="The `next` of the page before.")] = None,
+    limit: Annotated[int, Query(ge=1, le=MAX_PAGE_SIZE)] = PAGE_SIZE,
+) -> Response:
+    """A page of the answers that meet all that is given. With `to`, all of them as one export."""
+    wanted = Search(grant, funder, publisher, state)
+    if export:
+        pages = search_all(services.ledger, account, wanted, cursor or 0)
+        first = next(pages)  # while a failure can still set the status
+        return StreamingResponse(_document(export, chain([first], pages)), media_type=export.media_type)
+    answers, after = search(services.ledger, account, wanted, cursor or 0, limit)
+    return reply(AnswerPage(items=answers, next=None if after is None else str(after)))
+
+
+@router.get("/api/articles/{id:text}", **replies(200, Answer, 400, 404, 409, exports=True))
+def read_article(services: Using, account: Caller, export: _Export, id: str) -> Response:
+    """The article's standing record with the indexer's verdict applied. The id is percent-encoded."""
+    answer = get_answer(services.ledger, account, id)
+    if export is None:
+        return reply(answer)
+    if (record := as_record(answer)) is None:
+        raise Conflict(f"the article is {answer['state']}, so there is nothing to export")
+    if obstacle := export.obstacle(record):
+        raise Conflict(f"this export leaves the article out for having {obstacle}")
+    return Response("".join(_document(export, [[answer]])), media_type=export.media_type)
+
+
+@router.get("/api/history/{id:text}", **replies(200, History, 404))
+def read_history(services: Using, account: Caller, id: str) -> Response:
+    """The article's records, withdrawals, refusals and verdicts, each with who and when."""
+    return reply(History(items=history(services.ledger, account, id)))
+
+
+def _document(export: Export, pages: Iterable[list[Answer]]) -> Iterator[str]:
+    yield export.start()
+    for answers in pages:
+        yield "".join(export.add(record) for record in map(as_record, answers) if record)
+    yield export.end()

@@ -1,0 +1,41 @@
+"""Reading a request's parts, and writing JSON."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+import orjson
+from fastapi import HTTPException, Request, Response
+from pydantic import BeforeValidator, Field
+from starlette.convertors import PathConvertor, register_url_convertor
+
+from grantline.events import MAX_LABEL_CHARACTERS
+
+# A form sends its empty fields too, as in `?id=&revision=`.
+BlankIsAbsent = BeforeValidator(lambda text: None if isinstance(text, str) and not text.strip() else text)
+Label = Annotated[Annotated[str, Field(max_length=MAX_LABEL_CHARACTERS)] | None, BlankIsAbsent]
+
+
+class _AnyText(PathConvertor):
+    """An article's id may hold any character, a slash or a line break too."""
+
+    regex = "(?s:.+)"
+
+
+register_url_convertor("text", _AnyText())
+
+
+def reply(value: object, status: int = 200, **headers: str) -> Response:
+    return Response(orjson.dumps(value), status, headers, "application/json")
+
+
+async def bounded_body(request: Request, limit: int) -> AsyncIterator[bytes]:
+    """A body that declares itself too long is refused before any of it is read."""
+    too_large = HTTPException(413, f"the body may have {limit:,} bytes", headers={"Connection": "close"})
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    size = 0
+    async for chunk in request.stream():
+        size += len(chunk)
+        if size > limit:
+            raise too_large
+        yield chunk

@@ -1,0 +1,20 @@
+"""The application that `serve` runs."""
+
+from fastapi import FastAPI
+
+from grantline.version import __version__
+from grantline.web import monitoring, problems
+from grantline.web.api import articles, openapi, submissions, verdicts
+from grantline.web.services import Services
+
+
+def create_app(services: Services) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from another host.
+    app = FastAPI(title="Grantline", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None)
+    app.state.services = services
+    app.add_middleware(monitoring.Observer, metrics=services.metrics)
+    problems.install(app)
+    for part in (monitoring, submissions, articles, verdicts):
+        app.include_router(part.router)
+    openapi.complete(app)
+    return app
