@@ -2,7 +2,7 @@
 
 `answer` has the shape that is handed out, and makes one from a record and the article's feedback. For each verdict,
 `carry_over` says whether it still speaks of this record, and `corrections` rewrites the record to agree with it.
-`registry` fills in what a person leaves out of a funder, such as its country and parents.
+`funders` fills in what a person leaves out of a funder, such as its country and parents.
 
 The ledger and `tail` both come here, so no way of getting a deposit passes a verdict by.
 """

@@ -5,7 +5,6 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 from grantline.answers.carry_over import same_accessions, same_funding
 from grantline.answers.corrections import Corrector
-from grantline.answers.registry import Registry
 from grantline.evaluation.labels import truth_fields
 from grantline.feedback.history import History
 from grantline.feedback.message import Feedback
@@ -67,11 +66,11 @@ def in_force(feedback: Iterable[Feedback]) -> list[Feedback]:
     return [each for _, each in history.sent.values()]
 
 
-def apply_verdicts(published: Record, verdicts: Iterable[Feedback], registry: Registry) -> Checked:
+def apply_verdicts(published: Record, verdicts: Iterable[Feedback]) -> Checked:
     """Takes what is `in_force`. Where verdicts differ the later wins, and what it leaves unjudged stays corrected."""
     verdicts = [verdict for verdict in verdicts if verdict.truth.judges_funding]
     current = [verdict for verdict in verdicts if same_funding(verdict.record, published)]
-    corrector, record = Corrector(published, registry), published
+    corrector, record = Corrector(published), published
     if verdicts and not current:
         record = corrector.doubted(record, verdicts[-1].record, verdicts[-1].truth)
     for verdict in current:

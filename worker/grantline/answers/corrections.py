@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import cast
 
-from grantline.answers.registry import Registry, funder_id
+from grantline.answers.funders import funder_of, is_named
 from grantline.evaluation.labels import DatabankLabel, FunderLabel, Label, RecipientLabel, Recipients, Truth
 from grantline.evaluation.matching import match_grants
 from grantline.grants.numbers.institutes import INSTITUTES
@@ -25,7 +25,6 @@ class Corrector:
     """Applies verdicts, one after another, to what a worker published."""
 
     published: Record
-    registry: Registry
 
     def funding(self, record: Record, truth: Truth) -> Record:
         record = record.copy()
@@ -61,7 +60,7 @@ class Corrector:
         if truth.funders is not None or truth.no_funding:
             record["funders"] = [
                 credit
-                if any(_names(label, credit) for label in truth.funders or ())
+                if any(is_named(credit, label) for label in truth.funders or ())
                 else {**credit, "status": "review", "reason": CONTRADICTED}
                 for credit in record["funders"]
             ]
@@ -121,7 +120,7 @@ class Corrector:
         )
 
     def _credit(self, label: FunderLabel, credits: list[Credit]) -> Credit:
-        known = next((each for each in (*credits, *self.published["funders"]) if _names(label, each)), None)
+        known = next((each for each in (*credits, *self.published["funders"]) if is_named(each, label)), None)
         credit = known.copy() if known else cast(Credit, self._funder(label, []).copy())
         credit.update({"confidence": 1.0, "status": "accepted"})
         credit.pop("reason", None)
@@ -142,8 +141,8 @@ class Corrector:
     def _funder(self, label: FunderLabel, likeliest: Iterable[Funder | None]) -> Funder:
         """One that the record has already is kept as it is, since the article's context chose among namesakes."""
         others = (grant["funder"] for grant in self.published["grants"])
-        known = (funder for funder in (*likeliest, *others) if funder and _names(label, funder))
-        return next(known, None) or self.registry.funder(label)
+        known = (funder for funder in (*likeliest, *others) if funder and is_named(funder, label))
+        return next(known, None) or funder_of(label)
 
     def _place(self, words: str, sentence: str | None) -> Evidence | None:
         for statement in self.published.get("statements", []):
@@ -160,16 +159,7 @@ def _funder_label(label: Label) -> FunderLabel | None:
 
 def _keeps_funder(label: Label, grant: Grant) -> bool:
     named, funder = _funder_label(label), grant["funder"]
-    return _names(named, funder) if named and funder else funder is None
-
-
-def _names(label: FunderLabel, funder: Funder) -> bool:
-    """Strictly: a person who gives the parent in place of the institute has made a correction."""
-    ids = {funder["fundref"], funder.get("ror")} - {None}
-    if given := funder_id(label.fundref) or funder_id(label.ror):
-        return given in ids
-    names = {name.casefold() for name in (funder["name"], funder["as_written"]) if name}
-    return (label.name or "").casefold() in names and not (label.unregistered and ids)
+    return is_named(funder, named) if named and funder else funder is None
 
 
 def _award(grant: Grant) -> tuple[str, str | None]:

@@ -69,7 +69,7 @@ def find_article(connection: Connection, account: Account, article_id: str) -> R
 
 def search(ledger: Ledger, account: Account, wanted: Search, after: int = 0, limit: int = PAGE_SIZE) -> Page:
     with ledger.reading() as connection:
-        ids = _matching(ledger, connection, account, wanted, after, limit + 1)
+        ids = _matching(connection, account, wanted, after, limit + 1)
         # An article may have changed hands since the first query.
         query = select(articles.c.answer).where(articles.c.id.in_(ids[:limit])).order_by(articles.c.id)
         answers = [answer for answer in connection.scalars(query) if account.sees(answer["publisher"])]
@@ -85,10 +85,10 @@ def search_all(ledger: Ledger, account: Account, wanted: Search, after: int = 0)
 
 
 def _matching(
-    ledger: Ledger, connection: Connection, account: Account, wanted: Search, after: int, limit: int
+    connection: Connection, account: Account, wanted: Search, after: int, limit: int
 ) -> list[int]:
     """The first rows of `articles` past `after` that fit."""
-    groups = _term_groups(ledger, wanted)
+    groups = _term_groups(wanted)
     if not groups:
         query = select(articles.c.id).where(articles.c.id > after, articles.c.state.is_not(None))
         query = query.where(*_filters(articles, account, wanted)).order_by(articles.c.id).limit(limit)
@@ -113,13 +113,13 @@ def history(ledger: Ledger, account: Account, article_id: str) -> list[Happening
     return sorted(happenings, key=lambda each: each["at"].timestamp() if each["at"] else 0)
 
 
-def _term_groups(ledger: Ledger, wanted: Search) -> list[list[str]]:
+def _term_groups(wanted: Search) -> list[list[str]]:
     """The rarest first, as far as that can be guessed."""
     groups = []
     if wanted.grant is not None:
         groups.append(grant_query(wanted.grant))
     if wanted.funder is not None:
-        groups.append(funder_query(wanted.funder, ledger.registry))
+        groups.append(funder_query(wanted.funder))
     return groups
 
 

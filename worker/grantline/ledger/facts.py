@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection, insert, select
 
 from grantline.answers.answer import Answer, answer_of, apply_verdicts, bare_answer, in_force
-from grantline.answers.registry import Registry
 from grantline.feedback.message import Feedback, parse_feedback
 from grantline.ledger.cures import refusal_note
 from grantline.ledger.store import tables
@@ -64,13 +63,13 @@ class Facts:
         chosen = (verdict.truth.categories for verdict in reversed(self.verdicts))
         return next((categories for categories in chosen if categories is not None), None)
 
-    def answer(self, article_id: str, claimant: str | None, registry: Registry) -> Answer | None:
+    def answer(self, article_id: str, claimant: str | None) -> Answer | None:
         """None if no worker has spoken of the article. `claimant` is who it belonged to so far."""
         if not self.entries:
             return None
         entry = self.standing
         if entry and entry.kind == "record":
-            answer = answer_of(entry.body, apply_verdicts(entry.body, self.verdicts, registry), self._owner())
+            answer = answer_of(entry.body, apply_verdicts(entry.body, self.verdicts), self._owner())
         elif entry:
             answer = bare_answer(article_id, "withdrawn", self._owner() or claimant)
         else:

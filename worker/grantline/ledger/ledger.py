@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from grantline.answers.registry import Registry
 from grantline.errors import Unavailable
 from grantline.ledger.store.database import Database
 from grantline.ledger.store.status import Phase, phase_of
@@ -17,10 +16,9 @@ _USABLE = (Phase.EMPTY, Phase.LIVE)
 
 @dataclass(frozen=True)
 class Ledger:
-    """The database and the funder registry. Its transactions wait a little for a ledger that is being built."""
+    """The database as people use it: a transaction waits a little for a ledger that is being built, and then fails."""
 
     database: Database
-    registry: Registry
     patience_seconds: float = 10.0
 
     def is_usable(self) -> bool:

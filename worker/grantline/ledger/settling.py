@@ -9,7 +9,6 @@ import orjson
 from sqlalchemy import Connection, Row, Table, bindparam, delete, insert, select, update
 
 from grantline.answers.answer import Answer, bare_answer, doubts
-from grantline.answers.registry import Registry
 from grantline.errors import Reason
 from grantline.evaluation.matching import match_grants
 from grantline.ledger.cures import refusal_note
@@ -22,12 +21,12 @@ from grantline.stream.monitoring.logs import log
 Values = dict[str, Any]
 
 
-def settle(connection: Connection, ids: Collection[int], registry: Registry) -> None:
+def settle(connection: Connection, ids: Collection[int]) -> None:
     """An answer that has changed gets the next version, and a message in the outbox."""
     facts = load_facts(connection, ids)
     rows: dict[Table, list[Values]] = defaultdict(list)
     for article in connection.execute(select(articles).where(articles.c.id.in_(ids)).order_by(articles.c.id)).all():
-        for table, values in _rows(article, facts[article.id], registry):
+        for table, values in _rows(article, facts[article.id]):
             rows[table].append(values)
     for table in (terms, tasks):
         connection.execute(delete(table).where(table.c.article.in_(ids)))
@@ -36,20 +35,20 @@ def settle(connection: Connection, ids: Collection[int], registry: Registry) -> 
         connection.execute(statement, values_list)
 
 
-def _rows(article: Row[Any], facts: Facts, registry: Registry) -> list[tuple[Table, Values]]:
+def _rows(article: Row[Any], facts: Facts) -> list[tuple[Table, Values]]:
     try:
-        answer = facts.answer(article.article_id, article.publisher, registry)
+        answer = facts.answer(article.article_id, article.publisher)
         if answer is None and article.state == "waiting":
             answer = bare_answer(article.article_id, "waiting", article.publisher)
-        return list(_rows_of(answer, article, facts, registry)) if answer else []
+        return list(_rows_of(answer, article, facts)) if answer else []
     except Exception as error:  # our fault on one article must neither stop the others nor leave a stale answer
         log.exception("an answer could not be made", article_id=article.article_id)
         answer = bare_answer(article.article_id, "refused", article.publisher)
         answer["refusal"] = refusal_note(Reason.INTERNAL_ERROR, f"the ledger failed with {type(error).__name__}")
-        return list(_rows_of(answer, article, Facts(), registry))
+        return list(_rows_of(answer, article, Facts()))
 
 
-def _rows_of(answer: Answer, article: Row[Any], facts: Facts, registry: Registry) -> Iterator[tuple[Table, Values]]:
+def _rows_of(answer: Answer, article: Row[Any], facts: Facts) -> Iterator[tuple[Table, Values]]:
     answer["version"] = article.version
     # "waiting" is no news of the funding, and a reader of the topic might take its empty list for some.
     if answer["state"] != "waiting" and _encoded(answer) != _encoded(article.answer):
@@ -70,7 +69,7 @@ def _rows_of(answer: Answer, article: Row[Any], facts: Facts, registry: Registry
         "answer": answer,
     }
     yield articles, {**columns, **found_by, **_audit(facts)}
-    for term in terms_of(answer, registry):
+    for term in terms_of(answer):
         yield terms, {"term": term, "article": article.id, **found_by}
     for queue, reason, rank in tasks_of(answer, facts):
         yield tasks, {"article": article.id, "queue": queue, "reason_key": reason, "reason": reason, "rank": rank}

@@ -175,7 +175,7 @@ class _Sending:
             connection.execute(insert(submitted), values)
             unheard_of = update(articles).where(articles.c.id.in_(allowed), articles.c.state.is_(None))
             if new := connection.scalars(unheard_of.values(state="waiting").returning(articles.c.id)).all():
-                settle(connection, new, self.ledger.registry)
+                settle(connection, new)
 
     def _refuse(self, origin: str, reason: str, detail: str) -> None:
         self.refused.append({"origin": origin, **refusal_note(reason, detail)})

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 
 from grantline.answers.answer import Answer
-from grantline.answers.registry import Registry, funder_id
+from grantline.answers.funders import funder_id
+from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.grants.numbers.nih import nih_project, parse_nih
 from grantline.grants.text.spelling import letters_and_digits
-from grantline.records import Funder
+from grantline.records import Funder, Organization
 
 
-def terms_of(answer: Answer, registry: Registry) -> set[str]:
+def terms_of(answer: Answer) -> set[str]:
     terms = set()
     for grant in answer["grants"]:
         for number in filter(None, (grant["number"], grant["canonical"], grant.get("doi"))):
             terms.update(_number_terms(number))
     for funder in _funders(answer):
-        for body in registry.lineage(funder):
+        for body in (funder, *_parents(funder)):
             terms.update(f"funder {each}" for each in (body["fundref"], body["ror"], _folded(body["name"])) if each)
     return terms
 
@@ -28,11 +29,14 @@ def grant_query(number: str) -> list[str]:
     return [f"nih {parts['activity']} {project}", f"nih {project}"] if parts["activity"] else [f"project {project}"]
 
 
-def funder_query(funder: str, registry: Registry) -> list[str]:
+def funder_query(funder: str) -> list[str]:
     """By either id, or by its whole name."""
     if (given := funder_id(funder)) is None:
         return [f"funder {_folded(funder)}"]
-    return [f"funder {each}" for each in registry.ids(given)]
+    # A record may have either id. A programme that ROR folds into its agency shares the agency's.
+    entry = default_knowledge_base().get(given)
+    ids = {given, *((entry.fundref, None if entry.folded else entry.ror) if entry else ())}
+    return [f"funder {each}" for each in ids if each]
 
 
 def _number_terms(number: str) -> list[str]:
@@ -47,6 +51,15 @@ def _funders(answer: Answer) -> Iterator[Funder]:
     for grant in answer["grants"]:
         yield from filter(None, (grant["funder"], *grant.get("co_funders", [])))
     yield from answer["funders"]
+
+
+def _parents(funder: Funder) -> list[Organization]:
+    """The first release's records do not list them."""
+    if "parents" in funder:
+        return funder["parents"]
+    registry = default_knowledge_base()
+    entry = registry.get(funder["fundref"] or funder["ror"])
+    return registry.funder(entry, None)["parents"] if entry else []
 
 
 def _folded(name: str) -> str:

@@ -63,7 +63,7 @@ def give_verdict(
         if version not in (None, article.version):
             raise Conflict("the answer has changed since that version; read the article again")
         feedback = Feedback(_new_id(), record, truth, by=account.name, at=now(), metadata=metadata)
-        return _enter(ledger, connection, account, article.id, feedback)
+        return _enter(connection, account, article.id, feedback)
 
 
 def undo_verdict(ledger: Ledger, account: Account, article_id: str, feedback_id: str) -> Given:
@@ -78,10 +78,10 @@ def undo_verdict(ledger: Ledger, account: Account, article_id: str, feedback_id:
         if account.role is not Role.ADMIN and verdict.by != account.name:
             raise Forbidden("only an admin can undo another's verdict; give one of your own in its place")
         undo = Feedback(_new_id(), verdict.record, SAYS_NOTHING, feedback_id, by=account.name, at=now())
-        return _enter(ledger, connection, account, article.id, undo)
+        return _enter(connection, account, article.id, undo)
 
 
-def _enter(ledger: Ledger, connection: Connection, account: Account, article: int, feedback: Feedback) -> Given:
+def _enter(connection: Connection, account: Account, article: int, feedback: Feedback) -> Given:
     message, article_id = encode_feedback(feedback), feedback.record["article_id"]
     parse_feedback(message)  # whatever its readers would refuse is refused now
     if len(message) > MAX_FEEDBACK_BYTES:
@@ -90,7 +90,7 @@ def _enter(ledger: Ledger, connection: Connection, account: Account, article: in
     connection.execute(insert(tables.verdicts).values(article=article, feedback_id=feedback_id, message=message))
     address = {"key": article_id, "article_id": article_id, "feedback_id": feedback_id}
     connection.execute(insert(tables.outbox).values(**address, value=message))
-    settle(connection, [article], ledger.registry)
+    settle(connection, [article])
     return Given(feedback_id, find_article(connection, account, article_id).answer)
 
 

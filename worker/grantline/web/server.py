@@ -8,7 +8,6 @@ from contextlib import ExitStack, closing, contextmanager
 
 import uvicorn
 
-from grantline.answers.registry import default_registry
 from grantline.errors import UsageError
 from grantline.ledger.ledger import Ledger
 from grantline.ledger.metrics import LedgerMetrics
@@ -35,7 +34,7 @@ def listen(host: str, port: int) -> socket.socket:
 def open_services(url: str, cluster: KafkaCluster, topics: Topics) -> Iterator[Services]:
     logging.getLogger("alembic").setLevel(logging.WARNING)
     with ExitStack() as stack:
-        ledger = Ledger(stack.enter_context(closing(Database(url))), default_registry())
+        ledger = Ledger(stack.enter_context(closing(Database(url))))
         metrics = LedgerMetrics()
         metrics.watch(ledger.database)
         follower = Follower(ledger, cluster, topics, metrics)

@@ -10,7 +10,6 @@ import orjson
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
 from grantline.answers.answer import Answer, bare_answer
-from grantline.answers.registry import Registry
 from grantline.errors import Refusal
 from grantline.feedback.message import encode_feedback, parse_feedback
 from grantline.ledger.facts import Kind, enrol, stamp_fields
@@ -32,7 +31,7 @@ Values = dict[str, Any]
 
 
 def project(
-    connection: Connection, messages: Sequence[Message], topics: Topics, registry: Registry, *, is_live: bool
+    connection: Connection, messages: Sequence[Message], topics: Topics, *, is_live: bool
 ) -> Counter[str]:
     """Returns how many of each kind there were. Until the ledger is live, facts are only gathered."""
     batch, kinds = _Batch(topics, is_live), Counter[str]()
@@ -44,7 +43,7 @@ def project(
             kinds["skipped"] += 1
     touched = batch.store(connection)
     if is_live and touched:
-        settle(connection, touched, registry)
+        settle(connection, touched)
     return kinds
 
 

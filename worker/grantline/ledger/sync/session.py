@@ -42,8 +42,10 @@ class Layout(NamedTuple):
     def of(cls, cluster: KafkaCluster, topics: Topics) -> "Layout":
         names = (topics.output, topics.triage, topics.dead_letters, topics.feedback, topics.funding)
         limits = cluster.message_limits(names)
-        require_topics(names, limits)
-        return cls(cluster.partitions(names), cluster.topic_ids(names), limits)
+        with closing(cluster.inspector()) as inspector:
+            ids = {name: topic.id for name, topic in inspector.topics(names).items()}
+        require_topics(names, ids)
+        return cls(cluster.partitions(names), ids, limits)
 
 
 class Session:
@@ -122,7 +124,7 @@ class Session:
         place = (offsets.c.topic == bindparam("name")) & (offsets.c.partition == bindparam("number"))
         with self._writing() as connection:
             is_live = self._phase is Phase.LIVE
-            kinds = project(connection, messages, self._topics, self._ledger.registry, is_live=is_live)
+            kinds = project(connection, messages, self._topics, is_live=is_live)
             if moved:
                 values = [{"name": name, "number": number, "next": offset} for (name, number), offset in moved.items()]
                 connection.execute(update(offsets).where(place), values)
@@ -142,7 +144,7 @@ class Session:
             done = connection.execute(select(status.c.settled_up_to)).scalar_one()
             query = select(articles.c.id).where(articles.c.id > done).order_by(articles.c.id).limit(BATCH_MESSAGES)
             if ids := connection.scalars(query).all():
-                settle(connection, ids, self._ledger.registry)
+                settle(connection, ids)
                 self._enter(connection, Phase.SETTLING, ids[-1])
             else:
                 self._enter(connection, Phase.LIVE)

@@ -9,7 +9,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from grantline.answers.answer import Answer, State, as_record
-from grantline.exports import TARGETS, Export
+from grantline.exports import TARGETS, Export, Options
 from grantline.ledger.articles import (
     MAX_PAGE_SIZE,
     PAGE_SIZE,
@@ -43,8 +43,15 @@ class History(TypedDict):
     items: list[Happening]
 
 
-async def _export(to: Annotated[Label, Query(description=f"An export: {', '.join(TARGETS)}.")] = None) -> Export | None:
-    return None if to is None else Export(to)
+def _export(
+    to: Annotated[Label, Query(description=f"An export: {', '.join(TARGETS)}.")] = None,
+    depositor_name: Label = None,
+    depositor_email: Label = None,
+    batch_id: Label = None,
+    jats_version: str = Options().jats_version,
+) -> Export | None:
+    options = Options(depositor_name, depositor_email, batch_id, jats_version)
+    return None if to is None else Export(to, options, notify=lambda _left_out: None)
 
 
 _Export = Annotated[Export | None, Depends(_export)]
