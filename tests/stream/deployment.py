@@ -18,7 +18,7 @@ from tests.support.waiting import wait_for
 class Deployment:
     def __init__(self, bootstrap, partitions=2, dead_letter_limit=None):
         self.cluster, self.group = RealCluster(bootstrap), unique("group")
-        self.topics = topics = Topics(*map(unique, ("events", "records", "letters", "triage", "feedback")))
+        self.topics = topics = Topics(*map(unique, ("events", "records", "letters", "triage", "feedback", "funding")))
         if dead_letter_limit:
             self.cluster.create(topics.dead_letters, dead_letter_limit)
         create_topics(self.cluster.connection, topics, partitions)
@@ -31,6 +31,7 @@ class Deployment:
             "GRANTLINE_DEAD_LETTER_TOPIC": topics.dead_letters,
             "GRANTLINE_TRIAGE_TOPIC": topics.triage,
             "GRANTLINE_FEEDBACK_TOPIC": topics.feedback,
+            "GRANTLINE_FUNDING_TOPIC": topics.funding,
         }
 
     def send(self, *events):

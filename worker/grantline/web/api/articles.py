@@ -27,6 +27,12 @@ from grantline.web.services import Caller, Using
 
 router = APIRouter(tags=["articles"])
 
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "html": "text/html",
+    "datacite": "application/jsonl",
+    "datacite-update": "application/jsonl",
+}
 _Cursor = Annotated[Annotated[int, Field(ge=0, lt=2**63)] | None, BlankIsAbsent]
 
 
@@ -43,8 +49,11 @@ class History(TypedDict):
     items: list[Happening]
 
 
-def _export(
-    to: Annotated[Label, Query(description=f"An export: {', '.join(TARGETS)}.")] = None,
+_To = Annotated[Label, Query(description=f"An export: {', '.join(TARGETS)}.")]
+
+
+async def _export(
+    to: _To = None,
     depositor_name: Label = None,
     depositor_email: Label = None,
     batch_id: Label = None,
@@ -62,6 +71,7 @@ def search_articles(
     services: Using,
     account: Caller,
     export: _Export,
+    to: _To = None,
     grant: Annotated[Label, Query(description="A number, in any spelling.")] = None,
     funder: Annotated[Label, Query(description="A Crossref or ROR id, or a whole name. Its children count.")] = None,
     publisher: Label = None,
@@ -74,13 +84,13 @@ def search_articles(
     if export:
         pages = search_all(services.ledger, account, wanted, cursor or 0)
         first = next(pages)  # while a failure can still set the status
-        return StreamingResponse(_document(export, chain([first], pages)), media_type=export.media_type)
+        return StreamingResponse(_document(export, chain([first], pages)), media_type=_media_type(to))
     answers, after = search(services.ledger, account, wanted, cursor or 0, limit)
     return reply(AnswerPage(items=answers, next=None if after is None else str(after)))
 
 
 @router.get("/api/articles/{id:text}", **replies(200, Answer, 400, 404, 409, exports=True))
-def read_article(services: Using, account: Caller, export: _Export, id: str) -> Response:
+def read_article(services: Using, account: Caller, export: _Export, id: str, to: _To = None) -> Response:
     """The article's standing record with the indexer's verdict applied. The id is percent-encoded."""
     answer = get_answer(services.ledger, account, id)
     if export is None:
@@ -89,13 +99,17 @@ def read_article(services: Using, account: Caller, export: _Export, id: str) -> 
         raise Conflict(f"the article is {answer['state']}, so there is nothing to export")
     if obstacle := export.obstacle(record):
         raise Conflict(f"this export leaves the article out for having {obstacle}")
-    return Response("".join(_document(export, [[answer]])), media_type=export.media_type)
+    return Response("".join(_document(export, [[answer]])), media_type=_media_type(to))
 
 
 @router.get("/api/history/{id:text}", **replies(200, History, 404))
 def read_history(services: Using, account: Caller, id: str) -> Response:
     """The article's records, withdrawals, refusals and verdicts, each with who and when."""
     return reply(History(items=history(services.ledger, account, id)))
+
+
+def _media_type(to: str | None) -> str:
+    return _MEDIA_TYPES.get(to or "", "application/xml")
 
 
 def _document(export: Export, pages: Iterable[list[Answer]]) -> Iterator[str]:
