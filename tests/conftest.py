@@ -5,6 +5,7 @@ import pytest
 from grantline.local.cluster import local_cluster
 from grantline.local.container import docker_answers
 from tests.support.container import kafka_container
+from tests.support.postgres import running_postgres
 
 
 @pytest.fixture(scope="session")
@@ -18,6 +19,20 @@ def bootstrap(tmp_path_factory):
     else:
         with local_cluster(tmp_path_factory.mktemp("kafka")) as cluster:
             yield cluster.bootstrap
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/ledger.db"
+    return request.getfixturevalue("postgres").new_database()
 
 
 def pytest_collection_modifyitems(items):

@@ -86,7 +86,7 @@ class Corrector:
 
     def _grant(self, label: Label, found: Grant | None) -> Grant:
         named = _funder_label(label)
-        funder = named and self._funder(named, [found["funder"]] if found else [])
+        funder = self._funder(named, [found["funder"]] if found else []) if named else None
         grant = found.copy() if found else self._added(label)
         if not found or (label.number, funder) != (found["number"], found["funder"]):
             _respell(grant, label.number, funder)
@@ -170,11 +170,13 @@ def _award(grant: Grant) -> tuple[str, str | None]:
 def _respell(grant: Grant, number: str, funder: Funder | None) -> None:
     """Other funders use the NIH's shapes too, so the parts are given only where the funder fits."""
     parts = parse_nih(number)
-    if parts and not (funder["fundref"] in _PUBLIC_HEALTH_SERVICE if funder and funder["fundref"] else is_unmistakable(parts)):
+    if parts and not (
+        funder["fundref"] in _PUBLIC_HEALTH_SERVICE if funder and funder["fundref"] else is_unmistakable(parts)
+    ):
         parts = None
     grant.update({"number": number, "nih": parts, "canonical": canonical_nih(parts) if parts else tidy(number)})
     if grant.get("award"):  # it was looked up for the number and funder that were wrong
-        grant["award"] = None
+        grant["award"] = None  # type: ignore[typeddict-unknown-key]
 
 
 def _recipients(labels: Recipients, known: list[Recipient]) -> list[Recipient]:

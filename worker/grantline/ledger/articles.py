@@ -84,9 +84,7 @@ def search_all(ledger: Ledger, account: Account, wanted: Search, after: int = 0)
         yield answers
 
 
-def _matching(
-    connection: Connection, account: Account, wanted: Search, after: int, limit: int
-) -> list[int]:
+def _matching(connection: Connection, account: Account, wanted: Search, after: int, limit: int) -> list[int]:
     """The first rows of `articles` past `after` that fit."""
     groups = _term_groups(wanted)
     if not groups:
@@ -132,7 +130,9 @@ def _filters(table: FromClause, account: Account, wanted: Search) -> Iterator[Co
 
 def _of_entry(entry: Entry, facts: Facts) -> Happening:
     stands = entry is facts.standing or entry is facts.triaged
-    happening = Happening(kind=entry.kind, at=entry.at, by=entry.publisher, stands=stands, revision=entry.stamp.revision)
+    happening = Happening(
+        kind=entry.kind, at=entry.at, by=entry.publisher, stands=stands, revision=entry.stamp.revision
+    )
     if entry.kind == "refusal":
         happening["refusal"] = refusal_note(**entry.body)
     elif entry.body:
@@ -140,7 +140,7 @@ def _of_entry(entry: Entry, facts: Facts) -> Happening:
     return happening
 
 
-def _of_feedback(facts: Facts) -> Iterator[tuple[Happening, object]]:
+def _of_feedback(facts: Facts) -> Iterator[tuple[Happening, str | None]]:
     """Each with the publisher of the record that it judged."""
     in_force = {verdict.feedback_id for verdict in facts.verdicts}
     for feedback in {each.feedback_id: each for each in reversed(facts.feedback)}.values():

@@ -129,14 +129,16 @@ def enrol(connection: Connection, claims: Mapping[str, str | None]) -> dict[str,
     """The row of each article id. One that is new is made, and belongs to the publisher given for it."""
     articles = tables.articles
     known = select(articles.c.article_id, articles.c.id).where(articles.c.key.in_(claims))
-    rows = {article_id: row for article_id, row in connection.execute(known)}
+    rows = dict(connection.execute(known).all())
     new = [
         {"key": article_id, "article_id": article_id, "publisher": publisher, "publisher_key": publisher, "version": 0}
         for article_id, publisher in claims.items()
         if article_id not in rows
     ]
     if new:
-        rows.update(connection.execute(insert(articles).returning(articles.c.article_id, articles.c.id), new).tuples().all())
+        rows.update(
+            connection.execute(insert(articles).returning(articles.c.article_id, articles.c.id), new).all()
+        )
     return rows
 
 

@@ -23,7 +23,9 @@ class LedgerMetrics(Catalogue):
         counter, gauge = self._counter, self._gauge
         self.messages = counter("ledger_messages", f"Messages read, by kind: {', '.join(KINDS)}.", "kind")
         self.leading = gauge("ledger_leading", "1 on the one server that follows the topics and sends the outbox.")
-        self.lag = gauge("ledger_lag_messages", "Offsets that the ledger has yet to read; 0 on a server that stands by.")
+        self.lag = gauge(
+            "ledger_lag_messages", "Offsets that the ledger has yet to read; 0 on a server that stands by."
+        )
         self.failures = counter("ledger_failures", "Times that Kafka or the database failed the ledger.")
         self.outbox = gauge("ledger_outbox_messages", "Answers and verdicts that have not been seen on their topic.")
         self.queue = gauge("ledger_queue_articles", "Articles that wait for a person: funding or triage.", "queue")

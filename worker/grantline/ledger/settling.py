@@ -13,7 +13,7 @@ from grantline.errors import Reason
 from grantline.evaluation.matching import match_grants
 from grantline.ledger.cures import refusal_note
 from grantline.ledger.facts import Facts, load_facts
-from grantline.ledger.store.tables import articles, outbox, terms, tasks
+from grantline.ledger.store.tables import articles, outbox, tasks, terms
 from grantline.ledger.tasks import tasks_of
 from grantline.ledger.terms import terms_of
 from grantline.stream.monitoring.logs import log

@@ -77,7 +77,9 @@ def get_submission(ledger: Ledger, account: Account, submission_id: str) -> Subm
 def list_submissions(ledger: Ledger, account: Account, before: int | None = None, limit: int = 50) -> list[Heading]:
     """The newest first."""
     columns = submissions.c
-    query = select(columns.id, columns.submission_id, columns.name, columns.publisher, columns.at).where(columns.is_sent)
+    query = select(columns.id, columns.submission_id, columns.name, columns.publisher, columns.at).where(
+        columns.is_sent
+    )
     if account.publisher is not None:
         query = query.where(columns.publisher_key == account.publisher)
     if before is not None:

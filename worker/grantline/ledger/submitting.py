@@ -158,7 +158,9 @@ class _Sending:
         with self.ledger.writing() as connection:
             self._update(connection, lease_ends=now() + _LEASE)
             rows = enrol(connection, {parcel.article_id: parcel.publisher for parcel in chunk})
-            owners = connection.execute(select(articles.c.id, articles.c.publisher).where(articles.c.id.in_(rows.values())))
+            owners = connection.execute(
+                select(articles.c.id, articles.c.publisher).where(articles.c.id.in_(rows.values()))
+            )
             allowed = {row for row, publisher in owners if self.account.sees(publisher)}
         for parcel in chunk:
             if rows[parcel.article_id] not in allowed:

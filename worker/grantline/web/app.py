@@ -10,7 +10,9 @@ from grantline.web.services import Services
 
 def create_app(services: Services) -> FastAPI:
     # FastAPI's own documentation pages load scripts from another host.
-    app = FastAPI(title="Grantline", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Grantline", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
+    )
     app.state.services = services
     app.add_middleware(monitoring.Observer, metrics=services.metrics)
     problems.install(app)

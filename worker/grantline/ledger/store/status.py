@@ -30,7 +30,9 @@ def enter_phase(connection: Connection, phase: Phase, settled_up_to: int = 0) ->
 
 def take_lease(connection: Connection, server: str) -> bool:
     is_free = or_(status.c.leader.is_(None), status.c.leader == server, status.c.lease_ends < now())
-    return bool(connection.execute(update(status).where(is_free).values(leader=server, lease_ends=now() + LEASE)).rowcount)
+    return bool(
+        connection.execute(update(status).where(is_free).values(leader=server, lease_ends=now() + LEASE)).rowcount
+    )
 
 
 def renew_lease(connection: Connection, server: str) -> bool:

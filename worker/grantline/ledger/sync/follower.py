@@ -55,7 +55,9 @@ class Follower:
             except Ended as cause:
                 log.info("stopped following the topics", cause=str(cause))
             except Exception as error:
-                log.error("could not follow the topics", cause=str(error), exc_info=not isinstance(error, GrantlineError))
+                log.error(
+                    "could not follow the topics", cause=str(error), exc_info=not isinstance(error, GrantlineError)
+                )
                 self._metrics.failures.inc()
                 self._resign()  # another server may be better placed
             self._metrics.leading.set(0)

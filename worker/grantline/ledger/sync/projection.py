@@ -30,9 +30,7 @@ _MAX_VERSION_DIGITS = 9
 Values = dict[str, Any]
 
 
-def project(
-    connection: Connection, messages: Sequence[Message], topics: Topics, *, is_live: bool
-) -> Counter[str]:
+def project(connection: Connection, messages: Sequence[Message], topics: Topics, *, is_live: bool) -> Counter[str]:
     """Returns how many of each kind there were. Until the ledger is live, facts are only gathered."""
     batch, kinds = _Batch(topics, is_live), Counter[str]()
     for message in messages:
@@ -76,7 +74,9 @@ class _Batch:
         self._clear_outbox(connection, rows)
         for table, new in ((outcomes, self.outcomes), (verdicts, self.verdicts)):
             if new:
-                connection.execute(insert(table), [{"article": rows[article_id], **values} for article_id, values in new])
+                connection.execute(
+                    insert(table), [{"article": rows[article_id], **values} for article_id, values in new]
+                )
         if self.recalled:
             # Versions go on from what an earlier ledger published, and an answer that is the same is not sent again.
             recall = update(articles).where(articles.c.id == bindparam("row"), articles.c.version < bindparam("seen"))
@@ -121,10 +121,18 @@ class _Batch:
         body = {"reason": letter.reason, "detail": letter.detail}
         return self._outcome(message, letter.article_id, "refusal", letter.publisher, stamp, body)
 
-    def _outcome(self, message: Message, article_id: str, kind: Kind, publisher: str | None, stamp: Stamp, body: Any) -> str:
+    def _outcome(
+        self, message: Message, article_id: str, kind: Kind, publisher: str | None, stamp: Stamp, body: Any
+    ) -> str:
         fields = stamp_fields(stamp)
         orjson.dumps(fields)  # a header may hold a number that is too large to store
-        values = {"kind": kind, "publisher": publisher, "stamp": fields, "at": moment(message.timestamp_ms), "body": body}
+        values = {
+            "kind": kind,
+            "publisher": publisher,
+            "stamp": fields,
+            "at": moment(message.timestamp_ms),
+            "body": body,
+        }
         self.outcomes.append((article_id, values))
         return kind
 

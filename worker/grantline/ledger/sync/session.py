@@ -51,8 +51,16 @@ class Layout(NamedTuple):
 class Session:
     """Follows the topics and sends the outbox, a step at a time. The server must hold the lease."""
 
-    def __init__(self, ledger: Ledger, cluster: KafkaCluster, topics: Topics, server: str, metrics: LedgerMetrics) -> None:
-        self._ledger, self._cluster, self._topics, self._server, self._metrics = ledger, cluster, topics, server, metrics
+    def __init__(
+        self, ledger: Ledger, cluster: KafkaCluster, topics: Topics, server: str, metrics: LedgerMetrics
+    ) -> None:
+        self._ledger, self._cluster, self._topics, self._server, self._metrics = (
+            ledger,
+            cluster,
+            topics,
+            server,
+            metrics,
+        )
         self._layout = Layout.of(cluster, topics)
         self._surveyed = time.monotonic()
         with ExitStack() as stack:

@@ -53,7 +53,9 @@ async def create_submission(
         file.seek(0)
 
         def read(notify: Callable[[str], None]) -> Entries:
-            return read_upload(file, name or "", publisher=publisher, article_id=article_id, revision=revision, notify=notify)
+            return read_upload(
+                file, name or "", publisher=publisher, article_id=article_id, revision=revision, notify=notify
+            )
 
         upload = Upload(name or "", publisher, (checksum.hexdigest(), article_id, revision), read, idempotency_key)
         return await to_thread.run_sync(_submit, services, account, upload, limiter=services.upload_threads)

@@ -58,7 +58,9 @@ def take_back_verdict(services: Using, account: Caller, feedback_id: str, articl
 def _give(services: Services, account: Account, value: bytes) -> Given:
     fields = parse_json(value)
     on = checked(fields, Subject)
-    return give_verdict(services.ledger, account, on.article_id, on.record_id, fields, version=on.version, metadata=on.metadata)
+    return give_verdict(
+        services.ledger, account, on.article_id, on.record_id, fields, version=on.version, metadata=on.metadata
+    )
 
 
 def _receipt(given: Given, status: int) -> Response:
