@@ -19,7 +19,10 @@ def applied(published, *verdicts):
 
 
 def awards(checked):
-    return [(each["number"], each["funder"] and each["funder"]["fundref"], each["status"]) for each in checked.record["grants"]]
+    return [
+        (each["number"], each["funder"] and each["funder"]["fundref"], each["status"])
+        for each in checked.record["grants"]
+    ]
 
 
 def test_without_a_verdict_any_doubt_needs_a_person():
@@ -32,9 +35,15 @@ def test_without_a_verdict_any_doubt_needs_a_person():
 
 def test_a_verdict_confirms_strikes_corrects_and_adds():
     published = record(grant("AB-1", status="review"), grant("AB-2"), grant("AB-3"))
-    checked = applied(published, verdict(published, label("AB-1"), label("AB-3", WELLCOME), label("5R01GM918273-02", NIGMS)))
+    checked = applied(
+        published, verdict(published, label("AB-1"), label("AB-3", WELLCOME), label("5R01GM918273-02", NIGMS))
+    )
     assert checked.state == "checked"
-    assert awards(checked) == [("AB-1", NSF, "accepted"), ("AB-3", WELLCOME, "accepted"), ("5R01GM918273-02", NIGMS, "accepted")]
+    assert awards(checked) == [
+        ("AB-1", NSF, "accepted"),
+        ("AB-3", WELLCOME, "accepted"),
+        ("5R01GM918273-02", NIGMS, "accepted"),
+    ]
     confirmed, corrected, added = checked.record["grants"]
     assert "reason" not in confirmed and confirmed["evidence"] == published["grants"][0]["evidence"]
     assert corrected["funder"]["country"] == "GB"
@@ -87,7 +96,10 @@ def test_the_parts_of_a_grant_are_kept_unless_they_are_corrected():
     parts = label(co_funders=[{"fundref": WELLCOME}], programme=False, recipients=["Okafor", {"surname": "Lind"}])
     changed = applied(published, verdict(published, parts)).record["grants"][0]
     assert (changed["co_funders"], changed["programme"]) == ([funder(WELLCOME)], None)
-    assert [(each["surname"], each["given_names"]) for each in changed["recipients"]] == [("Okafor", "Ada"), ("Lind", None)]
+    assert [(each["surname"], each["given_names"]) for each in changed["recipients"]] == [
+        ("Okafor", "Ada"),
+        ("Lind", None),
+    ]
 
 
 def test_funders_without_a_number_accessions_and_no_funding():
@@ -95,7 +107,10 @@ def test_funders_without_a_number_accessions_and_no_funding():
     published = record(funders=[funder(NSF), funder(NIH)], databanks=[false], no_funding=evidence("nothing"))
     right = {"funders": [{"fundref": NSF}, "Harbour Fund"], "databanks": [{"name": "GEO", "accession": "GSE2"}]}
     corrected = applied(published, verdict(published, **right)).record
-    assert [(each["fundref"], each["status"]) for each in corrected["funders"]] == [(NSF, "accepted"), (None, "accepted")]
+    assert [(each["fundref"], each["status"]) for each in corrected["funders"]] == [
+        (NSF, "accepted"),
+        (None, "accepted"),
+    ]
     assert corrected["no_funding"] is None
     deposit = export(corrected, "medline")
     assert "GSE2" in deposit and "GSE1" not in deposit

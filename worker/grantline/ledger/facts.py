@@ -136,9 +136,7 @@ def enrol(connection: Connection, claims: Mapping[str, str | None]) -> dict[str,
         if article_id not in rows
     ]
     if new:
-        rows.update(
-            connection.execute(insert(articles).returning(articles.c.article_id, articles.c.id), new).all()
-        )
+        rows.update(connection.execute(insert(articles).returning(articles.c.article_id, articles.c.id), new).all())
     return rows
 
 

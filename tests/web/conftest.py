@@ -1,0 +1,10 @@
+import pytest
+
+from tests.ledger.conftest import site as site
+from tests.web.client import Api
+
+
+@pytest.fixture
+def api(site):
+    with Api(site) as api:
+        yield api
