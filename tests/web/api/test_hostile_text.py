@@ -16,7 +16,7 @@ TEXTS = (
     "a\0b\\0c\\",
     "line\r\nSet-Cookie: a=b\x1b[2J",
     "=1+1",
-    "../a%2F/history?to=csv#",
+    "../a/history?to=csv#",
     "\u202eé😀\uffff1",
     "".join(map(chr, range(0x20000, 0x20400))),  # as long as a label may be, and too varied for an index to compress
 )

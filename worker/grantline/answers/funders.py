@@ -34,6 +34,7 @@ def is_named(funder: Funder, label: FunderLabel) -> bool:
 
 
 def _only(name: str) -> Entry | None:
-    key = name_key(name)
-    entries = [entry for entry in default_knowledge_base().named(key) if name_key(entry.name) == key]
-    return entries[0] if len(entries) == 1 else None
+    registry, key = default_knowledge_base(), name_key(name)
+    namesakes = registry.named(key)
+    exact = [entry for entry in namesakes if name_key(entry.name) == key]
+    return exact[0] if len(exact) == 1 and all(registry.alike(exact[0], each) for each in namesakes) else None

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection, insert, select
 
 from grantline.answers.answer import Answer, answer_of, apply_verdicts, bare_answer, in_force
+from grantline.answers.carry_over import same_funding
 from grantline.feedback.message import Feedback, parse_feedback
 from grantline.ledger.cures import refusal_note
 from grantline.ledger.store import tables
@@ -69,7 +70,14 @@ class Facts:
             return None
         entry = self.standing
         if entry and entry.kind == "record":
-            answer = answer_of(entry.body, apply_verdicts(entry.body, self.verdicts), self._owner())
+            owner = self._owner()
+            # One that is shown beside a changed article must not tell a new owner what the last one had sent.
+            verdicts = [
+                each
+                for each in self.verdicts
+                if each.record.get("publisher") in (owner, None) or same_funding(each.record, entry.body)
+            ]
+            answer = answer_of(entry.body, apply_verdicts(entry.body, verdicts), owner)
         elif entry:
             answer = bare_answer(article_id, "withdrawn", self._owner() or claimant)
         else:
