@@ -160,6 +160,34 @@ tokens = Table(
     Column("revoked_at", Moment),
 )
 
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("secret", Digest, primary_key=True),
+    Column("account", ForeignKey("accounts.id"), nullable=False),
+    Column("ends", Moment, nullable=False),
+)
+
+# Those of the last minutes that have not succeeded.
+login_attempts = Table(
+    "login_attempts",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("name", Digest, nullable=False),
+    Column("address", Digest, nullable=False),
+    Column("at", Moment, nullable=False),
+)
+
+# Who has which article open at the desk.
+leases = Table(
+    "leases",
+    metadata,
+    Column("article", Serial, primary_key=True),
+    Column("queue", Text, primary_key=True),
+    Column("account", ForeignKey("accounts.id"), nullable=False),
+    Column("ends", Moment, nullable=False),
+)
+
 submissions = Table(
     "submissions",
     metadata,

@@ -167,4 +167,29 @@ def upgrade() -> None:
     )
     op.create_index("ix_submitted_article", "submitted", ["article"])
     op.create_index("ix_submitted_submission", "submitted", ["submission"])
+    op.create_table(
+        "sessions",
+        sa.Column("secret", sa.LargeBinary(), nullable=False),
+        sa.Column("account", SERIAL, nullable=False),
+        sa.Column("ends", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="fk_sessions_account"),
+        sa.PrimaryKeyConstraint("secret", name="pk_sessions"),
+    )
+    op.create_table(
+        "login_attempts",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("name", sa.LargeBinary(), nullable=False),
+        sa.Column("address", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_login_attempts"),
+    )
+    op.create_table(
+        "leases",
+        sa.Column("article", SERIAL, nullable=False),
+        sa.Column("queue", sa.Text(), nullable=False),
+        sa.Column("account", SERIAL, nullable=False),
+        sa.Column("ends", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="fk_leases_account"),
+        sa.PrimaryKeyConstraint("article", "queue", name="pk_leases"),
+    )
     op.bulk_insert(status, [{"ledger_id": uuid.uuid4().hex, "phase": "empty", "settled_up_to": 0}])
