@@ -58,13 +58,17 @@ def test_in_every_field_of_a_record_and_a_verdict(site, api):
     assert {each.status_code for each in exports.values()} == {200}
     assert not html.fromstring(exports["html"].content).xpath("//script[contains(., 'alert')]")
     assert "sandbox" in exports["html"].headers["Content-Security-Policy"]
-    assert TEXTS[2] in etree.fromstring(f"<all>{exports['medline'].text}</all>").xpath("//GrantID/text()")
+    assert TEXTS[2] in etree.fromstring(exports["medline"].content).xpath("//GrantID/text()")
     assert ",=1+1" not in exports["csv"].text
 
 
 def test_in_every_part_of_a_request(site, api):
     for text in TEXTS:
         submitted = api.submit(article(), "root", id=text, revision=text, name=text, publisher=text)
+        if not text.isprintable():
+            assert submitted.status_code == 400
+            event = {"article_id": text, "revision": text, "publisher": text, "content": "No funding."}
+            submitted = api.submit(orjson.dumps(event), "root", name=text)
         site.work()
         assert list(api.states(submitted, "root")) == [text]
         published = api.read(text, "root").json()["record"]
