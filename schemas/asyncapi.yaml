@@ -54,6 +54,15 @@ channels:
     bindings:
       kafka:
         topicConfiguration: { cleanup.policy: [delete], retention.ms: -1, max.message.bytes: 16777216 }
+  funding:
+    address: article-funding
+    description: Each article's answer, which `grantline serve` makes from its standing record and the verdicts on it.
+    messages:
+      answer: { $ref: "#/components/messages/answer" }
+      withdrawn: { $ref: "#/components/messages/withdrawn" }
+    bindings:
+      kafka:
+        topicConfiguration: { cleanup.policy: [compact], delete.retention.ms: 31536000000, max.message.bytes: 34603008 }
 
 operations:
   readArticles:
@@ -71,6 +80,9 @@ operations:
   publishDeadLetters:
     action: send
     channel: { $ref: "#/channels/deadLetters" }
+  publishAnswers:
+    action: send
+    channel: { $ref: "#/channels/funding" }
 
 components:
   messages:
@@ -104,6 +116,15 @@ components:
     feedback:
       title: Grant feedback
       payload: { $ref: grant-feedback.schema.json }
+      bindings: { $ref: "#/components/messageBindings/keyedByArticle" }
+    answer:
+      title: Article answer
+      payload: { $ref: article-answer.schema.json }
+      bindings: { $ref: "#/components/messageBindings/keyedByArticle" }
+    withdrawn:
+      title: Withdrawn article
+      summary: As on every answer, the header grantline-version has its version.
+      payload: { type: "null" }
       bindings: { $ref: "#/components/messageBindings/keyedByArticle" }
   messageBindings:
     keyedByArticle:

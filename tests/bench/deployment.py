@@ -23,7 +23,7 @@ from grantline.stream.kafka.topics import PARTITIONS, Topics, create_topics
 from tests.bench.sample import Message
 
 _PATIENCE_SECONDS = 180
-_TOPIC_OPTIONS = ("input", "output", "dead-letter", "triage", "feedback")  # in the order of Topics
+_TOPIC_OPTIONS = ("input", "output", "dead-letter", "triage", "feedback", "funding")  # in the order of Topics
 
 
 @dataclass

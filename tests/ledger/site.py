@@ -35,7 +35,7 @@ def _processor():
 
 
 class Lists:
-    """As much of a cluster and of its producers as the sender and the relay use."""
+    """As much of a cluster and of its producer as the sender uses."""
 
     def __init__(self):
         self.topics, self.is_down, self.limit = defaultdict(list), False, 1 << 20
@@ -47,15 +47,10 @@ class Lists:
     def producer(self, *_):
         return self
 
-    transactional_producer = producer
-
     def deliver(self, messages, _seconds=None):
         if self.is_down:
             raise BrokerError("the broker at secret-host is down")
         return [self.append(message)[:2] for message in messages]
-
-    def commit(self, messages, *_):
-        self.deliver(messages)
 
     def append(self, outgoing):
         topic, key, value, marks, _ = outgoing
@@ -112,7 +107,7 @@ class Site:
             return project(connection, messages, TOPICS, is_live=True)
 
     def relay(self):
-        Relay(self.database, self.kafka, TOPICS, self.kafka.message_limits(TOPICS.configs())).send()
+        Relay(self.database, TOPICS, self.kafka.message_limits(TOPICS.configs()), self.kafka.deliver).send()
         self.follow()
 
     def answer(self, article_id="a1", who="root"):

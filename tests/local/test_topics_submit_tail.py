@@ -22,7 +22,9 @@ from tests.support.waiting import wait_for
 class Cluster:
     def __init__(self, bootstrap):
         self.bootstrap = bootstrap
-        self.topics = {role: unique(role) for role in ("input", "output", "dead-letter", "triage", "feedback")}
+        self.topics = {
+            role: unique(role) for role in ("input", "output", "dead-letter", "triage", "feedback", "funding")
+        }
         self.options = [f"--bootstrap={bootstrap}", *(f"--{role}-topic={name}" for role, name in self.topics.items())]
 
     def run(self, *arguments):

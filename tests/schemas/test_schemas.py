@@ -8,12 +8,14 @@ from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
 from grantline import records
+from grantline.answers.answer import Answer, answer_of, apply_verdicts
 from grantline.article import Zone
 from grantline.errors import Reason, Refusal
 from grantline.events import Event, encode_event, parse_event
 from grantline.feedback.message import encode_feedback, parse_feedback
 from grantline.stream.kafka import headers
 from grantline.stream.kafka.topics import Topics
+from tests.answers.examples import label, verdict
 from tests.stream.articles import event
 from tests.stream.rig import Rig
 from tests.triage.tiny import tiny_triage_model
@@ -97,6 +99,22 @@ def test_what_submit_and_feedback_send_validates():
     validator("article-event").validate(orjson.loads(encode_event(Event("a", b"%PDF-", publisher="P", revision=0))))
     feedback = parse_feedback(orjson.dumps(EXAMPLES["grant-feedback"]))
     validator("grant-feedback").validate(orjson.loads(encode_feedback(feedback)))
+
+
+def test_a_corrected_answer_validates():
+    published = EXAMPLES["grant-record"]
+    parts = {"co_funders": [{"name": "Harbour Fund"}], "programme": False, "recipients": ["Lind"]}
+    fields = {
+        "funders": ["Quay Trust"],
+        "databanks": [{"name": "GEO", "accession": "GSE1"}],
+        "categories": [],
+        "by": "ida",
+    }
+    given = verdict(published, label(**parts), label("AB-2", None), **fields)
+    validator("grant-feedback").validate(orjson.loads(encode_feedback(given)))
+    answer = orjson.loads(orjson.dumps(answer_of(published, apply_verdicts(published, [given]), None)))
+    validator("article-answer").validate(answer)
+    assert SCHEMAS["article-answer.schema.json"]["properties"].keys() == Answer.__annotations__.keys()
 
 
 def test_what_the_worker_writes_validates(tmp_path):

@@ -3,7 +3,7 @@
 Records stay on their topic for good, so a field that the first release did not write is `NotRequired`.
 """
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict, cast
 
 SCHEMA_VERSION = 1
 
@@ -131,3 +131,17 @@ class Record(TypedDict):
     databanks: list[Databank]
     triage: dict[str, TriageDecision]
     warnings: list[str]
+
+
+class CorrectedRecord(Record):
+    """A record with verdicts applied, as exports take it. It is never published."""
+
+    published: Record  # what a further verdict is on, since that measures the model and not the last person
+
+
+def corrected(record: Record, published: Record) -> Record:
+    return published if record == published else CorrectedRecord(**record, published=published)
+
+
+def as_published(record: Record) -> Record:
+    return cast(CorrectedRecord, record).get("published", record)

@@ -8,7 +8,7 @@ from grantline.answers.corrections import Corrector
 from grantline.evaluation.labels import truth_fields
 from grantline.feedback.history import History
 from grantline.feedback.message import Feedback
-from grantline.records import Credit, Databank, Evidence, Grant, Record, TriageDecision
+from grantline.records import Credit, Databank, Evidence, Grant, Record, TriageDecision, corrected
 
 State = Literal["waiting", "refused", "review", "accepted", "checked", "withdrawn"]
 
@@ -134,5 +134,6 @@ def as_record(answer: Answer) -> Record | None:
         return None
     record = answer["record"].copy()
     record.update({"grants": answer["grants"], "funders": answer["funders"], "databanks": answer["databanks"]})
-    record["no_funding"] = answer["no_funding"]
-    return record
+    if "no_funding" in record or answer["no_funding"]:
+        record["no_funding"] = answer["no_funding"]
+    return corrected(record, answer["record"])

@@ -11,7 +11,7 @@ import orjson
 
 from grantline.exports import wording
 from grantline.exports.target import Options, Purpose, Target, status_of
-from grantline.records import Grant, Record
+from grantline.records import Grant, Record, as_published
 
 COLUMNS = (
     "article_id",
@@ -71,14 +71,20 @@ def unguard(cell: str) -> str:
 
 def pack_record(record: Record) -> str:
     """The record as ASCII that fits a cell: whole if it can be, else without evidence, else not at all."""
-    grants = [{**grant, "evidence": None} for grant in record["grants"]]
-    without_statements = {name: value for name, value in record.items() if name != "statements"}
-    bare = {**without_statements, "grants": grants, "funders": [], "databanks": [], "triage": {}}
-    for candidate in (record, without_statements, bare):
+    published = as_published(record)
+    for form, published_form in zip(_forms(record), _forms(published), strict=True):
+        candidate = form if published is record else {**form, "published": published_form}
         cell = _PACKED + base64.urlsafe_b64encode(zlib.compress(orjson.dumps(candidate))).decode()
         if len(cell) <= _MAX_CELL_CHARACTERS:
             return cell
     return ""
+
+
+def _forms(record: Record) -> list[dict[str, object]]:
+    grants = [{**grant, "evidence": None} for grant in record["grants"]]
+    without_statements = {name: value for name, value in record.items() if name != "statements"}
+    bare = {**without_statements, "grants": grants, "funders": [], "databanks": [], "triage": {}}
+    return [dict(record), without_statements, bare]
 
 
 def unpack_record(cell: str) -> Record:

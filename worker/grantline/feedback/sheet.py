@@ -17,7 +17,7 @@ from grantline.feedback.message import Feedback, check_record
 from grantline.feedback.sheet_damage import read_funder, read_number, restore
 from grantline.feedback.sheet_rows import SheetRow
 from grantline.grants.text.spelling import letters_and_digits
-from grantline.records import Grant, Record
+from grantline.records import Grant, Record, as_published
 
 _NOT_A_MARK = ("", "no", "n", "false", "0")
 
@@ -133,7 +133,7 @@ def _feedback(article: _Article, labels: list[Label], judged: list[Grant]) -> Fe
     digest = hashlib.sha256(orjson.dumps([record["record_id"], *map(label_fields, labels), *absent])).hexdigest()
     truth = Truth(tuple(labels), ignore=absent)
     try:
-        return Feedback(f"sheet-{digest[:32]}", check_record(record, truth), truth)
+        return Feedback(f"sheet-{digest[:32]}", check_record(as_published(record), truth), truth)
     except Refusal as refusal:
         return refusal
 

@@ -15,11 +15,12 @@ from grantline.records import SCHEMA_VERSION
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.messages import Message
 from grantline.stream.kafka.topics import Topics
+from grantline.stream.tools.corrections import Corrections
 from grantline.stream.tools.publications import Standings, publication_of
 from grantline.stream.tools.tail import end_offsets, read_topics
 
 
-def show(message: Message, writer: RecordWriter) -> bool:
+def show(message: Message, writer: RecordWriter, corrections: Corrections | None = None) -> bool:
     """Writes a record, or notes a tombstone. False for a message that is neither."""
     found = publication_of(message)
     if found is None:
@@ -27,7 +28,7 @@ def show(message: Message, writer: RecordWriter) -> bool:
     elif found.record is None:
         notice(f"{found.article_id}: withdrawn")
     else:
-        writer.write(found.record)
+        writer.write(corrections.apply(found.record) if corrections else found.record)
     return found is not None
 
 
@@ -43,8 +44,8 @@ def command(
 ) -> None:
     """Print the committed records, from the first to the last.
 
-    A deposit has only the records that stand, as with --latest. It joins no consumer group, so it takes nothing away
-    from other readers.
+    A deposit has only the records that stand, as with --latest, and every export has indexers' verdicts applied.
+    It joins no consumer group, so it takes nothing away from other readers.
     """
     follow = follow or new
     if latest and follow:
@@ -57,6 +58,7 @@ def command(
     else:
         starts = end_offsets(connection, [topic]) if new else None
         messages = read_topics(connection, [topic], follow=follow, starts=starts)
+    corrections = Corrections(connection, topics.feedback, follow=follow) if output.export and not triage else None
     if follow:
         notice(f"Following {topic}; Ctrl-C stops.")
     elif not sys.stdout.isatty():  # on a terminal, the rows themselves show the progress
@@ -66,7 +68,7 @@ def command(
     try:
         with RecordWriter(output.name, output.export) as writer:
             for message in messages:
-                skipped += not show(message, writer)
+                skipped += not show(message, writer, corrections)
     except KeyboardInterrupt:
         if not follow:
             raise

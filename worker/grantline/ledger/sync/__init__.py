@@ -1,9 +1,10 @@
 """Keeps the database and Kafka in step.
 
-One server at a time holds a lease, and its `follower` runs one loop: read a batch, hand it to the `projection` in the
-transaction that also moves the offsets, and let the `relay` send the outbox. So a message counts once, whatever dies.
+Each server's `follower` tries for a lease, and the one that has it runs a `session`: read a batch, hand it to the
+`projection` in the transaction that also moves the offsets, and let the `relay` send the outbox. So a message counts
+once, whatever dies.
 
-A row leaves the outbox only when the projection meets its message on the topic. A new leader fences the producer of the
+A row leaves the outbox only when the projection meets its message on the topic. A new leader fences the `writer` of the
 last and reads the topics to their ends before it sends anything. What is then still in the outbox never arrived, so
 each message arrives once.
 

@@ -1,13 +1,13 @@
 """The outbox → Kafka."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sqlalchemy import Row, func, select
 
 from grantline.ledger.store.database import Database
-from grantline.ledger.store.tables import outbox, status
+from grantline.ledger.store.tables import outbox
 from grantline.stream.kafka import headers
-from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.messages import Outgoing
 from grantline.stream.kafka.settings import MIB
 from grantline.stream.kafka.topics import Topics
@@ -18,26 +18,21 @@ _BATCH_BYTES = 8 * MIB
 
 
 class Relay:
-    """Sends the outbox in order, in transactions. Making one fences the relay of every earlier leader."""
+    """Sends the outbox in order. `commit` writes its messages in one transaction."""
 
-    def __init__(self, database: Database, cluster: KafkaCluster, topics: Topics, limits: dict[str, int]) -> None:
-        self._database, self._topics, self._limits = database, topics, limits
+    def __init__(
+        self, database: Database, topics: Topics, limits: dict[str, int], commit: Callable[[Sequence[Outgoing]], None]
+    ) -> None:
+        self._database, self._topics, self._limits, self._commit = database, topics, limits, commit
         self._sent_up_to = 0
-        with database.reading() as connection:
-            ledger_id = connection.execute(select(status.c.ledger_id)).scalar_one()
-        batch_bytes = min(limits[topics.feedback], limits[topics.funding])
-        self._producer = cluster.transactional_producer(f"grantline-ledger-{ledger_id}", batch_bytes)
 
     def send(self) -> None:
         """Sends one batch of the rows that this relay has not sent."""
         rows = self._next_rows()
         if messages := [message for message in map(self._message, rows) if self._fits(message)]:
-            self._producer.commit(messages, {}, None)
+            self._commit(messages)
         if rows:
             self._sent_up_to = rows[-1].id
-
-    def close(self) -> None:
-        self._producer.close()
 
     def _next_rows(self) -> list[Row[Any]]:
         unsent = outbox.c.id > self._sent_up_to

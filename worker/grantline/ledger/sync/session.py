@@ -14,6 +14,7 @@ from grantline.ledger.store.status import Phase, enter_phase, phase_of, renew_le
 from grantline.ledger.store.tables import articles, offsets, status
 from grantline.ledger.sync.projection import project
 from grantline.ledger.sync.relay import Relay
+from grantline.ledger.sync.writer import Writer
 from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.messages import Message, Partition
 from grantline.stream.kafka.settings import MIB
@@ -36,16 +37,20 @@ class Layout(NamedTuple):
 
     partitions: list[Partition]
     ids: dict[str, str]
-    limits: dict[str, int]
+    limits: dict[str, int]  # of the two that it also writes
 
     @classmethod
     def of(cls, cluster: KafkaCluster, topics: Topics) -> "Layout":
         names = (topics.output, topics.triage, topics.dead_letters, topics.feedback, topics.funding)
-        limits = cluster.message_limits(names)
         with closing(cluster.inspector()) as inspector:
-            ids = {name: topic.id for name, topic in inspector.topics(names).items()}
-        require_topics(names, ids)
-        return cls(cluster.partitions(names), ids, limits)
+            found = inspector.topics(names)
+        limits = cluster.message_limits(names)
+        require_topics(names, found.keys() & limits.keys())
+        return cls(
+            partitions=sorted(partition for topic in found.values() for partition in topic.leader_epochs),
+            ids={name: topic.id for name, topic in found.items()},
+            limits={name: limits[name] for name in (topics.feedback, topics.funding)},
+        )
 
 
 class Session:
@@ -64,17 +69,25 @@ class Session:
         self._layout = Layout.of(cluster, topics)
         self._surveyed = time.monotonic()
         with ExitStack() as stack:
-            # Before the ends are read, so that they include all that the last leader sent.
-            self._relay = stack.enter_context(closing(Relay(ledger.database, cluster, topics, self._layout.limits)))
+            self._inspector = stack.enter_context(closing(cluster.inspector()))
+            with ledger.database.reading() as connection:
+                ledger_id = connection.execute(select(status.c.ledger_id)).scalar_one()
+            self._writer = Writer(cluster, self._inspector, ledger_id, self._layout.limits, metrics, self._renew)
+            stack.callback(self._writer.close)
+            self._writer.fence()  # before the ends are read, so that they include all that the last leader sent
+            self._relay = Relay(ledger.database, topics, self._layout.limits, self._writer.commit)
             with self._writing() as connection:
                 self._phase = phase_of(connection)
                 self._next = self._resume(connection)
             self._reader = stack.enter_context(closing(cluster.reader(self._next)))
-            self._ends = self._reader.end_offsets(self._next)
+            # What it sent may lie behind somebody's open transaction, where a reader does not see it yet.
+            written = [partition for partition in self._next if partition.topic in self._layout.limits]
+            self._ends = self._inspector.end_offsets(self._next) | self._inspector.end_offsets(written, committed=False)
             self._warn_of_gaps()
             self.close = stack.pop_all().close
 
     def step(self) -> None:
+        """Sends nothing until it has read as far as the topics reached when the session began."""
         if self._phase is Phase.SETTLING:
             self._settle_some()
             return
@@ -97,6 +110,10 @@ class Session:
             yield connection
         self._renewed = time.monotonic()
 
+    def _renew(self) -> None:
+        with self._writing():
+            pass
+
     def _enter(self, connection: Connection, phase: Phase, settled_up_to: int = 0) -> None:
         enter_phase(connection, phase, settled_up_to)
         self._phase = phase
@@ -118,7 +135,7 @@ class Session:
         return starts
 
     def _warn_of_gaps(self) -> None:
-        for partition, first in self._reader.first_offsets(self._next).items():
+        for partition, first in self._inspector.first_offsets(self._next).items():
             if first > self._next[partition] and partition.topic != self._topics.funding:
                 log.warning("messages expired unread", partition=str(partition), count=first - self._next[partition])
 
@@ -162,6 +179,7 @@ class Session:
         """It also finds an outage, in which a poll just returns nothing."""
         if Layout.of(self._cluster, self._topics) != self._layout:
             raise Ended("the topics have changed")
-        ends = self._reader.end_offsets(self._next)
+        self._writer.markers.watch()
+        ends = self._inspector.end_offsets(self._next)
         self._metrics.lag.set(sum(max(end - self._next[partition], 0) for partition, end in ends.items()))
         self._surveyed = time.monotonic()

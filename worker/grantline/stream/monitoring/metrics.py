@@ -25,12 +25,17 @@ class Description(NamedTuple):
 
 
 class Catalogue:
-    """A process's metrics, each with its description."""
+    """A process's metrics, each with its description. It starts with those of any writer of transactions."""
 
     def __init__(self) -> None:
         self.registry = CollectorRegistry()
         self.catalogue: list[Description] = []
         ProcessCollector(registry=self.registry)
+        self.hanging = self._counter(
+            "hanging_transactions", "Transactions without a marker: repaired, or waiting (each vain wait).", "result"
+        )
+        for result in ("repaired", "waiting"):
+            self.hanging.labels(result)
 
     def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
         return Counter(self._list(f"{name}_total", "counter", labels, meaning), meaning, labels, registry=self.registry)
@@ -76,9 +81,6 @@ class Metrics(Catalogue):
         self.offset_read_failures = counter(
             "offset_read_failures", "Failed reads of the group's offsets. A hanging transaction makes every one fail."
         )
-        self.hanging = counter(
-            "hanging_transactions", "Transactions without a marker: repaired, or waiting (each vain wait).", "result"
-        )
         self.isolated = counter("isolated_events", "Events run in a child process, as suspects of an earlier crash.")
 
         # Which models serve? `role` is grants, triage or shadow.
@@ -114,7 +116,6 @@ class Metrics(Catalogue):
             (self.articles, OUTCOMES),
             (self.dead_letters, tuple(Reason)),
             (self.transactions, ("committed", "failed")),
-            (self.hanging, ("repaired", "waiting")),
         ):
             for value in values:
                 metric.labels(value)

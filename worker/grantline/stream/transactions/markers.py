@@ -14,7 +14,7 @@ from grantline.stream.kafka.messages import Partition
 from grantline.stream.kafka.ports import BrokerError, Inspection, OpenTransaction, Transaction
 from grantline.stream.kafka.settings import CALL_SECONDS
 from grantline.stream.monitoring.logs import log
-from grantline.stream.monitoring.metrics import Metrics
+from grantline.stream.monitoring.metrics import Catalogue
 
 GROUP_OFFSETS = "__consumer_offsets"
 ADVICE = 'if this lasts, see "A hanging transaction" in docs/operations.md'
@@ -36,7 +36,7 @@ class Markers:
         inspector: Inspection,
         outputs: Collection[str],
         is_ours: Callable[[str], bool],
-        metrics: Metrics,
+        metrics: Catalogue,
         clock: Clock,
     ) -> None:
         """`is_ours` knows the group's transactional ids, since other applications commit offsets too."""
