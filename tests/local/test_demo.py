@@ -1,14 +1,33 @@
+import os
 import re
 import shlex
 import signal
+import subprocess
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
 from grantline.local.ports import is_free
 from tests.support.commands import grantline, http_get, running
+from tests.support.waiting import wait_for
 
 ARTICLE = "Acknowledgments\n\nThis work was supported by NIH grant R01CA654321."
+
+
+def follow_the_manual(variables, folder):
+    """Submits, reads, corrects and deposits by the lines of docs/api.md."""
+
+    def shell(lines):
+        environment = os.environ | variables | {"no_proxy": "*"}
+        return subprocess.run(["sh", "-c", lines], env=environment, cwd=folder, capture_output=True, text=True).stdout
+
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    submit, read, correct = re.findall(r"(?s)```sh\n(.*?)```", manual)[:3]
+    assert '"article_ids":["10.5555/fins"]' in shell(submit)
+    wait_for(lambda: "R01 GM918273" in shell(read), "the answer")
+    deposit = shell(correct).partition("<?xml")[2]
+    assert "<GrantID>R01 GM918237</GrantID>" in deposit and "GM918273" not in deposit
 
 
 @pytest.mark.kafka
@@ -25,9 +44,12 @@ def test_samples_then_more_articles_then_ctrl_c_leaves_nothing(tmp_path):
         assert grantline(*submit, tmp_path / "more.txt").returncode == 0
         demo.wait_for_output("R01CA654321")
 
+        variables = dict(pair.split("=") for pair in re.search(r"HTTP API: +export (.*)", demo.output)[1].split())
+        follow_the_manual(variables, tmp_path)
+
         demo.process.send_signal(signal.SIGINT)
         assert demo.process.wait(120) == 0
-        assert is_free(metrics_port)
+        assert is_free(metrics_port) and is_free(urlsplit(variables["API"]).port)
         assert is_free(int(re.search(r"Kafka is at [\d.]+:(\d+)", demo.output)[1]))
         assert not Path(re.search(r"Worker log: +(.*)", demo.output)[1]).parent.exists()
 

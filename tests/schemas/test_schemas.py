@@ -73,7 +73,10 @@ def test_reasons_zones_and_headers_are_those_of_the_code():
     assert set(letter["grantline-reason"]["enum"]) == set(Reason)
     assert set(RECORD["$defs"]["evidence"]["properties"]["zone"]["enum"]) == set(Zone)
     written = {value for name, value in vars(headers).items() if name.isupper() and str(value).startswith("grantline-")}
-    assert {*letter, *SCHEMAS["record-headers.schema.json"]["properties"]} == written - {headers.PREFIX}
+    assert {*letter, *SCHEMAS["record-headers.schema.json"]["properties"]} == written - {
+        headers.PREFIX,
+        headers.VERSION,
+    }
 
 
 @pytest.mark.parametrize("article_id", ["a", 7, "", None, True])

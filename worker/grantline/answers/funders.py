@@ -26,7 +26,7 @@ def funder_of(label: FunderLabel) -> Funder:
 
 def is_named(funder: Funder, label: FunderLabel) -> bool:
     """Strictly: a person who gives the parent in place of the institute has made a correction."""
-    ids = {funder["fundref"], funder.get("ror")} - {None}
+    ids = {funder["fundref"], funder["ror"]} - {None}
     if given := funder_id(label.fundref) or funder_id(label.ror):
         return given in ids
     names = {name.casefold() for name in (funder["name"], funder["as_written"]) if name}

@@ -43,6 +43,7 @@ class _Funder(Struct):
     name: str
     as_written: str | None = None
     fundref: str | None = None
+    ror: str | None = None
 
 
 class _Evidence(Struct):
@@ -117,7 +118,7 @@ def check_record(fields: Any, truth: Truth) -> Record:
         raise invalid("the record was made from metadata alone, so no grants were looked for")
     for grant in fields["grants"]:
         funder = grant.get("funder") or None
-        grant["funder"] = funder and {"as_written": None, "fundref": None} | funder
+        grant["funder"] = funder and {"as_written": None, "fundref": None, "ror": None} | funder
         grant["canonical"] = grant.get("canonical") or grant["number"]
         grant["evidence"] = grant.get("evidence") or None
     record: Record = fields

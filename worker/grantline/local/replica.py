@@ -1,4 +1,4 @@
-"""A worker as a child process."""
+"""A worker or a server as a child process."""
 
 import sys
 import time
@@ -16,27 +16,41 @@ _START_SECONDS = 180
 class Replica:
     """A `grantline run` process, with its log and its metrics port."""
 
+    noun, command, address = "worker", "run", ("--metrics-host", "--metrics-port")
+
     def __init__(self, options: Sequence[str], log: Path, port: int | None = None, module: str = "grantline") -> None:
         """`port` is for the metrics; another is taken if it is busy."""
         self.port = free_port(port)
         self.log = log
-        metrics = [f"--metrics-host={LOOPBACK}", f"--metrics-port={self.port}"]
-        self.process = processes.spawn([sys.executable, "-m", module, "run", *options, *metrics], log)
+        address = [f"{option}={value}" for option, value in zip(self.address, (LOOPBACK, self.port), strict=True)]
+        self.process = processes.spawn([sys.executable, "-m", module, self.command, *options, *address], log)
 
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + _START_SECONDS
         while http_get(self.port, "/readyz")[0] != 200:
             self.require_running()
             if time.monotonic() > deadline:
-                raise Unavailable(f"the worker was not ready within {_START_SECONDS} seconds: {self._last_words()}")
+                raise Unavailable(
+                    f"the {self.noun} was not ready within {_START_SECONDS} seconds: {self._last_words()}"
+                )
             time.sleep(0.1)
 
     def require_running(self) -> None:
         if (status := self.process.poll()) is not None:
-            raise Unavailable(f"the worker stopped with status {status}: {self._last_words()}")
+            raise Unavailable(f"the {self.noun} stopped with status {status}: {self._last_words()}")
 
     def stop(self) -> int:
         return processes.stop(self.process)
 
     def _last_words(self) -> str:
         return self.log.read_text(errors="replace").strip().rpartition("\n")[2]
+
+
+class Server(Replica):
+    """A `grantline serve` process."""
+
+    noun, command, address = "server", "serve", ("--host", "--port")
+
+    @property
+    def url(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}"

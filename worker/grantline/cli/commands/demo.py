@@ -1,4 +1,4 @@
-"""`grantline demo`: a broker, a worker and some articles, in one command."""
+"""`grantline demo`: a broker, a worker, a server and some articles, in one command."""
 
 import shlex
 import shutil
@@ -20,10 +20,12 @@ from grantline.cli.display.progress import notice
 from grantline.cli.options.kafka import kafka_options
 from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
 from grantline.errors import Unavailable
+from grantline.ledger.accounts import Role, add_account, issue_token
+from grantline.ledger.store.database import Database
 from grantline.local.choice import throwaway_broker
 from grantline.local.ports import LOOPBACK
 from grantline.local.processes import interrupt_on_termination
-from grantline.local.replica import Replica
+from grantline.local.replica import Replica, Server
 from grantline.sources import read_paths
 from grantline.stream.kafka import headers
 from grantline.stream.kafka.connection import Connection
@@ -33,6 +35,7 @@ from grantline.stream.tools.tail import end_offsets, read_topics
 
 _SAMPLES = Path(local.__file__).with_name("samples")
 _METRICS_PORT = 9464
+_SERVER_PORT = 8080
 
 
 @click.command("demo")
@@ -43,7 +46,7 @@ _METRICS_PORT = 9464
 def command(
     articles: tuple[str, ...], once: bool, connection: Connection, topics: Topics, pipeline_options: PipelineOptions
 ) -> None:
-    """Send ARTICLES, or a few samples, through Kafka and a worker, and show their grants.
+    """Send ARTICLES, or a few samples, through Kafka and a worker, and show their grants. Then serve them over HTTP.
 
     Unless --bootstrap names a broker, one is started: in Docker if an engine answers, else through Java and Maven.
     """
@@ -68,12 +71,24 @@ def command(
         options = [*_options_for(run.command), *_place(connection, topics), "--group=grantline-demo"]
         worker = Replica(options, scratch / "worker.log", _METRICS_PORT)
         stack.callback(worker.stop)
+        ways_in = [] if once else _serve(stack, scratch, [*_options_for(submit.command), *_place(connection, topics)])
         worker.wait_until_ready()
-        _send_and_show(articles, once, connection, topics, worker)
+        _send_and_show(articles, once, connection, topics, worker, ways_in)
+
+
+def _serve(stack: ExitStack, scratch: Path, options: list[str]) -> list[str]:
+    """Starts a server with a ledger and an account that last for this run, and says how to reach it."""
+    url = f"sqlite:///{scratch / 'ledger.db'}"
+    with closing(Database(url)) as database:
+        token = issue_token(database, add_account(database, "demo", Role.ADMIN).name)
+    server = Server([*options, f"--database={url}"], scratch / "server.log", _SERVER_PORT)
+    stack.callback(server.stop)
+    server.wait_until_ready()
+    return [f"HTTP API:    export API={server.url}/api TOKEN={token}", f"Ledger:      {url}"]
 
 
 def _send_and_show(
-    articles: Collection[str], once: bool, connection: Connection, topics: Topics, worker: Replica
+    articles: Collection[str], once: bool, connection: Connection, topics: Topics, worker: Replica, ways_in: list[str]
 ) -> None:
     outputs = [topics.output, topics.triage, topics.dead_letters]
     starts = end_offsets(connection, [topics.input, *outputs])
@@ -91,7 +106,7 @@ def _send_and_show(
         if once:
             sys.exit(1 if refused else 0)
         with suppress(KeyboardInterrupt):
-            for line in _next_steps(connection, topics, worker):
+            for line in _next_steps(connection, topics, worker, ways_in):
                 notice(line)
             for message in ours:
                 _show(message, topics, writer)
@@ -112,13 +127,14 @@ def _show(message: Message, topics: Topics, writer: RecordWriter) -> bool:
     return False
 
 
-def _next_steps(connection: Connection, topics: Topics, worker: Replica) -> Iterator[str]:
+def _next_steps(connection: Connection, topics: Topics, worker: Replica, ways_in: list[str]) -> Iterator[str]:
     script = Path(sys.executable).with_name("grantline")
     program = "grantline" if shutil.which("grantline") or not script.exists() else str(script)
     words = [program, "submit", f"--bootstrap={connection.bootstrap}", *_options_for(submit.command)]
     if topics.input != Topics.input:
         words.append(f"--input-topic={topics.input}")
     yield ""
+    yield from ways_in
     yield f"Metrics:     http://{LOOPBACK}:{worker.port}/metrics"
     yield f"Worker log:  {worker.log}"
     yield f"Send more:   {shlex.join(dict.fromkeys(words))} PATH..."
@@ -134,6 +150,7 @@ def _place(connection: Connection, topics: Topics) -> list[str]:
         f"--dead-letter-topic={topics.dead_letters}",
         f"--triage-topic={topics.triage}",
         f"--feedback-topic={topics.feedback}",
+        f"--funding-topic={topics.funding}",
     ]
 
 
