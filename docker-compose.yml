@@ -1,5 +1,5 @@
 # docker compose up --scale worker=3
-# Kafka is at 127.0.0.1:9092, Prometheus at http://127.0.0.1:9090 and Grafana at http://127.0.0.1:3000.
+# On 127.0.0.1: the API and the desk at port 8080, Kafka at 9092, Prometheus at 9090 and Grafana at 3000.
 name: grantline
 
 x-grantline: &grantline
@@ -85,6 +85,41 @@ services:
     mem_limit: 1536m
     restart: unless-stopped
 
+  # It has no network and so needs no password. Only the server has its socket.
+  database:
+    image: postgres:15-bookworm
+    network_mode: none
+    environment:
+      POSTGRES_USER: grantline
+      POSTGRES_HOST_AUTH_METHOD: trust
+    volumes: ["database:/var/lib/postgresql/data", "database-socket:/var/run/postgresql"]
+    healthcheck:
+      # Over its own loopback, on which the server that sets up a new volume does not listen.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, grantline]
+      interval: 5s
+      retries: 24
+    shm_size: 256m
+    restart: unless-stopped
+
+  server:
+    <<: *grantline
+    command: [serve, --host, 0.0.0.0]
+    environment:
+      GRANTLINE_BOOTSTRAP: kafka:19092
+      GRANTLINE_DATABASE: postgresql://grantline@/grantline?host=/var/run/postgresql
+    ports: ["127.0.0.1:8080:8080"]
+    tmpfs: []  # uploads pass through /tmp, and are too large for memory
+    volumes: ["database-socket:/var/run/postgresql", /tmp]
+    depends_on:
+      topics: {condition: service_completed_successfully}
+      database: {condition: service_healthy}
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8080/healthz')"]
+      start_period: 30s
+    stop_grace_period: 40s
+    mem_limit: 2g
+    restart: unless-stopped
+
   prometheus:
     image: prom/prometheus:v3.5.0
     ports: ["127.0.0.1:9090:9090"]
@@ -109,5 +144,7 @@ services:
     restart: unless-stopped
 
 volumes:
+  database:
+  database-socket:
   kafka:
   prometheus:

@@ -10,6 +10,7 @@ resources:
   - models.yaml
   - worker.yaml
   - scaling.yaml
+  - server.yaml
 # Set these two in an overlay: your registry, and your brokers.
 images:
   - name: grantline

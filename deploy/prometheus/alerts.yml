@@ -157,3 +157,26 @@ groups:
           action: >-
             If the model is new, publish the previous one. If not, read some records whose grants have
             found_in "tags": a publisher may have changed its markup or stopped printing its numbers.
+
+  # These are silent at a site that has had no server for a day.
+  - name: grantline-ledger
+    rules:
+      - alert: GrantlineLedgerStopped
+        expr: count(last_over_time(grantline_ledger_leading[1d])) unless max(grantline_ledger_leading) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No server follows the topics, so answers are going stale.
+          action: >-
+            Read a server's log, which says whether Kafka or the database fails it. Nothing is lost, and it resumes by
+            itself when that is mended.
+
+      - alert: GrantlineOutboxStuck
+        expr: max(grantline_ledger_outbox_age_seconds) > 600
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Answers or verdicts are not reaching Kafka.
+          action: >-
+            Read the leading server's log. If a message is too large for its topic, raise max.message.bytes, and it is
+            sent by itself.

@@ -14,3 +14,11 @@ scrape_configs:
         type: A
         port: 9464
         refresh_interval: 15s
+
+  - job_name: grantline-server
+    # On Kubernetes it is grantline-server-metrics.grantline.svc.cluster.local.
+    dns_sd_configs:
+      - names: [server]
+        type: A
+        port: 8080
+        refresh_interval: 15s

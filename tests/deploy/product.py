@@ -6,9 +6,16 @@ import re
 import click
 
 from grantline.cli.main import main
+from grantline.ledger.metrics import LedgerMetrics
+from grantline.stream.monitoring.metrics import Metrics
 from tests.deploy.tools import DEPLOY
 
 DASHBOARD = json.loads((DEPLOY / "grafana/dashboards/grantline.json").read_text())
+
+
+def catalogue():
+    """The worker's metrics, then those that only a server has."""
+    return list(dict.fromkeys([*Metrics().catalogue, *LedgerMetrics().catalogue]))
 
 
 def subcommand(name):
@@ -17,7 +24,7 @@ def subcommand(name):
 
 def parse(arguments, environment, monkeypatch):
     """The settings that `grantline ARGUMENTS` would run with. Unknown options and variables fail."""
-    assert set(environment) <= {option.envvar for option in subcommand("run").params}
+    assert set(environment) <= {option.envvar for name in ("run", "serve") for option in subcommand(name).params}
     with monkeypatch.context() as patch:
         for name, value in environment.items():
             patch.setenv(name, value or "")

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 import yaml
+from sqlalchemy import make_url
 
 from grantline.local.container import IMAGE
 from grantline.local.jars import KAFKA_VERSION
@@ -93,6 +94,27 @@ def test_prometheus_finds_the_workers(services, worker):
     assert discovery["names"] == ["worker"]
     assert discovery["port"] == worker["metrics_port"] == int(dict(dockerfile()[-1])["EXPOSE"])
     assert worker["metrics_host"] == "0.0.0.0"
+
+
+def test_the_server_alone_reaches_the_database_and_prometheus_finds_it(services, worker, monkeypatch):
+    server, database = services["server"], services["database"]
+    given = parse(server["command"], image_environment() | server["environment"], monkeypatch)
+    url = make_url(given["database"])
+    socket = on_host(database, url.query["host"])
+    sharing = {
+        name
+        for name, each in services.items()
+        for mount in each.get("volumes", ())
+        if mount.get("source") == str(socket)
+    }
+    assert on_host(server, url.query["host"]) == socket and sharing == {"server", "database"}
+    assert database["network_mode"] == "none"
+    assert url.username == url.database == database["environment"]["POSTGRES_USER"]
+    assert (given["bootstrap"], given["host"]) == (worker["bootstrap"], "0.0.0.0")
+    config = yaml.safe_load(on_host(services["prometheus"], "/etc/prometheus/prometheus.yml").read_text())
+    [discovery] = config["scrape_configs"][1]["dns_sd_configs"]
+    assert (discovery["names"], discovery["port"]) == (["server"], given["port"])
+    assert server["ports"][0]["target"] == given["port"] and f":{given['port']}/" in server["healthcheck"]["test"][-1]
 
 
 def test_grafana_finds_prometheus_and_the_dashboard(services):

@@ -4,14 +4,13 @@ import re
 
 import yaml
 
-from grantline.stream.monitoring.metrics import Metrics
+from tests.deploy.product import catalogue
 from tests.deploy.tools import DEPLOY, ROOT
 
 
 def metrics_table():
     return "".join(
-        f"| `{name}` | {kind} | {', '.join(labels)} | {meaning} |\n"
-        for name, kind, labels, meaning in Metrics().catalogue
+        f"| `{name}` | {kind} | {', '.join(labels)} | {meaning} |\n" for name, kind, labels, meaning in catalogue()
     )
 
 

@@ -19,8 +19,14 @@ print(ScaledObject.model_validate_json(sys.stdin.read()).model_dump_json(by_alia
 
 
 @pytest.fixture(scope="module")
-def built():
-    return {each["kind"]: each for each in yaml.safe_load_all(run(find("kustomize"), "build", DEPLOY / "kubernetes"))}
+def resources():
+    return list(yaml.safe_load_all(run(find("kustomize"), "build", DEPLOY / "kubernetes")))
+
+
+@pytest.fixture
+def built(resources):
+    """By kind, without the server's."""
+    return {each["kind"]: each for each in resources if "server" not in each["metadata"]["name"]}
 
 
 @pytest.fixture
@@ -38,10 +44,11 @@ def settings(built, monkeypatch):
     return settings
 
 
-def test_resources_fit_the_schemas_of_kubernetes(built):
+def test_resources_fit_the_schemas_of_kubernetes(built, resources):
     assert {"Deployment", "Service", "Job", "PodDisruptionBudget", "PersistentVolumeClaim"} < built.keys()
-    for kind in built.keys() - {"ScaledObject"}:
-        kubernetes_validate.validate(built[kind], KUBERNETES, strict=True)
+    for each in resources:
+        if each["kind"] != "ScaledObject":
+            kubernetes_validate.validate(each, KUBERNETES, strict=True)
     misspelt = built["Service"] | {"spec": {"clusterIp": "None"}}
     with pytest.raises(kubernetes_validate.ValidationError):
         kubernetes_validate.validate(misspelt, KUBERNETES, strict=True)
@@ -92,3 +99,17 @@ def test_the_model_lies_on_the_shared_volume(built, pod, settings):
         [folder] = [mount["mountPath"] for mount in container["volumeMounts"] if mount["name"] == volume]
         assert str(settings(pod["containers"][0])["model"].parent) == folder
     assert (DEPLOY / pod["initContainers"][0]["command"][0]).is_file()
+
+
+def test_servers_are_reached_and_they_alone_are_given_the_database(resources, pod, settings):
+    ours = [each for each in resources if "server" in each["metadata"]["name"]]
+    [template] = [each["spec"]["template"] for each in ours if each["kind"] == "Deployment"]
+    [container] = template["spec"]["containers"]
+    [port], [variable] = container["ports"], container["env"]
+    assert (settings(container)["host"], settings(container)["port"]) == ("0.0.0.0", port["containerPort"])
+    assert {container[f"{name}Probe"]["httpGet"]["port"] for name in ("startup", "liveness", "readiness")} == {"http"}
+    services = [each["spec"] for each in ours if each["kind"] == "Service"]
+    assert [each["ports"][0]["targetPort"] for each in services] == [port["name"]] * 2
+    assert all(each["selector"] == template["metadata"]["labels"] for each in services)
+    assert variable["name"] == "GRANTLINE_DATABASE"
+    assert variable["valueFrom"]["secretKeyRef"]["name"] not in json.dumps(pod)

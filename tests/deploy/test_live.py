@@ -1,4 +1,4 @@
-"""Real Prometheus scrapes two real workers, while an indexer corrects their records."""
+"""Real Prometheus scrapes two real workers and a server, while an indexer corrects their records."""
 
 import csv
 import io
@@ -42,14 +42,15 @@ def live(bootstrap, tmp_path_factory):
     options += ["--audit-share=0.5", "--shadow-share=1", "--accept-threshold=0.5"]
     with ExitStack() as stack:
         workers = [stack.enter_context(deployment.worker(*options)) for _ in range(2)]
-        prometheus = stack.enter_context(scraping(program, folder, [worker.port for worker in workers]))
-        prometheus.wait_for({(): 2}, "sum(up)")
+        server = stack.enter_context(deployment.server(f"sqlite:///{folder}/ledger.db"))
+        prometheus = stack.enter_context(scraping(program, folder, [worker.port for worker in workers], [server.port]))
+        prometheus.wait_for({(): 3}, "sum(up)")
         prometheus.wait_for({(): 2}, "count(grantline_assigned_partitions == 2)")
         events = [event(f"article-{count}", TAGGED, title="A sarcoma") for count in range(ARTICLES)]
         deployment.send(*events, (b"broken", b"{"))
         records = [orjson.loads(published.value) for published in deployment.output(ARTICLES)]
         send_feedback(deployment, workers, folder / "checked.csv")
-        yield SimpleNamespace(prometheus=prometheus, workers=workers, records=records)
+        yield SimpleNamespace(prometheus=prometheus, workers=workers, server=server, records=records)
 
 
 def kind_of(article_id):
@@ -112,6 +113,7 @@ def test_every_dashboard_query_returns_data(live):
         return values and all(map(math.isfinite, values))
 
     def empty():
+        http_get(live.server.port, "/api/articles")
         return [(title, query) for title, query in dashboard_queries() if not has_data(query)]
 
     wait_for(lambda: not empty(), lambda: f"data for {empty()}")
@@ -121,4 +123,5 @@ def test_every_dashboard_query_returns_data(live):
 def test_promtool_passes_the_metrics(live):
     page = http_get(live.workers[0].port, "/metrics")[1]
     assert "grantline_feedback_verdicts_total{" in page
-    run(find("promtool"), "check", "metrics", input=page)
+    for each in (page, http_get(live.server.port, "/metrics")[1]):
+        run(find("promtool"), "check", "metrics", input=each)

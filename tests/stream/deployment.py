@@ -61,11 +61,17 @@ class Deployment:
             command.wait_for_output('"starting"')
             yield Replica(command)
 
+    @contextlib.contextmanager
+    def server(self, database, *arguments, **env):
+        with running("serve", f"--database={database}", "--port=0", *arguments, env=self.env | env) as command:
+            command.wait_for_output('"listening"')
+            yield Replica(command, "listening")
+
 
 class Replica:
-    def __init__(self, command):
+    def __init__(self, command, announcement="serving metrics"):
         self.command = command
-        self.port = self.logs("serving metrics")[0]["port"]
+        self.port = self.logs(announcement)[0]["port"]
 
     def logs(self, event):
         lines = self.command.output.split("\n")[:-1]

@@ -1,7 +1,7 @@
 # For `promtool test rules`. Firing is read from ALERTS, so that the annotations need not be repeated here.
 rule_files: [../../../deploy/prometheus/recording.yml, ../../../deploy/prometheus/alerts.yml]
 evaluation_interval: 1m
-group_eval_order: [grantline-work, grantline-feedback, grantline-workers, grantline-models]
+group_eval_order: [grantline-work, grantline-feedback, grantline-workers, grantline-models, grantline-ledger]
 
 tests:
   - name: one worker is lost, then the other
@@ -139,3 +139,22 @@ tests:
       - eval_time: 230m
         expr: *firing
         exp_samples: [{labels: '{alertname="GrantlineTagAgreementFalling"}', value: 1}]
+
+  - name: the lead passes to another server, which is then lost
+    interval: 1m
+    input_series:
+      - {series: 'grantline_ledger_leading{instance="a"}', values: 1x5 stale}
+      - {series: 'grantline_ledger_leading{instance="b"}', values: 0x6 1x13 stale}
+    alert_rule_test:
+      - {eval_time: 15m, alertname: GrantlineLedgerStopped}
+    promql_expr_test:
+      - {eval_time: 30m, expr: *firing, exp_samples: [{labels: '{alertname="GrantlineLedgerStopped"}', value: 1}]}
+
+  - name: a busy outbox is no alarm, and a message that stays in it is
+    interval: 1m
+    input_series:
+      - {series: 'grantline_ledger_outbox_age_seconds{instance="a"}', values: 2x19 60+60x20}
+    alert_rule_test:
+      - {eval_time: 25m, alertname: GrantlineOutboxStuck}
+    promql_expr_test:
+      - {eval_time: 38m, expr: *firing, exp_samples: [{labels: '{alertname="GrantlineOutboxStuck"}', value: 1}]}

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Select, func, select
 
 from grantline.errors import Unavailable
+from grantline.ledger.store.columns import now
 from grantline.ledger.store.database import Database
 from grantline.ledger.store.tables import outbox, tasks
 from grantline.stream.monitoring.metrics import Catalogue
@@ -28,6 +29,7 @@ class LedgerMetrics(Catalogue):
         )
         self.failures = counter("ledger_failures", "Times that Kafka or the database failed the ledger.")
         self.outbox = gauge("ledger_outbox_messages", "Answers and verdicts that have not been seen on their topic.")
+        self.outbox_age = gauge("ledger_outbox_age_seconds", "How long the oldest of those has waited.")
         self.queue = gauge("ledger_queue_articles", "Articles that wait for a person: funding or triage.", "queue")
         self.requests = counter("http_requests", "Requests, by the route's pattern and the status.", "route", "status")
         self.request_seconds = self._histogram("http_request_seconds", "Time to answer a GET.", _REQUEST_BUCKETS)
@@ -35,19 +37,21 @@ class LedgerMetrics(Catalogue):
             self.messages.labels(kind)
 
     def watch(self, database: Database) -> None:
-        """These are counted when they are scraped, so every server gives the same."""
-        self.outbox.set_function(_count(database, select(func.count()).select_from(outbox)))
+        """These are asked of the database when they are scraped, so every server gives the same."""
+        self.outbox.set_function(_asking(database, select(func.count()).select_from(outbox)))
+        oldest = select(outbox.c.at).order_by(outbox.c.id).limit(1)
+        self.outbox_age.set_function(_asking(database, oldest, lambda at: (now() - (at or now())).total_seconds()))
         for queue in ("funding", "triage"):
             query = select(func.count(tasks.c.article.distinct())).where(tasks.c.queue == queue)
-            self.queue.labels(queue).set_function(_count(database, query))
+            self.queue.labels(queue).set_function(_asking(database, query))
 
 
-def _count(database: Database, query: Select[Any]) -> Callable[[], float]:
-    def count() -> float:
+def _asking(database: Database, query: Select[Any], measure: Callable[[Any], float] = float) -> Callable[[], float]:
+    def ask() -> float:
         try:
             with database.reading() as connection:
-                return float(connection.execute(query).scalar_one())
+                return measure(connection.scalar(query))
         except Unavailable:
             return nan
 
-    return count
+    return ask

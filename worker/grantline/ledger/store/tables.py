@@ -14,7 +14,7 @@ from sqlalchemy import (
     Text,
 )
 
-from grantline.ledger.store.columns import AnyText, Digest, Json, Moment, Serial
+from grantline.ledger.store.columns import AnyText, Digest, Json, Moment, Serial, now
 
 metadata = MetaData(
     naming_convention={
@@ -121,6 +121,7 @@ outbox = Table(
     # An answer has the first, and a verdict the second.
     Column("version", Integer),
     Column("feedback_id", AnyText),
+    Column("at", Moment, nullable=False, default=now),
     Column("value", LargeBinary),
     sqlite_autoincrement=True,  # the relay goes by id, so none may be used twice
 )

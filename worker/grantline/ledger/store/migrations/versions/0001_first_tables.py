@@ -48,6 +48,14 @@ def upgrade() -> None:
     op.create_index("ix_articles_publisher_key_state_id", "articles", ["publisher_key", "state", "id"])
     op.create_index("ix_articles_state_id", "articles", ["state", "id"])
     op.create_table(
+        "login_attempts",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("name", sa.LargeBinary(), nullable=False),
+        sa.Column("address", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_login_attempts"),
+    )
+    op.create_table(
         "offsets",
         sa.Column("topic", sa.Text(), nullable=False),
         sa.Column("partition", sa.Integer(), nullable=False),
@@ -63,6 +71,7 @@ def upgrade() -> None:
         sa.Column("publisher", sa.Text()),
         sa.Column("version", sa.Integer()),
         sa.Column("feedback_id", sa.Text()),
+        sa.Column("at", sa.BigInteger(), nullable=False),
         sa.Column("value", sa.LargeBinary()),
         sa.PrimaryKeyConstraint("id", name="pk_outbox"),
         sqlite_autoincrement=True,
@@ -123,6 +132,23 @@ def upgrade() -> None:
     )
     op.create_index("ix_verdicts_article", "verdicts", ["article"])
     op.create_table(
+        "leases",
+        sa.Column("article", SERIAL, nullable=False),
+        sa.Column("queue", sa.Text(), nullable=False),
+        sa.Column("account", SERIAL, nullable=False),
+        sa.Column("ends", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="fk_leases_account"),
+        sa.PrimaryKeyConstraint("article", "queue", name="pk_leases"),
+    )
+    op.create_table(
+        "sessions",
+        sa.Column("secret", sa.LargeBinary(), nullable=False),
+        sa.Column("account", SERIAL, nullable=False),
+        sa.Column("ends", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="fk_sessions_account"),
+        sa.PrimaryKeyConstraint("secret", name="pk_sessions"),
+    )
+    op.create_table(
         "submissions",
         sa.Column("id", SERIAL, nullable=False),
         sa.Column("submission_id", sa.Text(), nullable=False),
@@ -167,29 +193,4 @@ def upgrade() -> None:
     )
     op.create_index("ix_submitted_article", "submitted", ["article"])
     op.create_index("ix_submitted_submission", "submitted", ["submission"])
-    op.create_table(
-        "sessions",
-        sa.Column("secret", sa.LargeBinary(), nullable=False),
-        sa.Column("account", SERIAL, nullable=False),
-        sa.Column("ends", sa.BigInteger(), nullable=False),
-        sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="fk_sessions_account"),
-        sa.PrimaryKeyConstraint("secret", name="pk_sessions"),
-    )
-    op.create_table(
-        "login_attempts",
-        sa.Column("id", SERIAL, nullable=False),
-        sa.Column("name", sa.LargeBinary(), nullable=False),
-        sa.Column("address", sa.LargeBinary(), nullable=False),
-        sa.Column("at", sa.BigInteger(), nullable=False),
-        sa.PrimaryKeyConstraint("id", name="pk_login_attempts"),
-    )
-    op.create_table(
-        "leases",
-        sa.Column("article", SERIAL, nullable=False),
-        sa.Column("queue", sa.Text(), nullable=False),
-        sa.Column("account", SERIAL, nullable=False),
-        sa.Column("ends", sa.BigInteger(), nullable=False),
-        sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="fk_leases_account"),
-        sa.PrimaryKeyConstraint("article", "queue", name="pk_leases"),
-    )
     op.bulk_insert(status, [{"ledger_id": uuid.uuid4().hex, "phase": "empty", "settled_up_to": 0}])
