@@ -13,6 +13,8 @@ EXPECTED = {
     ("GET", "/api/articles/{id}"): (200, 404, 200, 200),
     ("GET", "/api/history/{id}"): (200, 404, 200, 200),
     ("GET", "/api/submissions/{id}"): (200, 404, 200, 200),
+    ("POST", "/api/tag"): (200, 200, 200, 200),
+    ("POST", "/api/check"): (200, 200, 200, 200),
     ("POST", "/api/verdicts"): (403, 403, 201, 201),
     ("DELETE", "/api/verdicts/{feedback_id}"): (403, 403, 403, 200),
     ("POST", "/api/submissions"): (202, 404, 403, 202),
@@ -36,6 +38,7 @@ def test_every_route_answers_every_role_as_it_should(site, api):
     feedback_id = site.judge(record, label(), by="ivo").feedback_id
     subjects = {"submissions": submission, "verdicts": feedback_id}
     bodies = {"/api/verdicts": {"json": {"article_id": "a1", "record_id": record["record_id"], "grants": []}}}
+    bodies["/api/tag"] = bodies["/api/check"] = {"content": article("R01 GM555555")}  # These echo the body.
 
     for (method, path), statuses in EXPECTED.items():
         url = re.sub(r"\{\w+\}", subjects.get(path.split("/")[2], "a1"), path) + "?id=a1&article_id=a1"

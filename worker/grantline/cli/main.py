@@ -11,6 +11,8 @@ from grantline.version import __version__
 # Each is the attribute `command` of the module of that name in commands/.
 COMMANDS = (
     "extract",
+    "tag",
+    "check",
     "demo",
     "run",
     "serve",

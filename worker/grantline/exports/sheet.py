@@ -104,8 +104,12 @@ def unpack_record(cell: str) -> Record:
 
 
 def sheet(_: Options) -> Target:
-    # Without the byte order mark, Excel takes the file for Windows-1252.
-    return Target("\N{BYTE ORDER MARK}" + csv_lines([COLUMNS]), _render, "", Purpose.READ)
+    return Target(opening(COLUMNS), _render, "", Purpose.READ)
+
+
+def opening(columns: Iterable[str]) -> str:
+    """Without the byte order mark, Excel takes the file for Windows-1252."""
+    return "\N{BYTE ORDER MARK}" + csv_lines([columns])
 
 
 def csv_lines(rows: Iterable[Iterable[str]]) -> str:

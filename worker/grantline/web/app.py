@@ -4,7 +4,7 @@ from fastapi import FastAPI
 
 from grantline.version import __version__
 from grantline.web import monitoring, problems
-from grantline.web.api import articles, openapi, submissions, verdicts
+from grantline.web.api import articles, openapi, submissions, tagging, verdicts
 from grantline.web.services import Services
 
 
@@ -16,7 +16,7 @@ def create_app(services: Services) -> FastAPI:
     app.state.services = services
     app.add_middleware(monitoring.Observer, metrics=services.metrics)
     problems.install(app)
-    for part in (monitoring, submissions, articles, verdicts):
+    for part in (monitoring, submissions, articles, verdicts, tagging):
         app.include_router(part.router)
     openapi.complete(app)
     return app

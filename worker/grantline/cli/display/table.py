@@ -35,7 +35,7 @@ class ArticleTable:
         columns = (Column(name, ratio=share, overflow="fold") for name, share in self._columns.items())
         table = Table(*columns, box=None, expand=True, pad_edge=False, show_header=not self._is_started)
         for cells, style in rows:
-            table.add_row(Text(printable(article)), *(Text(printable(cell), style) for cell in cells))
+            table.add_row(Text(printable(article)), *(Text(printable(" ".join(cell.split())), style) for cell in cells))
             article = ""
         if table.rows:
             self._console.print(table)

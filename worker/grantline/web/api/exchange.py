@@ -1,14 +1,17 @@
 """Reading a request's parts, and writing JSON."""
 
+import tempfile
 from collections.abc import AsyncIterator
-from typing import Annotated
+from typing import IO, Annotated
 
 import orjson
-from fastapi import HTTPException, Request, Response
+from anyio import to_thread
+from fastapi import Depends, HTTPException, Request, Response
 from pydantic import BeforeValidator, Field
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from grantline.events import MAX_LABEL_CHARACTERS
+from grantline.web.services import Caller, Using
 
 # A form sends its empty fields too, as in `?id=&revision=`.
 BlankIsAbsent = BeforeValidator(lambda text: None if isinstance(text, str) and not text.strip() else text)
@@ -39,3 +42,17 @@ async def bounded_body(request: Request, limit: int) -> AsyncIterator[bytes]:
         if size > limit:
             raise too_large
         yield chunk
+
+
+async def _uploaded_file(request: Request, services: Using, _: Caller) -> AsyncIterator[IO[bytes]]:
+    """The body on disk, until the reply has been sent. Nothing is read from a caller without an account."""
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        raise HTTPException(415, "send the file itself as the body, as `curl --data-binary @FILE` does, and no form")
+    with tempfile.TemporaryFile() as file:
+        async for chunk in bounded_body(request, services.max_upload_bytes):
+            await to_thread.run_sync(file.write, chunk)
+        file.seek(0)
+        yield file
+
+
+UploadedFile = Annotated[IO[bytes], Depends(_uploaded_file)]

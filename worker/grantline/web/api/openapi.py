@@ -17,9 +17,9 @@ def schema(shape: type) -> dict[str, str]:
     return {"$ref": _REFERENCE.format(name=shape.__name__)}
 
 
-def replies(status: int, shape: type, *failures: int, exports: bool = False) -> dict[str, Any]:
-    """The arguments of a route's decorator that say what it answers."""
-    content: dict[str, Any] = {"application/json": {"schema": schema(shape)}}
+def replies(status: int, shape: type | None, *failures: int, exports: bool = False) -> dict[str, Any]:
+    """The arguments of a route's decorator that say what it answers. Without a shape, that is a file."""
+    content: dict[str, Any] = {"application/json": {"schema": schema(shape)}} if shape else {"*/*": {}}
     if exports:
         content["*/*"] = {"schema": {"description": "With `to`: the export."}}
     problem = {problems.MEDIA_TYPE: {"schema": schema(problems.Problem)}}
@@ -30,6 +30,9 @@ def replies(status: int, shape: type, *failures: int, exports: bool = False) -> 
 
 def body(media_type: str, shape: dict[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {media_type: {"schema": shape}}}}
+
+
+FILE_BODY = body("application/octet-stream", {"type": "string", "format": "binary"})
 
 
 def complete(app: FastAPI) -> None:

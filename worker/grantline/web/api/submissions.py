@@ -1,12 +1,12 @@
 """Routes that send events: uploads and withdrawals."""
 
 import hashlib
-import tempfile
 from collections.abc import Callable
-from typing import Annotated
+from io import BufferedReader
+from typing import Annotated, cast
 
 from anyio import to_thread
-from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Query, Response
 
 from grantline.errors import Reason
 from grantline.events import Event
@@ -16,8 +16,8 @@ from grantline.ledger.cures import NOT_YOURS
 from grantline.ledger.submissions import Submission, get_submission
 from grantline.ledger.submitting import Entries, Upload, publisher_for, submit
 from grantline.sources import read_upload
-from grantline.web.api.exchange import Label, bounded_body, reply
-from grantline.web.api.openapi import body, replies
+from grantline.web.api.exchange import Label, UploadedFile, reply
+from grantline.web.api.openapi import FILE_BODY, replies
 from grantline.web.problems import problem
 from grantline.web.services import Caller, Services, Using
 
@@ -26,39 +26,38 @@ router = APIRouter(tags=["submissions"])
 _STATUSES = {NOT_YOURS: 404, Reason.OVER_LIMIT: 413}
 
 
+async def _publisher(
+    account: Caller, publisher: Annotated[Label, Query(description="For an admin.")] = None
+) -> str | None:
+    return publisher_for(account, publisher)
+
+
 @router.post(
     "/api/submissions",
-    openapi_extra=body("application/octet-stream", {"type": "string", "format": "binary"}),
+    openapi_extra=FILE_BODY,
     **replies(202, Submission, 400, 403, 404, 413, 415),
 )
 async def create_submission(
-    request: Request,
     services: Using,
     account: Caller,
+    publisher: Annotated[str | None, Depends(_publisher)],  # first, so that a forbidden upload is not read
+    file: UploadedFile,
     article_id: Annotated[Label, Query(alias="id", description="For a body of one article.")] = None,
     revision: Label = None,
     name: Annotated[Label, Query(description="The file's name: the id of an article that states none.")] = None,
-    publisher: Annotated[Label, Query(description="For an admin.")] = None,
     idempotency_key: Annotated[Label, Header()] = None,
 ) -> Response:
     """The body is an article, a package of articles, or events in JSON. It answers once Kafka has them all."""
-    publisher = publisher_for(account, publisher)
-    if request.headers.get("content-type", "").lower().startswith("multipart/"):
-        raise HTTPException(415, "send the file itself as the body, as `curl --data-binary @FILE` does, and no form")
-    with tempfile.TemporaryFile() as file:
-        checksum = hashlib.sha256()
-        async for chunk in bounded_body(request, services.max_upload_bytes):
-            checksum.update(chunk)
-            await to_thread.run_sync(file.write, chunk)
-        file.seek(0)
+    checksum = await to_thread.run_sync(hashlib.file_digest, cast(BufferedReader, file), "sha256")
+    file.seek(0)
 
-        def read(notify: Callable[[str], None]) -> Entries:
-            return read_upload(
-                file, name or "", publisher=publisher, article_id=article_id, revision=revision, notify=notify
-            )
+    def read(notify: Callable[[str], None]) -> Entries:
+        return read_upload(
+            file, name or "", publisher=publisher, article_id=article_id, revision=revision, notify=notify
+        )
 
-        upload = Upload(name or "", publisher, (checksum.hexdigest(), article_id, revision), read, idempotency_key)
-        return await to_thread.run_sync(_submit, services, account, upload, limiter=services.upload_threads)
+    upload = Upload(name or "", publisher, (checksum.hexdigest(), article_id, revision), read, idempotency_key)
+    return await to_thread.run_sync(_submit, services, account, upload, limiter=services.upload_threads)
 
 
 @router.get("/api/submissions/{id}", **replies(200, Submission, 404))

@@ -1,0 +1,33 @@
+import pytest
+
+from tests.tagging.packages import ARTICLE, AWARD, MEMBERS, unzipped, zipped
+
+
+def post(api, path, content=ARTICLE, who="acme", **params):
+    return api.call(who, "POST", f"/api/{path}", content=content, params=params)
+
+
+def test_a_package_comes_back_tagged_and_then_passes_the_check(api):
+    [finding] = post(api, "check").json()["findings"]
+    assert finding["kind"] == "untagged"
+    tagged = post(api, "tag", zipped(MEMBERS)).content
+    assert AWARD in unzipped(tagged)["issue/a.xml"]
+    assert "The tags agree" in post(api, "check", tagged, to="html").text
+
+
+def test_a_verdict_is_used_for_its_own_publisher_while_the_statement_is_the_same(api, site):
+    api.submit(ARTICLE)
+    site.work()
+    site.judge(site.answer("10.5555/tagged")["record"], {"number": "C-7777", "funder": "Wellcome Trust"})
+    assert b">C-7777<" in post(api, "tag").content
+    assert b">C-7777<" in post(api, "tag", ARTICLE.replace(b"Moss grows", b"Moss spreads")).content
+    assert b">C-7777<" not in post(api, "tag", ARTICLE.replace(b"209999", b"208888")).content
+    assert AWARD in post(api, "tag", who="rival").content
+
+
+@pytest.mark.parametrize("path", ["tag", "check"])
+def test_a_stranger_and_a_file_that_cannot_be_read_are_turned_away(api, path):
+    assert post(api, path, who=None).status_code == 401
+    assert "no JATS" in post(api, path, b"Plain text.").json()["detail"]
+    refused = post(api, path, zipped(MEMBERS | {"cut.xml": ARTICLE[:-40]}), name="issue.zip")
+    assert (refused.status_code, refused.json()["detail"][:18]) == (422, "issue.zip/cut.xml:")

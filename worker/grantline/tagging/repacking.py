@@ -1,0 +1,173 @@
+"""Edits the XML files in a package, and gives back a package of the same kind with all else as it was."""
+
+import bz2
+import copy
+import gzip
+import lzma
+import re
+import shutil
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import PurePosixPath
+from typing import IO, Any, NamedTuple
+
+from grantline.errors import Reason, Refusal, internal_error
+from grantline.readers import limits
+from grantline.sources.packages import MAX_LAYERS
+from grantline.sources.streams import (
+    HEAD_BYTES,
+    READ_ERRORS,
+    ExpansionBudget,
+    as_refusal,
+    decompressor,
+    look_into,
+    printable,
+)
+
+# Given a document and where it was found, returns it as it should be.
+Editor = Callable[[bytes, str], bytes]
+
+_WORTH_OPENING = re.compile(r".*\.(?:n?xml|jats|zip|meca|tar|tgz|gz|xz|bz2)", re.IGNORECASE | re.DOTALL)
+_COMPRESSORS: dict[bytes, Callable[[IO[bytes], str], Any]] = {b"\x1f": gzip.open, b"\xfd": lzma.open, b"B": bz2.open}
+_NOT_AN_ARTICLE = (Reason.UNSUPPORTED_FORMAT, Reason.EMPTY_CONTENT)  # such as a manifest
+_SPOOL_BYTES = 1 << 20
+_ZIP_ENCRYPTED = 0x1
+
+
+def may_hold_jats(path: str) -> bool:
+    """By the name of a file in a folder or a package. What is hidden is left alone."""
+    is_hidden = any(part.startswith((".", "__MACOSX")) and part != ".." for part in PurePosixPath(path).parts)
+    return not is_hidden and _WORTH_OPENING.fullmatch(path) is not None
+
+
+NO_JATS = Refusal(Reason.UNSUPPORTED_FORMAT, "it holds no JATS or NLM article")
+
+
+class Repacked(NamedTuple):
+    """A file as it should be. One that has not changed is the original, byte for byte."""
+
+    content: IO[bytes]
+    has_changed: bool
+
+
+class Repacker(ExitStack):
+    """Works on one file, and what it returns lasts until it is closed. A refused document stays as it is."""
+
+    def __init__(self, edit: Editor) -> None:
+        super().__init__()
+        self._edit = edit
+        self._budget = ExpansionBudget()
+        self.documents = 0  # that were JATS, and not refused
+        self.refusals: list[tuple[str, Refusal]] = []
+
+    def repack(self, file: IO[bytes], origin: str) -> Repacked | None:
+        """None if it holds no JATS that could be read, or could not be given back whole."""
+        try:
+            original = self._spooled(look_into(file, self._budget.earn)[1])
+            edited = self._edited(original, origin, layers=0)
+        except (Refusal, *READ_ERRORS) as error:
+            self.refusals.append((origin, as_refusal(error)))
+            return None
+        (edited or original).seek(0)
+        return Repacked(edited or original, edited is not None) if self.documents else None
+
+    def _edited(self, file: IO[bytes], origin: str, layers: int) -> IO[bytes] | None:
+        limits.check(layers, MAX_LAYERS, "layers of packing")
+        head = file.read(HEAD_BYTES)
+        file.seek(0)
+        if decompress := decompressor(head):
+            inner = self._of_member(decompress(file), origin, layers)
+            return inner and self._compressed(inner, head)
+        if head[257:263] in (b"ustar\0", b"ustar "):
+            return self._of_tar(file, origin, layers)
+        if head.startswith(b"PK"):
+            return self._of_zip(file, origin, layers)
+        content = file.read(limits.MAX_DOCUMENT_BYTES + 1)
+        if (edited := self._of_document(content, origin)) == content:
+            return None
+        (result := self._new()).write(edited)
+        return result
+
+    def _of_document(self, content: bytes, origin: str) -> bytes:
+        try:
+            content = self._edit(content, origin)
+            self.documents += 1
+        except Refusal as refusal:
+            if refusal.reason not in _NOT_AN_ARTICLE:
+                self.refusals.append((origin, refusal))
+        except Exception as error:
+            self.refusals.append((origin, internal_error(error)))
+        return content
+
+    def _of_member(self, member: IO[bytes], origin: str, layers: int) -> IO[bytes] | None:
+        with self._spooled(look_into(member, self._budget.spend)[1]) as unpacked:
+            edited = self._edited(unpacked, origin, layers + 1)
+        if edited:
+            edited.seek(0)
+        return edited
+
+    def _compressed(self, inner: IO[bytes], head: bytes) -> IO[bytes]:
+        with inner, _COMPRESSORS[head[:1]](result := self._new(), "wb") as packed:
+            shutil.copyfileobj(inner, packed)
+        return result
+
+    def _of_tar(self, file: IO[bytes], origin: str, layers: int) -> IO[bytes] | None:
+        with tarfile.open(fileobj=file, mode="r:") as package:
+            members = package.getmembers()
+            file.seek(package.offset)
+            if file.read(2 * tarfile.BLOCKSIZE).strip(b"\0"):  # tarfile takes a damaged header for the end.
+                raise tarfile.ReadError("tar: a damaged header")
+            edits = {
+                member: self._of_member(content, f"{origin}/{printable(member.name)}", layers)
+                for member in members
+                if member.isfile() and may_hold_jats(member.name) and (content := package.extractfile(member))
+            }
+            if not any(edits.values()):
+                return None
+            with tarfile.open(fileobj=(result := self._new()), mode="w") as repacked:
+                for member in members:
+                    header, content = copy.copy(member), package.extractfile(member) if member.isfile() else None
+                    if edited := edits.get(member):
+                        header.size, content = _size(edited), edited
+                        header.pax_headers = {key: value for key, value in member.pax_headers.items() if key != "size"}
+                    repacked.addfile(header, content)
+        return result
+
+    def _of_zip(self, file: IO[bytes], origin: str, layers: int) -> IO[bytes] | None:
+        with zipfile.ZipFile(file) as package:
+            members = package.infolist()
+            if any(
+                member.flag_bits & _ZIP_ENCRYPTED or member.compress_type > zipfile.ZIP_DEFLATED for member in members
+            ):
+                raise Refusal(Reason.UNSUPPORTED_FORMAT, "the zip has a password or is not Deflate; unpack it first")
+            edits = {
+                member: self._of_member(package.open(member), f"{origin}/{printable(member.filename)}", layers)
+                for member in members
+                if may_hold_jats(member.filename)
+            }
+            if not any(edits.values()):
+                return None
+            with zipfile.ZipFile(result := self._new(), "w") as repacked:
+                repacked.comment = package.comment
+                for member in members:
+                    content = edits.get(member) or look_into(package.open(member), self._budget.spend)[1]
+                    with content, repacked.open(copy.copy(member), "w") as target:
+                        shutil.copyfileobj(content, target)
+        return result
+
+    def _spooled(self, stream: IO[bytes]) -> IO[bytes]:
+        shutil.copyfileobj(stream, spool := self._new())
+        spool.seek(0)
+        return spool
+
+    def _new(self) -> IO[bytes]:
+        return self.enter_context(tempfile.SpooledTemporaryFile(_SPOOL_BYTES))
+
+
+def _size(file: IO[bytes]) -> int:
+    size = file.seek(0, 2)
+    file.seek(0)
+    return size
