@@ -15,7 +15,14 @@ def test_a_grant_is_found_by_any_spelling(site):
         assert site.found(grant=spelling) == ["full", "bare"]
     assert site.found(grant="GM918273") == ["full", "bare", "k99"]
     assert site.found(grant="ep x012 1") == ["other"]
-    assert site.found(grant="%") == site.found(grant="918273") == []
+    assert site.found(grant="%") == site.found(grant="EPSRC") == []
+
+
+def test_a_grant_is_found_by_its_serial_and_after_a_label_but_not_under_another_prefix(site):
+    site.publish(record(grant("DMS-1234567")), record(grant("210987/Z/18/Z", WELLCOME), article_id="a2"))
+    for spelling in ("1234567", "NSF grant no. DMS-1234567", "dms 1234567"):
+        assert site.found(grant=spelling) == ["a1"]
+    assert (site.found(grant="210987"), site.found(grant="PHY-1234567")) == (["a2"], [])
 
 
 def test_a_funder_is_found_by_either_id_with_its_children(site):

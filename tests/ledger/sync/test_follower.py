@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import orjson
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from grantline.errors import Unavailable, UsageError
 from grantline.ledger.metrics import LedgerMetrics
@@ -115,6 +115,23 @@ def test_a_rebuilt_ledger_is_the_same_and_publishes_only_what_is_new(site, scene
     assert [rebuilt.answer(name) for name in ("a1", "gone")] == [site.answer(name) for name in ("a1", "gone")]
     assert numbers(rebuilt.answer("late")) == ["AB-9"]
     assert sorted(scene.versions()) == sorted([*before, ("late", 1)])
+
+
+def test_a_rebuild_in_place_keeps_accounts_versions_and_a_verdict_that_is_not_yet_sent(site, scene):
+    scene.send(scene.topics.output, PUBLISHED)
+    leader = scene.lead(site)
+    drain(leader, site, 1)
+    before = site.judge(PUBLISHED, label("AB-2")).answer
+    with site.database.writing() as connection:
+        connection.execute(update(tables.outcomes).values(body=record(grant("DAMAGED-1"))))
+    follower = Follower(site.ledger, scene.cluster, scene.topics, LedgerMetrics())
+    follower.start(rebuild=True)
+    try:
+        wait_for(lambda: site.ledger.is_usable() and not site.rows("outbox"))
+    finally:
+        follower.stop()
+    assert (site.answer(), site.rows("outcomes")[0].body) == (before, PUBLISHED)
+    assert len(site.rows("accounts")) == len(site.people) and scene.versions() == [("a1", 1), ("a1", 2)]
 
 
 def test_a_topic_that_is_made_anew_is_read_from_its_start(site, scene):

@@ -7,6 +7,7 @@ import orjson
 import pytest
 
 from grantline.events import Event, encode_event
+from grantline.ledger import submitting
 from grantline.stream.kafka.messages import Outgoing
 from tests.ledger.site import TOPICS, numbers
 from tests.web.client import article, encoded
@@ -164,6 +165,29 @@ def test_of_two_publishers_at_once_one_gets_the_id(api):
     with ThreadPoolExecutor() as pool:
         replies = pool.map(lambda who: api.submit(article(), who, id="a1"), ("acme", "rival"))
     assert sorted(each.status_code for each in replies) == [202, 404]
+
+
+def test_metadata_from_nobody_does_not_take_an_id_from_its_publisher(site, api):
+    site.kafka.append(Outgoing(TOPICS.input, b"a1", encode_event(Event("a1", title="Mice"))))
+    api.submit(article(), "root", id="a2")
+    site.work()
+    assert (api.read("a1").status_code, api.submit(article(), id="a2").status_code) == (404, 404)
+    assert api.submit(article(), id="a1").status_code == 202
+    site.work()
+    assert numbers(api.read("a1").json()) == ["R01 GM918273"]
+
+
+def test_a_late_revision_is_told_that_it_is_superseded(site, api):
+    replies = [api.submit(article(), id="a1", revision=revision) for revision in ("10", "9")]
+    site.work()
+    progress = [api.call("acme", "GET", each.headers["Location"]).json()["articles"][0] for each in replies]
+    assert [each["superseded"] for each in progress] == [False, True]
+
+
+def test_endless_refusals_are_counted_and_not_all_kept(api, monkeypatch):
+    monkeypatch.setattr(submitting, "MAX_NOTES", 2)
+    submission = api.submit(b'{"article_id": "a1", "title": "Mice"}\n' + b'{"article_id": ""}\n' * 5).json()
+    assert len(submission["refused"]) == 2 and submission["notices"][0].startswith("3 more")
 
 
 def test_an_admin_can_move_an_article(site, api):

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, case, insert, select
 
 from grantline.answers.answer import Answer, answer_of, apply_verdicts, bare_answer, in_force
 from grantline.answers.carry_over import same_funding
@@ -35,26 +35,29 @@ class Facts:
     """One article's outcomes and feedback, each in the order of its topic."""
 
     entries: list[Entry] = field(default_factory=list)
-    feedback: list[Feedback] = field(default_factory=list)
+    messages: list[bytes] = field(default_factory=list)
+
+    @cached_property
+    def feedback(self) -> list[Feedback]:
+        return [parse_feedback(message) for message in self.messages]
 
     @cached_property
     def verdicts(self) -> list[Feedback]:
         return in_force(self.feedback)
 
     @cached_property
-    def admitted(self) -> list[Entry]:
-        """All but refusals, and what a publisher sent for an article that turned out to be another's."""
-        return admitted([entry for entry in self.entries if entry.kind != "refusal"], _stamp)
-
-    @cached_property
     def standing(self) -> Entry | None:
         """A record or a withdrawal."""
-        return self._standing("record", "withdrawal")
+        return _standing(self._publications)
 
     @cached_property
     def triaged(self) -> Entry | None:
         """The later of the standing record and the standing record of metadata, of those that triage has read."""
-        entries = (self.standing, self._standing("triage", "withdrawal"))
+        metadata = [entry for entry in self.entries if entry.kind == "triage"]
+        if self.standing:
+            metadata = [each for each in metadata if not each.stamp.is_confined or each.publisher == self._owner()]
+        withdrawals = [entry for entry in self._publications if entry.kind == "withdrawal"]
+        entries = (self.standing, _standing(metadata + withdrawals))
         decided = [entry for entry in entries if entry and entry.body and entry.body["triage"]]
         return max(decided, key=lambda entry: entry.stamp.written_ms, default=None)
 
@@ -81,18 +84,19 @@ class Facts:
         elif entry:
             answer = bare_answer(article_id, "withdrawn", self._owner() or claimant)
         else:
-            answer = self._unread(article_id, self._owner() or claimant or self.entries[0].publisher)
+            publishers = (each.publisher for each in self.entries)
+            answer = self._unread(article_id, claimant or next(filter(None, publishers), None))
         answer["triage"] = self._decisions()
         return answer
 
-    def _standing(self, *kinds: Kind) -> Entry | None:
-        entries = [entry for entry in self.admitted if entry.kind in kinds]
-        return standing(entries, _stamp) if entries else None
+    @cached_property
+    def _publications(self) -> list[Entry]:
+        return admitted([entry for entry in self.entries if entry.kind in ("record", "withdrawal")], _stamp)
 
     def _owner(self) -> str | None:
         """An event that names no publisher leaves the article with the one that it had."""
-        entries = [entry for entry in self.admitted if not self.standing or entry.kind != "triage"]
-        return next((entry.publisher for entry in (self.standing, *entries[::-1]) if entry and entry.publisher), None)
+        entries = (self.standing, *reversed(self._publications))
+        return next((entry.publisher for entry in entries if entry and entry.publisher), None)
 
     def _unread(self, article_id: str, publisher: str | None) -> Answer:
         refusals = [each for each in self.entries if each.kind == "refusal" and each.publisher in (publisher, None)]
@@ -109,12 +113,7 @@ class Facts:
 
 
 def load_facts(connection: Connection, articles: Collection[int]) -> dict[int, Facts]:
-    facts = {article: Facts() for article in articles}
-    outcomes, verdicts = tables.outcomes, tables.verdicts
-    for row in connection.execute(select(outcomes).where(outcomes.c.article.in_(articles)).order_by(outcomes.c.id)):
-        revision, source, *rest = row.stamp
-        stamp = Stamp(revision, Source(*source), *rest)
-        facts[row.article].entries.append(Entry(row.id, row.kind, row.publisher, stamp, row.at, row.body))
+    facts, verdicts = load_outcomes(connection, articles), tables.verdicts
     rows: dict[int, list[Any]] = {}
     for row in connection.execute(select(verdicts).where(verdicts.c.article.in_(articles)).order_by(verdicts.c.id)):
         rows.setdefault(row.article, []).append(row)
@@ -123,12 +122,25 @@ def load_facts(connection: Connection, articles: Collection[int]) -> dict[int, F
         if len({row.partition for row in sent}) > 1:  # a producer that partitions otherwise; only time orders them
             sent.sort(key=lambda row: (row.sent_at, row.partition))
         waiting = [row for row in its_rows if not row.sent_at]
-        facts[article].feedback = [parse_feedback(row.message) for row in (*sent, *waiting)]
+        facts[article].messages = [row.message for row in (*sent, *waiting)]
+    return facts
+
+
+def load_outcomes(connection: Connection, articles: Collection[int], *, records: bool = True) -> dict[int, Facts]:
+    """Without `records`, only refusals have their body."""
+    facts, outcomes = {article: Facts() for article in articles}, tables.outcomes.c
+    body = outcomes.body if records else case((outcomes.kind == "refusal", outcomes.body))
+    query = select(outcomes.article, outcomes.id, outcomes.kind, outcomes.publisher, outcomes.stamp, outcomes.at, body)
+    rows = connection.execute(query.where(outcomes.article.in_(articles)).order_by(outcomes.id))
+    for article, number, kind, publisher, (revision, source, *rest), at, fields in rows:
+        facts[article].entries.append(
+            Entry(number, kind, publisher, Stamp(revision, Source(*source), *rest), at, fields)
+        )
     return facts
 
 
 def stamp_fields(stamp: Stamp) -> list[Any]:
-    """What `load_facts` reads back."""
+    """What `load_outcomes` reads back."""
     revision, source, *rest = stamp
     return [revision, list(source), *rest]
 
@@ -146,6 +158,10 @@ def enrol(connection: Connection, claims: Mapping[str, str | None]) -> dict[str,
     if new:
         rows.update(connection.execute(insert(articles).returning(articles.c.article_id, articles.c.id), new).all())
     return rows
+
+
+def _standing(entries: list[Entry]) -> Entry | None:
+    return standing(entries, _stamp) if entries else None
 
 
 def _stamp(entry: Entry) -> Stamp:

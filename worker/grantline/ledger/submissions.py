@@ -10,7 +10,7 @@ from grantline.answers.answer import RefusalNote, State
 from grantline.ledger.accounts import Account
 from grantline.ledger.cures import NOT_YOURS, refusal_note
 from grantline.ledger.errors import NotFound
-from grantline.ledger.facts import Entry, Facts, load_facts
+from grantline.ledger.facts import Entry, Facts, load_outcomes
 from grantline.ledger.ledger import Ledger
 from grantline.ledger.store.tables import articles, submissions, submitted
 
@@ -29,6 +29,7 @@ class Progress(TypedDict):
     article_id: str
     state: State
     refusal: NotRequired[RefusalNote]
+    superseded: NotRequired[bool]  # true where a higher revision or a later event stands, whose state this is
 
 
 class Submission(TypedDict):
@@ -111,13 +112,13 @@ def _events(connection: Connection, submission: int) -> Iterator[tuple[Row[Any],
         .order_by(submitted.c.id)
     )
     for events in list(connection.execute(query).partitions(_ARTICLES_AT_ONCE)):
-        facts = load_facts(connection, {event.article for event in events})
+        facts = load_outcomes(connection, {event.article for event in events}, records=False)
         yield from ((event, facts[event.article]) for event in events)
 
 
 def _since(event: Row[Any], facts: Facts) -> list[Entry]:
     """What came of the event, and of later ones for its article."""
-    sources = ((entry, entry.stamp.source) for entry in facts.entries)
+    sources = ((entry, entry.stamp.source) for entry in facts.entries if entry.id > event.after_outcome)
     return [entry for entry, source in sources if source.partition == event.partition and source.offset >= event.offset]
 
 
@@ -129,8 +130,9 @@ def _progress(event: Row[Any], facts: Facts, account: Account) -> Progress:
     own = [entry for entry in since if entry.stamp.source.offset == event.offset]
     if own and all(entry.kind == "refusal" for entry in own):  # a replay keeps its event's place, and may have passed
         return Progress(article_id=event.article_id, state="refused", refusal=refusal_note(**own[-1].body))
-    if not since:
+    # A later event may be heard of first, from another topic. Of this one, compaction may have left nothing.
+    if not own and facts.standing not in since:
         return Progress(article_id=event.article_id, state="waiting")
-    # Metadata alone leaves the article waiting for its text, but nothing more will come of this event.
-    is_triaged = event.state == "waiting" and any(entry.kind == "triage" for entry in own)
-    return Progress(article_id=event.article_id, state="accepted" if is_triaged else event.state)
+    if any(entry.kind == "triage" for entry in own):  # the article may still wait for its text, but this event is done
+        return Progress(article_id=event.article_id, state="accepted")
+    return Progress(article_id=event.article_id, state=event.state, superseded=facts.standing not in own)

@@ -6,14 +6,14 @@ submission holds a lease while it is being sent. A retry waits for that, and tak
 
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
 
 from grantline.errors import Reason, Refusal, Unavailable
 from grantline.events import Event
@@ -24,17 +24,19 @@ from grantline.ledger.facts import enrol
 from grantline.ledger.ledger import Ledger
 from grantline.ledger.settling import settle
 from grantline.ledger.store.columns import now
-from grantline.ledger.store.tables import articles, submissions, submitted
+from grantline.ledger.store.tables import articles, outcomes, submissions, submitted
 from grantline.ledger.submissions import RefusedFile, is_last_word
 from grantline.ledger.sync.sender import DELIVERY_SECONDS, Sender
 from grantline.stream.kafka.messages import Outgoing
 from grantline.stream.kafka.settings import MIB
 
+MAX_NOTES = 10_000  # of refused files, and as many notices
 _LEASE = timedelta(seconds=2 * DELIVERY_SECONDS)
 _CHUNK_BYTES = 4 * MIB
 _CHUNK_EVENTS = 200
 _CHUNK_SECONDS = 2.0
 
+Note = TypeVar("Note")
 Entries = Iterable[tuple[str, Event | Refusal]]
 
 
@@ -118,12 +120,15 @@ class _Sending:
     submission: int
     request: str
     refused: list[RefusedFile] = field(default_factory=list)
+    unlisted: int = 0
 
     def run(self, upload: Upload) -> None:
         notices: list[str] = []
         try:
-            for chunk in self._chunks(upload.read(notices.append)):
+            for chunk in self._chunks(upload.read(lambda notice: self._note(notices, notice))):
                 self._send(chunk)
+            if self.unlisted:
+                notices.append(f"{self.unlisted:,} more were refused or passed over; only {MAX_NOTES:,} are listed")
             with self.ledger.writing() as connection:
                 self._update(connection, sender=None, is_sent=True, refused=self.refused, notices=notices)
         except BaseException:
@@ -158,10 +163,11 @@ class _Sending:
         with self.ledger.writing() as connection:
             self._update(connection, lease_ends=now() + _LEASE)
             rows = enrol(connection, {parcel.article_id: parcel.publisher for parcel in chunk})
-            owners = connection.execute(
-                select(articles.c.id, articles.c.publisher).where(articles.c.id.in_(rows.values()))
-            )
-            allowed = {row for row, publisher in owners if self.account.sees(publisher)}
+            allowed = self._claim(connection, rows.values())
+            common = {
+                "submission": self.submission,
+                "after_outcome": connection.scalar(func.max(outcomes.c.id).select()) or 0,
+            }
         for parcel in chunk:
             if rows[parcel.article_id] not in allowed:
                 self._refuse(parcel.origin, NOT_YOURS, f"the id {parcel.article_id!r} is not yours to use")
@@ -169,7 +175,7 @@ class _Sending:
             return
         places = self.sender.deliver([parcel.message for parcel in chunk])
         values = [
-            {"submission": self.submission, "article": rows[parcel.article_id], "partition": number, "offset": offset}
+            {**common, "article": rows[parcel.article_id], "partition": number, "offset": offset}
             for parcel, ((_, number), offset) in zip(chunk, places, strict=True)
         ]
         with self.ledger.writing() as connection:
@@ -179,8 +185,28 @@ class _Sending:
             if new := connection.scalars(unheard_of.values(state="waiting").returning(articles.c.id)).all():
                 settle(connection, new)
 
+    def _claim(self, connection: Connection, rows: Collection[int]) -> set[int]:
+        """Those that the account may send events for. One of which only metadata has come, from nobody, is free."""
+        chosen = articles.c.id.in_(rows)
+        if publisher := self.account.publisher:
+            is_unread = articles.c.state.is_(None) | (articles.c.state == "waiting")
+            is_free = articles.c.publisher.is_(None) & ~exists().where(submitted.c.article == articles.c.id)
+            claim = (
+                update(articles).where(chosen, is_unread, is_free).values(publisher=publisher, publisher_key=publisher)
+            )
+            if claimed := connection.scalars(claim.returning(articles.c.id)).all():
+                settle(connection, claimed)
+        owners = connection.execute(select(articles.c.id, articles.c.publisher).where(chosen))
+        return {row for row, owner in owners if self.account.sees(owner)}
+
     def _refuse(self, origin: str, reason: str, detail: str) -> None:
-        self.refused.append({"origin": origin, **refusal_note(reason, detail)})
+        self._note(self.refused, RefusedFile(origin=origin, **refusal_note(reason, detail)))
+
+    def _note(self, notes: list[Note], note: Note) -> None:
+        if len(notes) < MAX_NOTES:
+            notes.append(note)
+        else:
+            self.unlisted += 1
 
     def _update(self, connection: Connection, **values: object) -> None:
         ours = update(submissions).where(submissions.c.id == self.submission, submissions.c.sender == self.request)

@@ -1,5 +1,6 @@
 """What an answer is found by. Each function for a query gives the terms of which an article needs one."""
 
+import re
 from collections.abc import Iterator
 
 from grantline.answers.answer import Answer
@@ -8,6 +9,9 @@ from grantline.grants.funders.registry.knowledge_base import default_knowledge_b
 from grantline.grants.numbers.nih import nih_project, parse_nih
 from grantline.grants.text.spelling import letters_and_digits
 from grantline.records import Funder, Organization
+
+_SERIAL = re.compile(r"[0-9]{6,}")  # by which alone a grant is often known: 1234567 for DMS-1234567
+_LEADING_WORDS = re.compile(r"^(?:[^\W\d]+\W*\s)+(?=[^\W\d])")
 
 
 def terms_of(answer: Answer) -> set[str]:
@@ -23,10 +27,13 @@ def terms_of(answer: Answer) -> set[str]:
 
 def grant_query(number: str) -> list[str]:
     """An NIH number is found with or without its activity code, but a K99 is not the R00 of the same serial."""
-    if (parts := parse_nih(number)) is None:
-        return [f"number {letters_and_digits(number)}"]
-    project = nih_project(parts)
-    return [f"nih {parts['activity']} {project}", f"nih {project}"] if parts["activity"] else [f"project {project}"]
+    # People put the funder or a label before it, as in "NSF grant DMS-1234567".
+    spellings = dict.fromkeys((number, _LEADING_WORDS.sub("", number)))
+    if parts := next(filter(None, map(parse_nih, spellings)), None):
+        project = nih_project(parts)
+        return [f"nih {parts['activity']} {project}", f"nih {project}"] if parts["activity"] else [f"project {project}"]
+    whole = letters_and_digits(number)
+    return [f"serial {whole}", *(f"number {letters_and_digits(each)}" for each in spellings)]
 
 
 def funder_query(funder: str) -> list[str]:
@@ -40,11 +47,11 @@ def funder_query(funder: str) -> list[str]:
 
 
 def _number_terms(number: str) -> list[str]:
-    terms = grant_query(number)[:1]
     if parts := parse_nih(number):
         project = nih_project(parts)
-        terms.append(f"project {project}" if parts["activity"] else f"nih {project}")
-    return terms
+        return [f"project {project}", f"nih {parts['activity']} {project}" if parts["activity"] else f"nih {project}"]
+    whole = letters_and_digits(number)
+    return [f"number {whole}", *(f"serial {serial}" for serial in _SERIAL.findall(number) if serial != whole)]
 
 
 def _funders(answer: Answer) -> Iterator[Funder]:

@@ -31,14 +31,14 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def open_services(url: str, cluster: KafkaCluster, topics: Topics) -> Iterator[Services]:
+def open_services(url: str, cluster: KafkaCluster, topics: Topics, *, rebuild: bool = False) -> Iterator[Services]:
     logging.getLogger("alembic").setLevel(logging.WARNING)
     with ExitStack() as stack:
         ledger = Ledger(stack.enter_context(closing(Database(url))))
         metrics = LedgerMetrics()
         metrics.watch(ledger.database)
         follower = Follower(ledger, cluster, topics, metrics)
-        follower.start()
+        follower.start(rebuild=rebuild)
         stack.callback(follower.stop)
         yield Services(ledger, stack.enter_context(closing(Sender(cluster, topics.input))), metrics, follower.is_alive)
 

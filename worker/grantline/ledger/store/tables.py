@@ -217,4 +217,5 @@ submitted = Table(
     # Where its event lies in the input topic.
     Column("partition", Integer, nullable=False),
     Column("offset", BigInteger, nullable=False),
+    Column("after_outcome", BigInteger, nullable=False),  # earlier ones may name that place in a topic since made anew
 )

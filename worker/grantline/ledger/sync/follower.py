@@ -9,6 +9,7 @@ from grantline.errors import GrantlineError, Unavailable
 from grantline.ledger.ledger import Ledger
 from grantline.ledger.metrics import LedgerMetrics
 from grantline.ledger.store.status import Phase, enter_phase, give_up_lease, phase_of, take_lease
+from grantline.ledger.sync.projection import forget
 from grantline.ledger.sync.session import Ended, Layout, Session
 from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.ports import BrokerError
@@ -30,12 +31,18 @@ class Follower:
         self._turned = time.monotonic()
         self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
 
-    def start(self) -> None:
+    def start(self, *, rebuild: bool = False) -> None:
         """Raises a UsageError for a missing topic or a refused login. A broker that is down is only waited for."""
-        with suppress(BrokerError):
+        try:
             Layout.of(self._cluster, self._topics)
+        except BrokerError:
+            if rebuild:
+                raise
+        else:
             with self._ledger.database.writing() as connection:
-                if phase_of(connection) is Phase.EMPTY:  # or the first requests would be told that it knows nothing
+                if rebuild:
+                    forget(connection)
+                if rebuild or phase_of(connection) is Phase.EMPTY:  # before any request is told that it knows nothing
                     enter_phase(connection, Phase.READING)
         self._thread.start()
 

@@ -15,7 +15,7 @@ from grantline.feedback.message import encode_feedback, parse_feedback
 from grantline.ledger.facts import Kind, enrol, stamp_fields
 from grantline.ledger.settling import settle
 from grantline.ledger.store.columns import moment
-from grantline.ledger.store.tables import articles, outbox, outcomes, verdicts
+from grantline.ledger.store.tables import articles, offsets, outbox, outcomes, status, submitted, verdicts
 from grantline.records import Record
 from grantline.standing import Stamp
 from grantline.stream.kafka import headers
@@ -43,6 +43,16 @@ def project(connection: Connection, messages: Sequence[Message], topics: Topics,
     if is_live and touched:
         settle(connection, touched)
     return kinds
+
+
+def forget(connection: Connection) -> None:
+    """Drops what the topics said, so that they are read anew. An article of which they now say nothing stays hidden."""
+    for table in (outcomes, offsets):
+        connection.execute(delete(table))
+    connection.execute(delete(verdicts).where(verdicts.c.sent_at.is_not(None)))
+    connection.execute(update(articles).where(articles.c.state != "waiting").values(state=None))
+    connection.execute(update(submitted).values(after_outcome=0))
+    connection.execute(update(status).values(leader=None))  # whose session would go on from where it is
 
 
 @dataclass
@@ -156,5 +166,6 @@ class _Batch:
             answer = bare_answer(article_id, "withdrawn", message.header(headers.PUBLISHER))
             if message.value is not None:
                 answer = orjson.loads(message.value)
+                orjson.dumps(answer)
             self.recalled[article_id] = {**answer, "version": int(digits)}
         return "answer"

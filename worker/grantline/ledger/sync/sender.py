@@ -27,10 +27,9 @@ class Sender:
         """Raises a Refusal for an event that is too large for the topic."""
         marks = [(headers.CONFINED, b"true")] if is_confined else []
         message = Outgoing(self._topic, event.article_id.encode(), encode_event(event), marks)
-        if message.size > self._limit:
-            self._read_limit()  # nothing is refused for a limit that has since been raised
-        if message.size > self._limit:
-            raise Refusal(Reason.OVER_LIMIT, f"the event has {message.size:,} bytes; the limit is {self._limit:,}")
+        # Nothing is refused for a limit that has since been raised.
+        if message.size > self._limit and message.size > (limit := self._read_limit()):
+            raise Refusal(Reason.OVER_LIMIT, f"the event has {message.size:,} bytes; the limit is {limit:,}")
         return message
 
     def deliver(self, messages: Sequence[Outgoing]) -> list[tuple[Partition, int]]:
@@ -52,13 +51,14 @@ class Sender:
 
     def _connected(self) -> Producer:
         with self._lock:
-            self._producer = self._producer or self._cluster.producer(self._limit)
+            self._producer = self._producer or self._cluster.producer(self._limit or self._read_limit())
             return self._producer
 
-    def _read_limit(self) -> None:
+    def _read_limit(self) -> int:
         try:
             limits = self._cluster.message_limits([self._topic])
             require_topics([self._topic], limits)
         except GrantlineError as error:  # a missing topic or right is not the publisher's fault either
             raise Unavailable(str(error)) from error
         self._limit = limits[self._topic]
+        return limits[self._topic]

@@ -33,7 +33,7 @@ def reply(value: object, status: int = 200, **headers: str) -> Response:
 
 async def bounded_body(request: Request, limit: int) -> AsyncIterator[bytes]:
     """A body that declares itself too long is refused before any of it is read."""
-    too_large = HTTPException(413, f"the body may have {limit:,} bytes", headers={"Connection": "close"})
+    too_large = HTTPException(413, f"the body may have {limit:,} bytes")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     size = 0

@@ -188,6 +188,7 @@ def upgrade() -> None:
         sa.Column("article", SERIAL, nullable=False),
         sa.Column("partition", sa.Integer(), nullable=False),
         sa.Column("offset", sa.BigInteger(), nullable=False),
+        sa.Column("after_outcome", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["submission"], ["submissions.id"], name="fk_submitted_submission"),
         sa.PrimaryKeyConstraint("id", name="pk_submitted"),
     )
