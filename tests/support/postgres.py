@@ -43,6 +43,10 @@ class Postgres:
             self._process = subprocess.Popen(command, stdout=output, stderr=output, cwd=self._folder)
         wait_for(self._answers, lambda: f"PostgreSQL, which says:\n{log.read_text()}")
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def crash(self):
         """Every process quits at once with nothing saved, so the next start recovers from the log."""
         self._process.send_signal(signal.SIGQUIT)

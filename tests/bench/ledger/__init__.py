@@ -1,0 +1,1 @@
+"""Look-ups, first pages and ingestion on a ledger that holds a million articles."""
