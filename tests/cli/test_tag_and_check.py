@@ -69,6 +69,17 @@ def test_a_package_comes_back_whole_and_of_its_kind(pack, unpack):
     assert run("tag", "-", input=tagged).stdout_bytes == tagged
 
 
+def test_a_supplement_that_cannot_be_read_is_named_and_kept():
+    extras = {"broken.zip": b"PK\x03\x04", "data.xml": b"<data><cut", "reads.fastq.gz": b"\x1f\x8b"}
+    result = run("tag", "-", input=zipped(MEMBERS | extras))
+    members = unzipped(result.stdout_bytes)
+    assert AWARD in members["issue/a.xml"]
+    assert extras.items() <= members.items()
+    assert "data.xml: passed over" in result.stderr
+    assert "broken.zip: refused" in result.stderr
+    assert "fastq" not in result.stderr
+
+
 def damaged_tar():
     plain = bytearray(gzip.decompress(tarred(MEMBERS)))
     plain[plain.index(b"manifest.xml")] = 0xFF

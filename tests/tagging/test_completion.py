@@ -174,7 +174,7 @@ def test_a_fault_below_the_front_matter_does_no_harm():
 @pytest.mark.parametrize(
     ("content", "reason", "message"),
     [
-        ("Plain text.", Reason.UNSUPPORTED_FORMAT, "not a JATS"),
+        ("Plain text.", Reason.UNSUPPORTED_FORMAT, "no JATS"),
         (article().replace("&#38;", "&"), Reason.MALFORMED, "not well-formed at line 7"),
         (article("&more;", prolog='<!DOCTYPE article [<!ENTITY more "<volume/>">]>'), Reason.MALFORMED, "an entity"),
     ],

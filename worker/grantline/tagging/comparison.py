@@ -12,7 +12,9 @@ from grantline.records import Funder, Grant, Record
 from grantline.tagging.numbers import held_by
 
 _CLOSING_BRACKET = re.compile(r"\([^()]*\)$")
-_DISTINCTIVE_WORDS = 2  # One word, such as an acronym, may well stand for a body that no registry lists.
+# An acronym, or the name of a funder that is seldom credited, may well stand for a body that no registry lists.
+_DISTINCTIVE_WORDS = 2
+_WELL_KNOWN_WORKS = 500
 
 
 class Comparison:
@@ -67,7 +69,7 @@ class Comparison:
         is_distinctive = all(len(ordered_key(name).split()) >= _DISTINCTIVE_WORDS for name in _names(tag))
         current = [entry for entry in namesakes if not entry.retired]
         is_one_body = current and all(self.known.alike(current[0], entry) for entry in current)
-        return current[0] if is_distinctive and is_one_body else None
+        return current[0] if is_distinctive and is_one_body and current[0].weight > _WELL_KNOWN_WORKS else None
 
 
 def has_id(tag: TaggedAward) -> bool:

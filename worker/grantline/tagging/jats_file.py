@@ -55,20 +55,25 @@ class _AllFound(Exception):
     """Stops expat, so that a fault further down in the file does no harm."""
 
 
+def no_jats() -> Refusal:
+    return Refusal(Reason.UNSUPPORTED_FORMAT, "it holds no JATS or NLM article")
+
+
 class JatsFile:
     """One or more JATS articles in a file. Raises a Refusal for anything else."""
 
     def __init__(self, content: bytes) -> None:
+        self._content, self._utf16 = content, _UTF16.get(content[:2])
+        if "article-meta".encode(self._utf16 or "ascii") not in content:  # Large data files end here.
+            raise no_jats()
         limits.check(len(content), limits.MAX_TEXT_BYTES, "bytes of text")
-        self._content = content
         utf8 = to_utf8(content, [])
         root_start, root_name = find_root(utf8)
         self.prolog = utf8[:root_start].decode()
         self.metas = list(filter(_is_own_meta, parse(utf8, []).iter("{*}article-meta"))) if root_name else []
         if not self.metas:
-            raise Refusal(Reason.UNSUPPORTED_FORMAT, "this is not a JATS or NLM article, which has an <article-meta>")
+            raise no_jats()
         # Markup is ASCII in every other encoding, so only UTF-16 must be recoded, and comes back the same.
-        self._utf16 = _UTF16.get(content[:2])
         self._data = (
             content.decode(self._utf16, "surrogatepass").encode(errors="surrogatepass") if self._utf16 else content
         )

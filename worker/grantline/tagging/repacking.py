@@ -21,6 +21,7 @@ from grantline.sources.streams import (
     HEAD_BYTES,
     READ_ERRORS,
     ExpansionBudget,
+    ExpansionExceeded,
     as_refusal,
     decompressor,
     look_into,
@@ -30,9 +31,8 @@ from grantline.sources.streams import (
 # Given a document and where it was found, returns it as it should be.
 Editor = Callable[[bytes, str], bytes]
 
-_WORTH_OPENING = re.compile(r".*\.(?:n?xml|jats|zip|meca|tar|tgz|gz|xz|bz2)", re.IGNORECASE | re.DOTALL)
+_WORTH_OPENING = re.compile(r".*\.(?:n?xml|jats|zip|meca|tar|tgz)(?:\.gz|\.xz|\.bz2)?", re.IGNORECASE | re.DOTALL)
 _COMPRESSORS: dict[bytes, Callable[[IO[bytes], str], Any]] = {b"\x1f": gzip.open, b"\xfd": lzma.open, b"B": bz2.open}
-_NOT_AN_ARTICLE = (Reason.UNSUPPORTED_FORMAT, Reason.EMPTY_CONTENT)  # such as a manifest
 _SPOOL_BYTES = 1 << 20
 _ZIP_ENCRYPTED = 0x1
 
@@ -41,9 +41,6 @@ def may_hold_jats(path: str) -> bool:
     """By the name of a file in a folder or a package. What is hidden is left alone."""
     is_hidden = any(part.startswith((".", "__MACOSX")) and part != ".." for part in PurePosixPath(path).parts)
     return not is_hidden and _WORTH_OPENING.fullmatch(path) is not None
-
-
-NO_JATS = Refusal(Reason.UNSUPPORTED_FORMAT, "it holds no JATS or NLM article")
 
 
 class Repacked(NamedTuple):
@@ -61,6 +58,7 @@ class Repacker(ExitStack):
         self._edit = edit
         self._budget = ExpansionBudget()
         self.documents = 0  # that were JATS, and not refused
+        self.passed_over: list[str] = []
         self.refusals: list[tuple[str, Refusal]] = []
 
     def repack(self, file: IO[bytes], origin: str) -> Repacked | None:
@@ -96,7 +94,9 @@ class Repacker(ExitStack):
             content = self._edit(content, origin)
             self.documents += 1
         except Refusal as refusal:
-            if refusal.reason not in _NOT_AN_ARTICLE:
+            if refusal.reason is Reason.UNSUPPORTED_FORMAT:  # such as a manifest
+                self.passed_over.append(origin)
+            else:
                 self.refusals.append((origin, refusal))
         except Exception as error:
             self.refusals.append((origin, internal_error(error)))
@@ -104,7 +104,13 @@ class Repacker(ExitStack):
 
     def _of_member(self, member: IO[bytes], origin: str, layers: int) -> IO[bytes] | None:
         with self._spooled(look_into(member, self._budget.spend)[1]) as unpacked:
-            edited = self._edited(unpacked, origin, layers + 1)
+            try:
+                edited = self._edited(unpacked, origin, layers + 1)
+            except ExpansionExceeded:
+                raise
+            except (Refusal, *READ_ERRORS) as error:  # The member itself can still be copied.
+                self.refusals.append((origin, as_refusal(error)))
+                return None
         if edited:
             edited.seek(0)
         return edited

@@ -15,7 +15,8 @@ from grantline.errors import Refusal, UsageError
 from grantline.records import Record
 from grantline.sources import read_rows
 from grantline.sources.streams import STANDARD_INPUT, as_refusal, open_input, origin_of
-from grantline.tagging.repacking import NO_JATS, Editor, Repacked, Repacker, may_hold_jats
+from grantline.tagging.jats_file import no_jats
+from grantline.tagging.repacking import Editor, Repacked, Repacker, may_hold_jats
 from grantline.tagging.tagger import Tagger
 
 
@@ -47,7 +48,10 @@ class JatsInput:
                 self.documents += repacker.documents
                 keep(repacked)
             elif file.was_named and not repacker.refusals:
-                self._refuse(origin, NO_JATS)
+                self._refuse(origin, no_jats())
+                return
+            for place in repacker.passed_over:
+                notice(f"{place}: passed over: not JATS")
             for place, refusal in repacker.refusals:
                 self._refuse(place, refusal)
 

@@ -18,7 +18,8 @@ from grantline.ledger.ledger import Ledger
 from grantline.loading import load_pipeline
 from grantline.pipeline import Pipeline, Settings
 from grantline.records import Record
-from grantline.tagging.repacking import NO_JATS, Editor, Repacker
+from grantline.tagging.jats_file import no_jats
+from grantline.tagging.repacking import Editor, Repacker
 from grantline.tagging.report import REPORT_FORMATS
 from grantline.tagging.tagger import Checker, Tagger
 from grantline.web.api.exchange import Label, UploadedFile
@@ -76,7 +77,7 @@ def _rewrite(file: IO[bytes], name: str | None, edit: Editor) -> None:
     with Repacker(edit) as repacker:
         repacked = repacker.repack(file, name or "upload")
         if repacked is None or repacker.refusals:
-            origin, refusal = next(iter(repacker.refusals), (name or "upload", NO_JATS))
+            origin, refusal = next(iter(repacker.refusals), (name or "upload", no_jats()))
             raise Refusal(refusal.reason, f"{origin}: {refusal.detail}")
         if repacked.has_changed:
             file.seek(0)
