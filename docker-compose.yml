@@ -24,7 +24,7 @@ x-grantline: &grantline
 services:
   # Says which version to set if the volume was made by another Kafka.
   kafka-version:
-    # Not the newest: 4.3 and 4.4 lose transaction markers (docs/chaos.md).
+    # Not the newest: 4.3 and 4.4 lose transaction markers (docs/delivery.md).
     image: &kafka-image apache/kafka:${GRANTLINE_KAFKA_VERSION:-4.2.2}
     entrypoint: [sh, /grantline/check-version, /var/lib/kafka/data, "${GRANTLINE_KAFKA_VERSION:-4.2.2}"]
     network_mode: none
@@ -118,6 +118,13 @@ services:
       start_period: 30s
     stop_grace_period: 40s
     mem_limit: 2g
+    restart: unless-stopped
+
+  lag:
+    <<: *grantline
+    command: [lag, --serve]
+    depends_on:
+      topics: {condition: service_completed_successfully}
     restart: unless-stopped
 
   prometheus:

@@ -7,8 +7,8 @@ labels:
 resources:
   - namespace.yaml
   - topics.yaml
-  - models.yaml
   - worker.yaml
+  - lag.yaml
   - scaling.yaml
   - server.yaml
 # Set these two in an overlay: your registry, and your brokers.

@@ -5,7 +5,7 @@ metadata:
 spec:
   scaleTargetRef:
     name: grantline-worker
-  # Never zero: the workers also count feedback and report the lag.
+  # Never zero: the workers also count feedback and repair hanging transactions.
   minReplicaCount: 2
   # The number of partitions. Further replicas would get none.
   maxReplicaCount: 12
@@ -15,13 +15,12 @@ spec:
         # Each change of size costs a rebalance.
         scaleDown: {stabilizationWindowSeconds: 600}
   triggers:
-    - type: kafka
+    # One replica for each 10 seconds of waiting work, so that a PDF counts for what it costs.
+    - type: metrics-api
       metadata:
-        bootstrapServersFromEnv: GRANTLINE_BOOTSTRAP
-        consumerGroupFromEnv: GRANTLINE_GROUP
-        topicFromEnv: GRANTLINE_INPUT_TOPIC
-        lagThreshold: "1000"
-        offsetResetPolicy: earliest
+        url: http://grantline-lag.grantline.svc:9464/backlog
+        valueLocation: work_seconds
+        targetValue: "10"
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -26,21 +26,28 @@ spec:
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
             matchLabels: {app.kubernetes.io/component: worker}
+      # Each pod has a folder of its own, which `model pull` fills from Kafka.
       initContainers:
-        - name: model
+        - &pull
+          name: pull
           image: grantline
-          command: [seed-model]
+          args: [model, pull, /models]
           envFrom:
             - configMapRef: {name: grantline}
+            - secretRef: {name: grantline, optional: true}
           volumeMounts:
             - {name: models, mountPath: /models}
           resources:
-            requests: {cpu: 100m, memory: 512Mi}
+            requests: {cpu: 10m, memory: 128Mi}
             limits: {memory: 1536Mi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+        - <<: *pull
+          name: seed
+          command: [seed-model]
+          args: []
       containers:
         - name: worker
           image: grantline
@@ -73,9 +80,12 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+        - <<: *pull
+          name: follow
+          args: [model, pull, --follow, /models]
       volumes:
         - name: models
-          persistentVolumeClaim: {claimName: grantline-models}
+          emptyDir: {}
         - name: tmp
           emptyDir: {}
 ---

@@ -34,16 +34,36 @@ groups:
             Ask its /readyz, which gives the cause: the broker, the content root or the group.
             It resumes by itself when that is mended. If it does not answer, read its log.
 
-      # A read gives up after 25 seconds. A broker that is down stops a worker before it gets that far.
+      # A broker that is down stops a worker before it gets as far as either of these.
       - alert: GrantlineTransactionHanging
-        expr: sum(increase(grantline_offset_read_failures_total[2m])) > 0
+        expr: |
+          sum(increase(grantline_offset_read_failures_total[2m])) > 0
+          or sum(increase(grantline_hanging_transactions_total{result="waiting"}[2m])) > 0
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: Workers reach Kafka, but cannot read their group's offsets.
+          summary: Workers have stopped for a transaction that they cannot end.
           action: >-
-            Kafka has probably left a transaction hanging, as 4.3 and 4.4 can when a broker restarts.
-            Restarting workers does not end it. Follow "A hanging transaction" in docs/operations.md.
+            Kafka has probably left it hanging, as 4.3 and 4.4 can when a broker restarts, and the workers lack the
+            rights to repair it. Follow "A hanging transaction" in docs/operations.md.
+
+      - alert: GrantlineEventsWaiting
+        expr: max by (topic) (grantline_oldest_waiting_seconds) > 300
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: An event in {{ $labels.topic }} has waited for over 5 minutes.
+          action: >-
+            `grantline lag` shows the partitions. If it is all of them, start or add workers. If it is a few, ask
+            /readyz of the replica that holds them.
+
+      - alert: GrantlineLagUnknown
+        expr: up{job="grantline-lag"} unless on () grantline_oldest_waiting_seconds
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Nothing reports the age of waiting events, and the autoscaler is blind.
+          action: See that `grantline lag --serve` runs. Its /backlog gives the cause if it cannot read the brokers.
 
       - alert: GrantlineLagGrowing
         expr: topic:grantline_lag_messages:sum > 1000 and deriv(topic:grantline_lag_messages:sum[10m]) > 0
@@ -102,9 +122,9 @@ groups:
           )
         labels: {severity: critical}
         annotations:
-          summary: Events left their topic before they were read.
+          summary: Events expired unread, or their topic was made anew.
           action: >-
-            The worker's log names the partition. Have the publishers send that period again,
+            The worker's log names the place. Have the publishers send that period again,
             and raise the topic's retention.
 
   - name: grantline-models
@@ -117,7 +137,7 @@ groups:
           summary: The {{ $labels.role }} model file was refused.
           action: >-
             The old model still serves, but a worker that restarts now cannot start. The "model refused" log line
-            gives the cause. Put a good file back with `grantline model publish`.
+            gives the cause. Put a good file back with `grantline model publish` or `push`.
 
       - alert: GrantlineModelsDiffer
         expr: count by (role) (count by (role, model) (grantline_model_info)) > 1
@@ -126,8 +146,8 @@ groups:
         annotations:
           summary: Replicas serve different {{ $labels.role }} models.
           action: >-
-            grantline_model_info shows which. Check that all mount the same folder, as a folder and not as a single
-            file, then send SIGHUP to those behind or restart them.
+            grantline_model_info shows which. Read the log of their `model pull`, or check that all mount the same
+            folder and not a single file. Then send SIGHUP to those behind or restart them.
 
       - alert: GrantlinePrecisionLow
         expr: |

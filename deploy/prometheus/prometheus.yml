@@ -22,3 +22,8 @@ scrape_configs:
         type: A
         port: 8080
         refresh_interval: 15s
+
+  - job_name: grantline-lag
+    # On Kubernetes it is grantline-lag.grantline.svc.cluster.local.
+    static_configs:
+      - targets: ["lag:9464"]

@@ -4,7 +4,7 @@ groups:
       - record: outcome:grantline_articles:rate5m
         expr: sum by (outcome) (rate(grantline_articles_total[5m]))
 
-      # During a rebalance two replicas may report one partition.
+      # `grantline lag` reports each partition too, and during a rebalance two replicas may.
       - record: topic:grantline_lag_messages:sum
         expr: sum by (topic) (max by (topic, partition) (grantline_lag_messages))
 

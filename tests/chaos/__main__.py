@@ -3,6 +3,7 @@
 import math
 import random
 import sys
+from pathlib import Path
 
 import click
 
@@ -29,6 +30,12 @@ from tests.chaos.workspace import workspace
 @click.option("--kafka", type=kafka_version, metavar="VERSION", default=KAFKA_VERSION, help="The brokers' release.")
 @click.option("--short-timeouts", is_flag=True, help="Quicker, but recovery times no longer show the defaults'.")
 @click.option("--without-transactions", is_flag=True, help="Run a broken worker, to see the checker catch it.")
+@click.option(
+    "--upgrade-from",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="PYTHON",
+    help="In place of faults, replace --faults replicas of the release that is installed there, one by one.",
+)
 def main(
     seed: int,
     events: int,
@@ -38,6 +45,7 @@ def main(
     kafka: str,
     short_timeouts: bool,
     without_transactions: bool,
+    upgrade_from: Path | None,
 ) -> None:
     """Feed events to replicas of the worker while they and their brokers fail, then account for every event."""
     chance = random.Random(seed)
@@ -49,10 +57,12 @@ def main(
         results = []
         for size in sizes:
             notice(f"Seed {seed}, on a cluster of {size} with Kafka {kafka}")
-            plan = faults.plan(faults.kinds(size, only), _share(count, size, sizes), chance)
+            kinds = [faults.upgrade] if upgrade_from else faults.kinds(size, only)
+            plan = faults.plan(kinds, _share(count, size, sizes), chance)
             share = _share(events, size, sizes)
             place = folder / f"cluster-of-{size}"
-            results.append(run_stage(Stage(f"{seed}/{size}", size, share, plan, place, short_timeouts, module, kafka)))
+            stage = Stage(f"{seed}/{size}", size, share, plan, place, short_timeouts, module, kafka, upgrade_from)
+            results.append(run_stage(stage))
         problems = list(report.problems(results))
         click.echo("\n".join([*report.lines(results), "", *problems, "FAILED" if problems else "PASSED"]))
         if problems:

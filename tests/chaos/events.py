@@ -50,12 +50,13 @@ def serial_of(number: str) -> int:
     return int(number.removeprefix("R01GM")) - _FIRST_SERIAL
 
 
-def events(seed: str) -> Iterator[Event]:
+def events(seed: str, numbered_withdrawals: bool = True) -> Iterator[Event]:
     chance = random.Random(seed)
     for serial in itertools.count():
         article_id = f"10.5555/chaos.{chance.randrange(_ARTICLES)}"
         (expected,) = chance.choices(list(_SHARES), list(_SHARES.values()))
-        value = _value({"article_id": article_id, **_revision(serial, chance)}, serial, expected, chance)
+        revision = _revision(serial, chance) if numbered_withdrawals or expected != Outcome.TOMBSTONE else {}
+        value = _value({"article_id": article_id, **revision}, serial, expected, chance)
         yield Event(article_id.encode(), value, expected, chance.random() < _SECOND_PARTITIONER_SHARE)
 
 

@@ -63,6 +63,15 @@ def replace(scene: Scene) -> None:
         scene.fleet.settle()
 
 
+def upgrade(scene: Scene) -> None:
+    """A new replica works beside the others, and then the oldest gets SIGTERM."""
+    with scene.timed():
+        scene.fleet.add()
+        scene.fleet.settle()
+        scene.await_fresh_records()
+        scene.fleet.stop(list(scene.fleet.replicas)[:1])
+
+
 def scale(scene: Scene) -> None:
     others = [size for size in range(1, MOST_REPLICAS + 1) if size != len(scene.fleet.replicas)]
     with scene.timed():

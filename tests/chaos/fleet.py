@@ -24,6 +24,10 @@ def grantline(*arguments: str) -> list[str]:
     return [sys.executable, "-m", "grantline", *arguments]
 
 
+def grantline_in(python: Path) -> list[str]:
+    return [str(python), "-I", "-m", "grantline"]  # isolated, so that it cannot import this checkout
+
+
 class Fleet:
     def __init__(
         self, bootstrap: str, model: Path, logs: Path, options: Sequence[str] = (), module: str = "grantline"
@@ -32,8 +36,8 @@ class Fleet:
         self.create_topics()
         self.admin = Admin(bootstrap)
         self.replicas: dict[str, Replica] = {}  # by a name that is also the client id and the transactional id
-        self._options = [self._where, f"--model={model}", *options]
-        self._logs, self._module = logs, module
+        self._options = [self._where, *options]
+        self._model, self._logs, self._module = model, logs, module
         self._names = (f"replica-{number}" for number in itertools.count(1))
 
     def create_topics(self) -> None:
@@ -45,10 +49,15 @@ class Fleet:
         command = grantline("tail", self._where, "--latest", "--to=json")
         return subprocess.run(command, check=True, capture_output=True).stdout.splitlines()
 
-    def add(self) -> None:
+    def add(self, earlier_release: Path | None = None) -> None:
+        """`earlier_release` is the Python in which one is installed. It serves the model that it came with."""
         name = next(self._names)
-        options = [*self._options, f"--transactional-id={name}", f"--kafka-setting=client_id={name}"]
-        self.replicas[name] = Replica(options, self._logs / f"{name}.log", module=self._module)
+        if earlier_release:
+            program, model = grantline_in(earlier_release), []
+        else:
+            program, model = [sys.executable, "-m", self._module], [f"--model={self._model}"]
+        options = [*self._options, *model, f"--transactional-id={name}", f"--kafka-setting=client_id={name}"]
+        self.replicas[name] = Replica(options, self._logs / f"{name}.log", program=program)
 
     def kill(self, name: str) -> None:
         process = self.replicas.pop(name).process

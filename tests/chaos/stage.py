@@ -1,6 +1,8 @@
 """One cluster's share of a run: set it up, strike it, drain it and check it."""
 
+import json
 import random
+import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
@@ -13,7 +15,7 @@ from tests.chaos import log
 from tests.chaos.checker import Account, check
 from tests.chaos.events import events
 from tests.chaos.faults import Fault, freeze_in_transaction, kill_in_transaction, name_of
-from tests.chaos.fleet import Fleet
+from tests.chaos.fleet import Fleet, grantline_in
 from tests.chaos.models import WatchedModel
 from tests.chaos.scene import Scene
 from tests.chaos.traffic import Downstream, Feeder
@@ -37,6 +39,7 @@ class Stage:
     short_timeouts: bool
     worker_module: str
     kafka: str = KAFKA_VERSION
+    earlier_release: Path | None = None  # its Python; the run starts with one replica of it for each fault
 
 
 @dataclass
@@ -74,7 +77,9 @@ def _set_up(stage: Stage) -> Iterator[Scene]:
         options = _SHORT_WORKER_TIMEOUTS if stage.short_timeouts else ()
         fleet = Fleet(cluster.bootstrap, model.path, stage.folder, options, stage.worker_module)
         stack.callback(fleet.close)
-        feeder = stack.enter_context(closing(Feeder(cluster.bootstrap, events(stage.seed))))
+        # The first release's tombstones do not say their revision.
+        feed = events(stage.seed, numbered_withdrawals=not stage.earlier_release)
+        feeder = stack.enter_context(closing(Feeder(cluster.bootstrap, feed)))
         downstream = stack.enter_context(closing(Downstream(cluster.bootstrap)))
         feeder.start()
         downstream.start()
@@ -82,7 +87,12 @@ def _set_up(stage: Stage) -> Iterator[Scene]:
 
 
 def _strike(stage: Stage, scene: Scene, result: Result) -> None:
-    scene.fleet.scale(2, scene.chance)
+    if stage.earlier_release:
+        info = subprocess.check_output([*grantline_in(stage.earlier_release), "model", "info"])
+        scene.model.versions.insert(0, json.loads(info)["version"])
+        for _ in stage.faults:
+            scene.fleet.add(stage.earlier_release)
+    scene.fleet.scale(len(scene.fleet.replicas) or 2, scene.chance)
     scene.await_fresh_records()
     for number, fault in enumerate(stage.faults, 1):
         # On top of the steady flow, so that the fault meets busy replicas and the run reaches its count of events.

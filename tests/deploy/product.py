@@ -8,6 +8,8 @@ import click
 from grantline.cli.main import main
 from grantline.ledger.metrics import LedgerMetrics
 from grantline.stream.monitoring.metrics import Metrics
+from grantline.stream.monitoring.metrics import Metrics
+from grantline.stream.tools.backlog_exporter import BacklogExporter
 from tests.deploy.tools import DEPLOY
 
 DASHBOARD = json.loads((DEPLOY / "grafana/dashboards/grantline.json").read_text())
@@ -28,7 +30,11 @@ def parse(arguments, environment, monkeypatch):
     with monkeypatch.context() as patch:
         for name, value in environment.items():
             patch.setenv(name, value or "")
-        return subcommand(arguments[0]).make_context(arguments[0], arguments[1:]).params
+        name, *rest = arguments
+        command = subcommand(name)
+        if isinstance(command, click.Group):
+            command = command.commands[rest.pop(0)]
+        return command.make_context(name, rest).params
 
 
 def dockerfile():

@@ -56,6 +56,13 @@ def test_commands_and_variables_exist_and_lead_to_the_broker(services, worker, m
     assert int(services["worker"]["stop_grace_period"].removesuffix("s")) > SHUTDOWN_SECONDS
 
 
+def test_prometheus_scrapes_the_lag_of_the_workers_group(services, worker, monkeypatch):
+    lag = parse(services["lag"]["command"], image_environment() | services["lag"]["environment"], monkeypatch)
+    assert all(lag[name] == worker[name] for name in ("bootstrap", "group", "input_topic", "metrics_host"))
+    jobs = yaml.safe_load((DEPLOY / "prometheus/prometheus.yml").read_text())["scrape_configs"]
+    assert jobs[-1]["static_configs"] == [{"targets": [f"lag:{lag['metrics_port']}"]}]
+
+
 def test_the_broker_is_set_up_as_the_one_that_tests_run_on(services):
     tested = broker_properties(1, {1: "localhost:9093"})
     needed = [name for name in tested if name.endswith((".enable", "log.replication.factor", ".isr"))]

@@ -10,7 +10,8 @@ from tests.deploy.tools import DEPLOY, ROOT
 
 def metrics_table():
     return "".join(
-        f"| `{name}` | {kind} | {', '.join(labels)} | {meaning} |\n" for name, kind, labels, meaning in catalogue()
+        f"| `{name}{'{' + ','.join(labels) + '}' if labels else ''}` | {meaning} |\n"
+        for name, _, labels, meaning in catalogue()
     )
 
 

@@ -90,7 +90,7 @@ def test_the_health_check_fails_for_a_stalled_worker():
     def check():
         return subprocess.run([sys.executable, *arguments], env=os.environ | {"GRANTLINE_METRICS_PORT": str(port)})
 
-    with serve_endpoints("127.0.0.1", port, Health(metrics, clock), metrics):
+    with serve_endpoints("127.0.0.1", port, metrics, Health(metrics, clock).pages):
         assert check().returncode == 0
         clock.now += 3600
         assert check().returncode == 1

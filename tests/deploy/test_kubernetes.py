@@ -1,4 +1,5 @@
 import json
+import re
 
 import kubernetes_validate
 import pytest
@@ -25,8 +26,8 @@ def resources():
 
 @pytest.fixture
 def built(resources):
-    """By kind, without the server's."""
-    return {each["kind"]: each for each in resources if "server" not in each["metadata"]["name"]}
+    """By kind, without those of the server and of `grantline lag`."""
+    return {each["kind"]: each for each in resources if not re.search("-server|-lag", each["metadata"]["name"])}
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def settings(built, monkeypatch):
 
 
 def test_resources_fit_the_schemas_of_kubernetes(built, resources):
-    assert {"Deployment", "Service", "Job", "PodDisruptionBudget", "PersistentVolumeClaim"} < built.keys()
+    assert {"Deployment", "Service", "Job", "PodDisruptionBudget"} < built.keys()
     for each in resources:
         if each["kind"] != "ScaledObject":
             kubernetes_validate.validate(each, KUBERNETES, strict=True)
@@ -60,11 +61,17 @@ def test_the_scaler_fits_the_schema_of_keda(built):
     assert json.loads(run(find("keda-python"), "-c", THROUGH_KEDA_SCHEMA, input=json.dumps(misspelt))) == scaler
 
 
-def test_keda_follows_the_workers_lag_up_to_the_partition_count(built, pod, settings):
-    scaler, variables = built["ScaledObject"]["spec"], built["ConfigMap"]["data"]
+def test_keda_follows_the_backlog_up_to_the_partition_count(built, resources, pod, settings):
+    of_lag = {each["kind"]: each for each in resources if each["metadata"]["name"] == "grantline-lag"}
+    scaler, service = built["ScaledObject"]["spec"], of_lag["Service"]
+    template = of_lag["Deployment"]["spec"]["template"]
+    lag = settings(template["spec"]["containers"][0])
     worker, trigger = settings(pod["containers"][0]), scaler["triggers"][0]["metadata"]
-    watched = [variables[trigger[f"{name}FromEnv"]] for name in ("bootstrapServers", "consumerGroup", "topic")]
-    assert watched == [worker["bootstrap"], worker["group"], worker["input_topic"]]
+    assert lag["serve"] and all(lag[name] == worker[name] for name in ("bootstrap", "group", "input_topic"))
+    assert trigger["url"] == "http://{name}.{namespace}.svc:{0}/backlog".format(
+        lag["metrics_port"], **service["metadata"]
+    )
+    assert service["spec"]["selector"].items() <= template["metadata"]["labels"].items()
     assert scaler["scaleTargetRef"]["name"] == built["Deployment"]["metadata"]["name"]
     assert (
         scaler["maxReplicaCount"] == settings(built["Job"]["spec"]["template"]["spec"]["containers"][0])["partitions"]
@@ -72,7 +79,7 @@ def test_keda_follows_the_workers_lag_up_to_the_partition_count(built, pod, sett
 
 
 def test_probes_and_the_service_use_the_workers_port(built, pod, settings):
-    [container] = pod["containers"]
+    container, _ = pod["containers"]
     [port] = container["ports"]
     probes = {name: container[f"{name}Probe"]["httpGet"] for name in ("startup", "liveness", "readiness")}
     assert [probe["path"] for probe in probes.values()] == ["/healthz", "/healthz", "/readyz"]
@@ -92,13 +99,16 @@ def test_selectors_take_the_workers_and_not_the_job(built):
         assert not selector.items() <= job
 
 
-def test_the_model_lies_on_the_shared_volume(built, pod, settings):
-    claim = {"claimName": built["PersistentVolumeClaim"]["metadata"]["name"]}
-    [volume] = [volume["name"] for volume in pod["volumes"] if volume.get("persistentVolumeClaim") == claim]
-    for container in (*pod["initContainers"], *pod["containers"]):
-        [folder] = [mount["mountPath"] for mount in container["volumeMounts"] if mount["name"] == volume]
-        assert str(settings(pod["containers"][0])["model"].parent) == folder
-    assert (DEPLOY / pod["initContainers"][0]["command"][0]).is_file()
+def test_models_reach_each_pod_without_a_shared_volume(pod, settings, tmp_path):
+    (pull, seed), (worker, follow) = pod["initContainers"], pod["containers"]
+    folder = str(settings(worker)["model"].parent)
+    assert {"name": "models", "emptyDir": {}} in pod["volumes"]
+    for container in (pull, seed, worker, follow):
+        assert [mount["mountPath"] for mount in container["volumeMounts"] if mount["name"] == "models"] == [folder]
+    for container, follows in ((pull, False), (follow, True)):
+        *arguments, into = container["args"]
+        assert (into, settings(container | {"args": [*arguments, str(tmp_path)]})["follow"]) == (folder, follows)
+    assert (DEPLOY / seed["command"][0]).is_file()
 
 
 def test_servers_are_reached_and_they_alone_are_given_the_database(resources, pod, settings):

@@ -9,13 +9,14 @@ from types import SimpleNamespace
 import orjson
 import pytest
 
+from grantline.local.ports import free_port
 from tests.deploy.product import dashboard_queries
 from tests.deploy.prometheus import scraping
 from tests.deploy.tools import find, run
 from tests.feedback.examples import MODEL, grant, message, record
 from tests.stream.articles import FUNDED, event, other_model
 from tests.stream.deployment import Deployment
-from tests.support.commands import http_get
+from tests.support.commands import http_get, running
 from tests.support.waiting import wait_for
 from tests.triage.tiny import tiny_triage_model
 
@@ -43,9 +44,15 @@ def live(bootstrap, tmp_path_factory):
     with ExitStack() as stack:
         workers = [stack.enter_context(deployment.worker(*options)) for _ in range(2)]
         server = stack.enter_context(deployment.server(f"sqlite:///{folder}/ledger.db"))
-        prometheus = stack.enter_context(scraping(program, folder, [worker.port for worker in workers], [server.port]))
-        prometheus.wait_for({(): 3}, "sum(up)")
+        lag_port = free_port()
+        stack.enter_context(running("lag", "--serve", f"--metrics-port={lag_port}", env=deployment.env))
+        ports = [worker.port for worker in workers], [server.port], [lag_port]
+        prometheus = stack.enter_context(scraping(program, folder, *ports))
+        prometheus.wait_for({(): 4}, "sum(up)")
         prometheus.wait_for({(): 2}, "count(grantline_assigned_partitions == 2)")
+        # A rate needs a sample from before the events, and a publisher's series begin with its first one.
+        deployment.send((b"broken", b"{"))
+        prometheus.wait_for({(): 1}, "sum(grantline_publisher_articles_total)")
         events = [event(f"article-{count}", TAGGED, title="A sarcoma") for count in range(ARTICLES)]
         deployment.send(*events, (b"broken", b"{"))
         records = [orjson.loads(published.value) for published in deployment.output(ARTICLES)]

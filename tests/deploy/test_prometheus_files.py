@@ -33,7 +33,8 @@ def test_each_alert_is_seen_to_fire_and_to_stay_silent_and_says_what_to_do():
 
 def test_queries_use_only_series_that_exist_and_every_rule_is_used():
     recorded = {rule["record"] for rule in rules("recording.yml")}
-    exposed = {metric.name + "_bucket" * (metric.kind == "histogram") for metric in catalogue()}
+    suffixes = {"histogram": ["_bucket", "_sum"]}
+    exposed = {metric.name + suffix for metric in catalogue() for suffix in suffixes.get(metric.kind, [""])}
     queries = [rule["expr"] for rule in rules("recording.yml") + rules("alerts.yml")]
     used = set(re.findall(r"[\w:]*grantline_[\w:]+", " ".join(queries + [query for _, query in dashboard_queries()])))
     assert used <= recorded | exposed

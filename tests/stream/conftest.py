@@ -45,6 +45,7 @@ def own_broker(tmp_path_factory):
         "plain": f'{modules}.plain.PlainLoginModule required user_worker="{PASSWORD}" user_guest="{PASSWORD}";',
         "scram-sha-256": scram,
         "scram-sha-512": scram,
+        "oauthbearer": f'{modules}.oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="broker";',
     }
     properties = {
         "ssl.keystore.type": "PEM",

@@ -42,6 +42,28 @@ tests:
     promql_expr_test:
       - {eval_time: 28m, expr: *firing, exp_samples: [{labels: '{alertname="GrantlineTransactionHanging"}', value: 1}]}
 
+  - name: workers that wait for a marker which they may not write
+    interval: 1m
+    input_series:
+      - {series: 'grantline_hanging_transactions_total{result="repaired"}', values: 0+1x30}
+      - {series: 'grantline_hanging_transactions_total{result="waiting"}', values: 0x15 5+5x15}
+    alert_rule_test:
+      - {eval_time: 15m, alertname: GrantlineTransactionHanging}
+    promql_expr_test:
+      - {eval_time: 28m, expr: *firing, exp_samples: [{labels: '{alertname="GrantlineTransactionHanging"}', value: 1}]}
+
+  - name: one event grows old with no worker to report it, and then the reports end
+    interval: 1m
+    input_series:
+      - {series: 'up{job="grantline-lag"}', values: 1x40}
+      - {series: 'grantline_oldest_waiting_seconds{topic="events", partition="3"}', values: 0+60x15 stale}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: GrantlineEventsWaiting}
+      - {eval_time: 15m, alertname: GrantlineLagUnknown}
+    promql_expr_test:
+      - {eval_time: 15m, expr: *firing, exp_samples: [{labels: '{alertname="GrantlineEventsWaiting"}', value: 1}]}
+      - {eval_time: 25m, expr: *firing, exp_samples: [{labels: '{alertname="GrantlineLagUnknown"}', value: 1}]}
+
   - name: a large backlog that drains is no alarm, and one that grows is
     interval: 1m
     input_series:

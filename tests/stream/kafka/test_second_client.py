@@ -5,7 +5,8 @@ import contextlib
 import confluent_kafka
 import pytest
 
-from grantline.stream.kafka import headers, unpacking
+from grantline.stream.kafka import headers
+from grantline.stream.kafka.patches import unpacking
 from grantline.stream.kafka.settings import MAX_MESSAGE_BYTES
 from tests.stream.articles import FUNDED, event, keys, records
 

@@ -39,7 +39,7 @@ def connect(broker, listener, mechanism="PLAIN", **changes):
         ("TLS", {"tls_crl": "clean.crl"}),
         ("MUTUAL", {}),
         ("TLSLOGIN", {"mechanism": "PLAIN"}),
-        *(("LOGIN", {"mechanism": mechanism}) for mechanism in SASL_MECHANISMS),
+        *(("LOGIN", {"mechanism": mechanism}) for mechanism in SASL_MECHANISMS if mechanism != "OAUTHBEARER"),
     ],
     ids=str,
 )

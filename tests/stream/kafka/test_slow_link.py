@@ -6,8 +6,8 @@ import time
 
 import pytest
 
-from grantline.stream.kafka import network
 from grantline.stream.kafka.messages import Outgoing, Partition
+from grantline.stream.kafka.patches import network
 from grantline.stream.transactions.committer import commit_seconds
 from tests.stream.real_kafka import RealCluster
 from tests.support.names import unique

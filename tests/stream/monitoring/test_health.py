@@ -42,7 +42,7 @@ stuck_here()
 
 def test_the_endpoints_follow_the_loop():
     rig = Rig()
-    with serve_endpoints("127.0.0.1", 0, rig.health, rig.metrics) as port:
+    with serve_endpoints("127.0.0.1", 0, rig.metrics, rig.health.pages) as port:
         assert (http_get(port, "/healthz"), http_get(port, "/readyz")) == ((200, "ok\n"), (503, "joining the group\n"))
         rig.run()
         assert http_get(port, "/readyz") == (200, "ok\n")
@@ -52,7 +52,7 @@ def test_the_endpoints_follow_the_loop():
         assert http_get(port, "/healthz") == (503, "the loop has not turned for 61 seconds\n")
         with (
             pytest.raises(UsageError, match="its own --metrics-port"),
-            serve_endpoints("127.0.0.1", port, rig.health, rig.metrics),
+            serve_endpoints("127.0.0.1", port, rig.metrics, rig.health.pages),
         ):
             pass
 

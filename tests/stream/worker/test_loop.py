@@ -12,6 +12,7 @@ from grantline.stream.kafka import headers
 from grantline.stream.kafka.messages import Checkpoint, Partition
 from grantline.stream.kafka.topics import Topics
 from grantline.stream.worker import batch
+from grantline.stream.worker.tally import MAX_PUBLISHERS
 from tests.stream.articles import event, keys, records
 from tests.stream.rig import TOPICS, Rig, before_processing
 from tests.triage.tiny import tiny_triage_model
@@ -322,3 +323,13 @@ def test_lag_is_shown_for_held_partitions_only(monkeypatch):
     assert rig.metric("lag_messages", topic=TOPICS.input, partition="0") == 2
     rig.worker.close()
     assert rig.metric("lag_messages", topic=TOPICS.input, partition="0") is None
+
+
+def test_each_publishers_events_are_counted_under_a_bounded_number_of_labels():
+    rig, odd = Rig(), 'A "press"}\n'
+    rig.send(event("a", publisher=odd), event("b", "", publisher=odd), event("c"))
+    rig.send(*(event("d", None, deleted=True, publisher=str(number)) for number in range(MAX_PUBLISHERS + 8)))
+    rig.run()
+    counts = {(odd, "record"): 1, (odd, "dead_letter"): 1, ("none", "record"): 1, ("other", "tombstone"): 10}
+    for (publisher, outcome), count in counts.items():
+        assert rig.metric("publisher_articles_total", publisher=publisher, outcome=outcome) == count

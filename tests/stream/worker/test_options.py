@@ -31,6 +31,8 @@ def test_every_option_of_run_is_a_variable_and_is_in_the_docs():
         ("--kafka-setting session_timeout_ms=soon", "session_timeout_ms takes a number"),
         ("--kafka-setting secret", "takes NAME=VALUE"),
         ("--sasl-mechanism PLAIN --sasl-username me", "GRANTLINE_SASL_PASSWORD"),
+        ("--sasl-mechanism OAUTHBEARER", "goes together with --oauth-token-url"),
+        ("--oauth-extension secret", "takes NAME=VALUE"),
         ("--score-floor 0.5", "needs --labelled-set"),
         ("--selected-topic chosen", "needs --triage-model"),
     ],

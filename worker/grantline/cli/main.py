@@ -21,6 +21,7 @@ COMMANDS = (
     "topics",
     "submit",
     "tail",
+    "lag",
     "dead-letters",
     "feedback",
     "train",

@@ -18,12 +18,13 @@ class Replica:
 
     noun, command, address = "worker", "run", ("--metrics-host", "--metrics-port")
 
-    def __init__(self, options: Sequence[str], log: Path, port: int | None = None, module: str = "grantline") -> None:
-        """`port` is for the metrics; another is taken if it is busy."""
+    def __init__(self, options: Sequence[str], log: Path, port: int | None = None, program: Sequence[str] = ()) -> None:
+        """`port` is for the metrics; another is taken if it is busy. `program` stands in for this `grantline`."""
         self.port = free_port(port)
         self.log = log
         address = [f"{option}={value}" for option, value in zip(self.address, (LOOPBACK, self.port), strict=True)]
-        self.process = processes.spawn([sys.executable, "-m", module, self.command, *options, *address], log)
+        program = program or (sys.executable, "-m", "grantline")
+        self.process = processes.spawn([*program, self.command, *options, *address], log)
 
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + _START_SECONDS

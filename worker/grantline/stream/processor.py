@@ -18,9 +18,8 @@ from grantline.pipeline import Pipeline
 from grantline.records import Record
 from grantline.sources.content_root import read_content
 from grantline.stream.canary import CANARY_MESSAGE
-from grantline.stream.kafka.messages import Message
+from grantline.stream.kafka.messages import CutShort, Message
 from grantline.stream.kafka.settings import MAX_MESSAGE_BYTES
-from grantline.stream.kafka.unpacking import CutShort
 
 
 class WorkerBroken(GrantlineError):

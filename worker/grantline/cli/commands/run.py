@@ -6,7 +6,7 @@ from typing import Literal
 
 import click
 
-from grantline.cli.options.kafka import EXISTING_FILE, kafka_options, option
+from grantline.cli.options.kafka import EXISTING_FILE, group_option, kafka_options, metrics_options, option
 from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
 from grantline.errors import UsageError
 from grantline.evaluation.labelled_set import read_labelled_set
@@ -24,7 +24,7 @@ SHARE = click.FloatRange(0, 1)
 
 @click.command("run")
 @kafka_options
-@option("--group", "The consumer group. Replicas share it.", default="grantline")
+@group_option
 @option("--transactional-id", "Unique to this replica; by default a new one for each process.")
 @option(
     "--on-offset-out-of-range",
@@ -38,8 +38,7 @@ SHARE = click.FloatRange(0, 1)
 @option("--shadow-share", "The share of articles that the candidate reads.", type=SHARE, default=0.1)
 @option("--labelled-set", "Labelled articles (JSON Lines) on which each model is scored.", type=EXISTING_FILE)
 @option("--score-floor", "The least F1 on --labelled-set. By default, not clearly worse than before.", type=SHARE)
-@option("--metrics-host", "The address for /metrics, /healthz and /readyz.", default="127.0.0.1")
-@option("--metrics-port", "Their port; 0 takes any free one.", type=click.IntRange(0, 65535), default=9464)
+@metrics_options
 @option(
     "--stall-seconds",
     "/healthz fails when the loop stands still for this long; after twice as long the worker exits.",

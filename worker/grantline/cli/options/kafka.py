@@ -11,6 +11,7 @@ import orjson
 
 from grantline.errors import UsageError
 from grantline.stream.kafka.connection import SASL_MECHANISMS, SECURITY_PROTOCOLS, Connection
+from grantline.stream.kafka.oauth import OAuthSettings
 from grantline.stream.kafka.topics import Topics
 
 Command = Callable[..., Any]
@@ -21,6 +22,15 @@ def option(flag: str, meaning: str, **attributes: Any) -> Callable[[Command], Co
     """An option that is also a variable: --input-topic is GRANTLINE_INPUT_TOPIC."""
     variable = "GRANTLINE_" + flag.removeprefix("--").replace("-", "_").upper()
     return click.option(flag, help=meaning, envvar=variable, show_envvar=True, **attributes)
+
+
+group_option = option("--group", "The workers' consumer group.", default="grantline")
+
+
+def metrics_options(command: Command) -> Command:
+    host = option("--metrics-host", "The address of /metrics and the health checks.", default="127.0.0.1")
+    port = option("--metrics-port", "Their port; 0 takes any free one.", type=click.IntRange(0, 65535), default=9464)
+    return host(port(command))
 
 
 def kafka_options(command: Command) -> Command:
@@ -36,7 +46,7 @@ def kafka_options(command: Command) -> Command:
     @option("--selected-topic", "A copy of each record that triage selects.")
     @option(
         "--security-protocol",
-        "By default it follows from the TLS and SASL options.",
+        "By default SASL_SSL with a login, SSL with a --tls option, else PLAINTEXT.",
         type=click.Choice(SECURITY_PROTOCOLS, case_sensitive=False),
     )
     @option("--tls-ca", "Certificates to trust (PEM), in place of the system's.", type=EXISTING_FILE)
@@ -47,6 +57,10 @@ def kafka_options(command: Command) -> Command:
     @option("--sasl-mechanism", "How to log in.", type=click.Choice(SASL_MECHANISMS, case_sensitive=False))
     @option("--sasl-username", "Whom to log in as.")
     @option("--sasl-password-file", "Or set GRANTLINE_SASL_PASSWORD.", type=EXISTING_FILE)
+    @option("--oauth-token-url", "For OAUTHBEARER; the user and password are then the client's id and secret.")
+    @option("--oauth-token-file", "For OAUTHBEARER, a token that something else renews.", type=EXISTING_FILE)
+    @option("--oauth-scope", "The scope to ask for.")
+    @option("--oauth-extension", "A SASL extension; repeat for more.", multiple=True, metavar="NAME=VALUE")
     @option("--kafka-setting", "A kafka-python setting; repeat for more.", multiple=True, metavar="NAME=VALUE")
     @functools.wraps(command)
     def bundled(**given: Any) -> Any:
@@ -60,10 +74,17 @@ def kafka_options(command: Command) -> Command:
             selected=given.pop("selected_topic"),
         )
         plain = ("security_protocol", "tls_ca", "tls_cert", "tls_key", "tls_crl", "sasl_mechanism", "sasl_username")
+        oauth = OAuthSettings(
+            given.pop("oauth_token_url"),
+            given.pop("oauth_token_file"),
+            given.pop("oauth_scope"),
+            dict(map(_extension, given.pop("oauth_extension"))),
+        )
         connection = Connection(
             given.pop("bootstrap"),
             tls_key_password=_secret(given.pop("tls_key_password_file"), "GRANTLINE_TLS_KEY_PASSWORD"),
             sasl_password=_secret(given.pop("sasl_password_file"), "GRANTLINE_SASL_PASSWORD"),
+            oauth=oauth,
             client_settings=dict(map(_client_setting, given.pop("kafka_setting"))),
             **{name: given.pop(name) for name in plain},
         )
@@ -80,6 +101,13 @@ def _secret(file: Path | None, variable: str) -> str | None:
         return file.read_text(encoding="utf-8").rstrip("\r\n")
     except (OSError, UnicodeDecodeError):
         raise UsageError(f"cannot read {file} as UTF-8 text") from None
+
+
+def _extension(given: str) -> tuple[str, str]:
+    name, equals, value = given.partition("=")
+    if not equals:
+        raise UsageError("--oauth-extension takes NAME=VALUE, such as logicalCluster=lkc-123")
+    return name, value
 
 
 def _client_setting(given: str) -> tuple[str, Any]:

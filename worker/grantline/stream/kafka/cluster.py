@@ -1,7 +1,8 @@
 """The way in: describes and creates topics, and opens consumers and producers."""
 
 import contextlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import kafka
@@ -18,8 +19,10 @@ from grantline.stream.kafka.consumer import Consumer
 from grantline.stream.kafka.failures import explain, is_refusal, translated
 from grantline.stream.kafka.inspector import Inspector
 from grantline.stream.kafka.messages import Partition
-from grantline.stream.kafka.network import WatchedNetwork
+from grantline.stream.kafka.patches.network import WatchedNetwork
 from grantline.stream.kafka.producer import Producer
+
+_REFUSED_SETTING = (errors.InvalidConfigurationError.errno, errors.PolicyViolationError.errno)
 
 
 class KafkaCluster:
@@ -51,18 +54,29 @@ class KafkaCluster:
 
     def create_topics(
         self, configs: Mapping[str, Mapping[str, str]], partitions: int, replicas: int | None
-    ) -> set[str]:
-        """Returns the names that are new. Topics that exist are left as they are."""
+    ) -> dict[str, dict[str, str]]:
+        """Returns the new topics, with the settings that the cluster let each have. Others are left as they are."""
         shape = {"num_partitions": partitions, "replication_factor": replicas or -1}
+        created = {}
         with self._admin("create the topics") as admin:
-            wanted = {name: {**shape, "configs": config} for name, config in configs.items()}
-            results = admin.create_topics(wanted, raise_errors=False)["topics"]
-            for result in results:
-                if result["error_code"] not in (0, errors.TopicAlreadyExistsError.errno):
+
+            def create(name: str, config: Mapping[str, str], trial: bool = False) -> Any:
+                wanted = {name: {**shape, "configs": dict(config)}}
+                return admin.create_topics(wanted, validate_only=trial, raise_errors=False)["topics"][0]
+
+            def allows(name: str, config: Mapping[str, str]) -> bool:
+                return create(name, config, trial=True)["error_code"] not in _REFUSED_SETTING
+
+            for name, config in configs.items():
+                granted = dict(config) if allows(name, config) else _nearest_allowed(config, partial(allows, name))
+                result = create(name, granted)
+                if not result["error_code"]:
+                    created[name] = granted
+                elif result["error_code"] != errors.TopicAlreadyExistsError.errno:
                     cause = result["error_message"] or errors.for_code(result["error_code"]).message
-                    raise UsageError(f"Kafka refused to create the topic {result['name']}: {cause}")
+                    raise UsageError(f"Kafka refused to create the topic {name}: {cause}")
             admin.wait_for_topics(list(configs), timeout_ms=60_000)
-        return {result["name"] for result in results if not result["error_code"]}
+        return created
 
     def group_consumer(self, group: str, topics: Collection[str]) -> Consumer:
         config = {**settings.GROUP_CONSUMER, "partition_assignment_strategy": [RangePartitionAssignor]}
@@ -120,6 +134,16 @@ class KafkaCluster:
         except Exception as error:
             network.close()  # a constructor that fails leaves its thread and its sockets behind
             raise explain(network.failure or error, self._connection) from error
+
+
+def _nearest_allowed(config: Mapping[str, str], allows: Callable[[Mapping[str, str]], bool]) -> dict[str, str]:
+    """Lowers each setting that is refused, or else leaves it to the broker."""
+    granted: dict[str, str] = {}
+    for name, wanted in config.items():
+        lesser = [str(each) for each in settings.LESSER_TOPIC_SETTINGS.get(name, ()) if not 0 <= int(wanted) <= each]
+        if value := next((each for each in (wanted, *lesser) if allows({**granted, name: each})), None):
+            granted[name] = value
+    return granted
 
 
 def _partitions(admin: Any, topics: Collection[str]) -> list[Partition]:

@@ -3,13 +3,15 @@
 import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from grantline.errors import UsageError
+from grantline.stream.kafka.oauth import OAuthSettings, Tokens
 
 SECURITY_PROTOCOLS = ("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
-SASL_MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512")
+SASL_MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER")
 
 # Each of these could lose, repeat or reorder events.
 _PROMISE_SETTINGS = frozenset(
@@ -45,6 +47,7 @@ _OWN_OPTIONS = {
     "ssl_password": "--tls-key-password-file",
     "ssl_context": "the --tls options",
     "sasl_mechanism": "--sasl-mechanism",
+    "sasl_oauth_token_provider": "the --oauth options",
     "sasl_plain_username": "--sasl-username",
     "sasl_plain_password": "--sasl-password-file",
 }
@@ -64,6 +67,7 @@ class Connection:
     sasl_mechanism: str | None = None
     sasl_username: str | None = None
     sasl_password: str | None = field(default=None, repr=False)
+    oauth: OAuthSettings = field(default_factory=OAuthSettings)
     client_settings: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
@@ -81,7 +85,9 @@ class Connection:
         if self.tls_key and not self.tls_cert:
             raise UsageError("--tls-key needs --tls-cert")
         login = (self.sasl_mechanism, self.sasl_username, self.sasl_password)
-        if self.protocol.startswith("SASL") and not all(login):
+        if (self.sasl_mechanism == "OAUTHBEARER") != bool(self.oauth.token_url or self.oauth.token_file):
+            raise UsageError("--sasl-mechanism OAUTHBEARER goes together with --oauth-token-url or --oauth-token-file")
+        if self.protocol.startswith("SASL") and not (all(login) or self.oauth.token_file):
             raise UsageError(
                 "SASL needs --sasl-mechanism, --sasl-username, and a password "
                 "in GRANTLINE_SASL_PASSWORD or --sasl-password-file"
@@ -105,6 +111,10 @@ class Connection:
     def _has_tls_files(self) -> bool:
         return any((self.tls_ca, self.tls_cert, self.tls_key, self.tls_crl))
 
+    @cached_property
+    def _tokens(self) -> Tokens:
+        return Tokens(self.oauth, self.sasl_username or "", self.sasl_password or "")
+
     def check_settings(self, defaults: Mapping[str, Any]) -> None:
         """The client would meet a value of the wrong type only later, on a thread of its own."""
         for name, value in self.client_settings.items():
@@ -118,6 +128,8 @@ class Connection:
 
     def config(self) -> dict[str, Any]:
         """Reads the certificates anew, so that a reconnection picks up renewed ones."""
+        if self.sasl_mechanism == "OAUTHBEARER":
+            self._tokens.token()  # here a failure can say why, which on the client's own thread it cannot
         return {
             "bootstrap_servers": self.servers,
             "security_protocol": self.protocol,
@@ -125,6 +137,7 @@ class Connection:
             "sasl_mechanism": self.sasl_mechanism,
             "sasl_plain_username": self.sasl_username,
             "sasl_plain_password": self.sasl_password,
+            "sasl_oauth_token_provider": self._tokens,
             **self.client_settings,
         }
 

@@ -13,9 +13,9 @@ from kafka.structs import MemberState, TopicPartition
 from grantline.stream.kafka import settings
 from grantline.stream.kafka.failures import translated
 from grantline.stream.kafka.messages import Checkpoint, Message, Partition
+from grantline.stream.kafka.patches.unpacking import unpack
 from grantline.stream.kafka.ports import Membership, OutOfRange, Reassigned
 from grantline.stream.kafka.settings import CALL_SECONDS
-from grantline.stream.kafka.unpacking import unpack
 
 
 class _Batch(default_records.DefaultRecordBatch):  # type: ignore[misc]

@@ -39,7 +39,7 @@ def explain(cause: Exception, connection: Connection) -> GrantlineError:
     """Why a client could not be opened."""
     where = f"Kafka at {connection.bootstrap}"
     if isinstance(cause, _LOGIN_ERRORS):
-        return UsageError(f"{where} refused the login of {connection.sasl_username}: {cause}")
+        return UsageError(f"{where} refused the login of {connection.sasl_username or 'the token'}: {cause}")
     if is_refusal(cause):
         return UsageError(f"TLS with {where} failed; check the --tls options: {cause}")
     if isinstance(cause, errors.KafkaConfigurationError | TypeError | ValueError):

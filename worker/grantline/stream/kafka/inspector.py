@@ -11,7 +11,7 @@ from kafka.protocol.metadata import MetadataRequest
 from kafka.structs import TopicPartition
 
 from grantline.stream.kafka.failures import translated
-from grantline.stream.kafka.messages import Partition
+from grantline.stream.kafka.messages import Checkpoint, Partition
 from grantline.stream.kafka.ports import OpenTransaction, TopicState, Transaction
 from grantline.stream.kafka.settings import CALL_SECONDS
 
@@ -49,6 +49,12 @@ class Inspector:
     ) -> dict[Partition, int]:
         isolation = "read_committed" if committed else "read_uncommitted"
         return self._offsets(partitions, OffsetSpec.LATEST, isolation, seconds)
+
+    def committed(self, group: str, partitions: Collection[Partition]) -> dict[Partition, Checkpoint]:
+        """Unlike a consumer, it does not wait for open transactions."""
+        asked = {group: [TopicPartition(*partition) for partition in partitions]}
+        found = self._ask("read the group's offsets", partial(self._client._async_list_group_offsets, asked))[group]
+        return {Partition(*p): Checkpoint.of(at.offset, at.metadata or "") for p, at in found.items() if at.offset >= 0}
 
     def is_ending(self, transactional_id: str) -> bool:
         async def describe() -> bool:

@@ -1,5 +1,6 @@
 """What travels to and from Kafka, in types that owe nothing to the client library."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ Headers = Sequence[tuple[str, bytes]]
 _FRAMING_BYTES = 256
 _HEADER_FRAMING_BYTES = 10
 _WORST_EXPANSION = 1.005
-_TOPIC_ID_MARK = ";topic-id="
+_METADATA = re.compile(r"(.*);topic-id=([\w-]*);seconds-each=(\d+\.\d+)")
 
 
 class Partition(NamedTuple):
@@ -30,15 +31,26 @@ class Checkpoint(NamedTuple):
     offset: int
     note: str = ""
     topic_id: str = ""  # of the topic in which the offset was counted; unknown if Kafka's own tools set it
+    seconds_each: float = 0.0  # what the partition's last events cost
 
     @classmethod
     def of(cls, offset: int, metadata: str) -> "Checkpoint":
-        note, _, topic_id = metadata.partition(_TOPIC_ID_MARK)
-        return cls(offset, note, topic_id)
+        found = _METADATA.fullmatch(metadata)
+        return cls(offset, found[1], found[2], float(found[3])) if found else cls(offset, metadata)
 
     @property
     def metadata(self) -> str:
-        return self.note + _TOPIC_ID_MARK + self.topic_id if self.topic_id else self.note
+        return f"{self.note};topic-id={self.topic_id};seconds-each={self.seconds_each:.6f}"
+
+    def counts_in(self, topic_id: str | None) -> bool:
+        """False for an offset of an earlier topic with the same name."""
+        return self.topic_id in ("", topic_id)
+
+
+class CutShort(bytes):
+    """The start of a value whose message is too large to hold."""
+
+    message_bytes: int
 
 
 class Message(NamedTuple):

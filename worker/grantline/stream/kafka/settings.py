@@ -15,6 +15,14 @@ MAX_COMMIT_SECONDS = 256.0
 # Offsets cannot be read while a dead replica's transaction is open: its timeout, and the broker's sweep after it.
 STABLE_OFFSETS_SECONDS = 25.0
 
+# What to ask of a managed cluster that refuses the setting that we would like.
+DAY_MS = 86_400_000
+LESSER_TOPIC_SETTINGS = {
+    "max.message.bytes": [size * MIB for size in (16, 8, 4, 2, 1)],
+    "retention.ms": [days * DAY_MS for days in (3650, 365, 90, 30, 7)],
+    "delete.retention.ms": [days * DAY_MS for days in (90, 30, 7)],
+}
+
 COMMON: dict[str, Any] = {
     "client_id": "grantline",
     "allow_auto_create_topics": False,

@@ -1,22 +1,24 @@
-"""/metrics, /healthz and /readyz."""
+"""/metrics, and a few pages of plain text beside it."""
 
 import contextlib
 import socket
 import socketserver
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from prometheus_client import MetricsHandler
 
 from grantline.errors import UsageError
-from grantline.stream.monitoring.health import Health
-from grantline.stream.monitoring.metrics import Metrics
+from grantline.stream.monitoring.metrics import Catalogue
+
+Answer = tuple[int, str]  # a status and a text
 
 
 @contextlib.contextmanager
-def serve_endpoints(host: str, port: int, health: Health, metrics: Metrics) -> Iterator[int]:
+def serve_endpoints(
+    host: str, port: int, metrics: Catalogue, pages: Mapping[str, Callable[[], Answer]]
+) -> Iterator[int]:
     """Gives the port, which the system chooses when asked for 0."""
-    probes = {"/healthz": health.stalled, "/readyz": health.unready}
 
     class Handler(MetricsHandler):
         registry = metrics.registry
@@ -26,11 +28,10 @@ def serve_endpoints(host: str, port: int, health: Health, metrics: Metrics) -> I
             path = self.path.partition("?")[0]
             if path == "/metrics":
                 super().do_GET()
-            elif path in probes:
-                trouble = probes[path]()
-                self._answer(503 if trouble else 200, trouble or "ok")
+            elif path in pages:
+                self._answer(*pages[path]())
             else:
-                self._answer(404, "see /metrics, /healthz and /readyz")
+                self._answer(404, f"see /metrics, {' and '.join(pages)}")
 
         def _answer(self, status: int, text: str) -> None:
             self.send_response(status)
@@ -49,7 +50,7 @@ def serve_endpoints(host: str, port: int, health: Health, metrics: Metrics) -> I
         server = Server((host, port), Handler)
     except OSError as error:
         raise UsageError(
-            f"cannot serve metrics on {host}:{port}: {error.strerror}; give each replica its own --metrics-port"
+            f"cannot serve metrics on {host}:{port}: {error.strerror}; give each process its own --metrics-port"
         ) from error
     with server:
         threading.Thread(target=server.serve_forever, name="endpoints", daemon=True).start()

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from grantline.stream.clock import Clock
+from grantline.stream.monitoring.endpoints import Answer
 from grantline.stream.monitoring.logs import log
 from grantline.stream.monitoring.metrics import Metrics
 
@@ -22,6 +23,7 @@ class Health:
         self._joined = False
         self._troubles: dict[Part, str] = {}
         self._logged: dict[Part, float] = {}
+        self.pages = {"/healthz": lambda: _answer(self.stalled()), "/readyz": lambda: _answer(self.unready())}
         metrics.ready.set_function(lambda: self.unready() is None)
         metrics.progress.set_function(lambda: clock.time() - self.idle_seconds)
 
@@ -71,3 +73,7 @@ class Health:
             return "stopping"
         troubles = "; ".join(self._troubles.copy().values())
         return self.stalled() or troubles or (None if self._joined else "joining the group")
+
+
+def _answer(trouble: str | None) -> Answer:
+    return (503, trouble) if trouble else (200, "ok")

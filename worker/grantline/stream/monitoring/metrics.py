@@ -1,7 +1,7 @@
 """Every metric, in one list that also feeds the docs.
 
 Counters and histograms of work move only once its transaction has committed, so they add up across replicas.
-No label takes its value from an event: each is a closed set, a partition, or named by one of the operator's models.
+Every label is bounded: a closed set, a partition, a name from the operator's models, or one of the first publishers.
 """
 
 from typing import NamedTuple
@@ -61,6 +61,7 @@ class Metrics(Catalogue):
         # Is the work being done?
         self.articles = counter("articles", "Events by outcome: record, metadata, tombstone or dead_letter.", "outcome")
         self.dead_letters = counter("dead_letters", "Events sent to the dead-letter topic.", "reason")
+        self.publishers = counter("publisher_articles", "Events by publisher and outcome.", "publisher", "outcome")
         self.sentences = counter("sentences_scored", "Sentences that the classifier scored.")
         self.grants = counter("grants", "Grants published, with the status accepted or review.", "model", "status")
         self.processing = histogram("processing_seconds", "Time to process one event.", _PROCESSING_BUCKETS)

@@ -37,7 +37,7 @@ class Suspects:
         }
         # To be committed before any event is processed.
         self.first_notes = {
-            partition: Checkpoint(starts[partition].offset, TRYING)
+            partition: starts[partition]._replace(note=TRYING)
             for partition, window in self._windows.items()
             if not window.suspect
         }

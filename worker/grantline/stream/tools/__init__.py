@@ -1,1 +1,1 @@
-"""What operators and publishers do to the topics from outside the worker: submit, tail, and replay dead letters."""
+"""What is done to the topics from outside the worker: submit, tail, replay, watch the backlog, and carry models."""

@@ -16,11 +16,10 @@ from grantline.standing import Source, Stamp, standing
 from grantline.stream.kafka import headers
 from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
-from grantline.stream.kafka.messages import Message, Outgoing, Partition
+from grantline.stream.kafka.messages import CutShort, Message, Outgoing, Partition
 from grantline.stream.kafka.ports import TransactionalProducer
 from grantline.stream.kafka.settings import MIB
 from grantline.stream.kafka.topics import Topics, require_topics
-from grantline.stream.kafka.unpacking import CutShort
 from grantline.stream.tools.dead_letters import DeadLetter, Selection
 from grantline.stream.tools.publications import publication_of
 from grantline.stream.tools.tail import read_topics
@@ -45,7 +44,7 @@ def replay(
     connection: Connection, topics: Topics, selection: Selection, *, dry_run: bool = False
 ) -> Iterator[tuple[DeadLetter, Fate]]:
     cluster = KafkaCluster(connection)
-    limits = cluster.message_limits(topics.configs())
+    limits = cluster.message_limits([topics.input, topics.output, topics.dead_letters, topics.triage])
     require_topics((topics.input, topics.output, topics.dead_letters), limits)
     with contextlib.ExitStack() as stack:
         producer = None

@@ -10,6 +10,7 @@ from grantline.stream.kafka.ports import Membership, TransactionalProducer
 from grantline.stream.kafka.settings import COMMIT_SECONDS, MIB
 from grantline.stream.poison.suspects import Suspects
 from grantline.stream.processor import Result
+from grantline.stream.worker.costs import Costs
 
 MAX_MESSAGES = 200
 MIN_BYTES, MAX_BYTES = MIB // 4, 32 * MIB
@@ -72,9 +73,13 @@ class Batch:
         self.feedback.append(message)
         self._advance(message, len(message.value or b""))
 
-    def commit(self, producer: TransactionalProducer, suspects: Suspects) -> None:
+    def commit(self, producer: TransactionalProducer, suspects: Suspects, costs: Costs) -> None:
         offsets = {
-            partition: Checkpoint(offset, suspects.advance(partition, offset, self._counts[partition]))
+            partition: Checkpoint(
+                offset,
+                suspects.advance(partition, offset, self._counts[partition]),
+                seconds_each=costs.seconds_each[partition],
+            )
             for partition, offset in self._offsets.items()
         }
         producer.commit(self.outgoing, offsets, self._membership)

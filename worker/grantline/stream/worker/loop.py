@@ -37,7 +37,7 @@ class Worker:
         self._health, self._tally, self._metrics, self._clock = health, tally, tally.metrics, clock
         self._isolation = Isolation(health.stall_seconds, health.progress, tally.metrics, clock)
         self._session: Session | None = None
-        self._limits = Limits(cluster, settings.topics.configs(), clock)
+        self._limits = Limits(cluster, [settings.topics.input, settings.topics.feedback, *settings.outputs], clock)
         self._retries = Retries()
         self._budget = Budget()
         self._has_joined = False
@@ -138,6 +138,7 @@ class Worker:
             return True
         try:
             result = self._process(session, message)
+            session.costs.note(message.partition, result.seconds)
             batch.add_event(message, *router.route(message, result, self._clock.time()))
         except Unavailable as error:
             session.put_back(message)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from grantline.errors import Reason, Refusal
 from grantline.stream.kafka import headers
-from grantline.stream.kafka.messages import Message, Outgoing
+from grantline.stream.kafka.messages import CutShort, Message, Outgoing
 from grantline.stream.kafka.topics import Topics
-from grantline.stream.kafka.unpacking import CutShort
 from grantline.stream.processor import Result
 
 _DETAIL_CHARACTERS = 1000

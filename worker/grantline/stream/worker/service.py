@@ -35,7 +35,7 @@ def serve(
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: health.stop())
     with contextlib.ExitStack() as stack:
-        port = stack.enter_context(serve_endpoints(*address, health, metrics))
+        port = stack.enter_context(serve_endpoints(*address, metrics, health.pages))
         models = Models(model_settings, tally)
         spare_the_collector()
         signal.signal(signal.SIGHUP, lambda *_: models.force_reload())

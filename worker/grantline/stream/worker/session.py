@@ -15,6 +15,7 @@ from grantline.stream.poison.suspects import Suspects
 from grantline.stream.transactions.committer import Committer
 from grantline.stream.transactions.markers import ADVICE, Markers
 from grantline.stream.worker.batch import MAX_MESSAGES, Batch
+from grantline.stream.worker.costs import Costs
 from grantline.stream.worker.limits import Limits
 from grantline.stream.worker.scheduler import Scheduler
 from grantline.stream.worker.tally import Tally
@@ -30,6 +31,11 @@ class StreamSettings:
     group: str
     transactional_id: str
     on_offset_out_of_range: Literal["earliest", "stop"] = "earliest"
+
+    @property
+    def outputs(self) -> list[str]:
+        topics = self.topics
+        return [name for name in (topics.output, topics.dead_letters, topics.triage, topics.selected) if name]
 
     def is_of_group(self, transactional_id: str) -> bool:
         return transactional_id == self.transactional_id or transactional_id.startswith(f"{self.group}-")
@@ -47,9 +53,10 @@ class Session:
         if topics.feedback not in limits.told:
             log.warning("feedback is not counted, because its topic does not exist", topic=topics.feedback)
         inputs = {topics.input, topics.feedback} & set(limits.told)
-        outputs = [name for name in (topics.output, topics.dead_letters, topics.triage, topics.selected) if name]
+        outputs = settings.outputs
         smallest = min(map(limits.of, limits.told))
         self.joined = False
+        self.costs = Costs()
         self.suspects = Suspects({}, {}, MAX_MESSAGES)
         with contextlib.ExitStack() as clients:
             self._inspector = clients.enter_context(contextlib.closing(cluster.inspector()))
@@ -87,7 +94,7 @@ class Session:
 
     def commit(self, batch: Batch) -> None:
         try:
-            batch.commit(self._committer, self.suspects)
+            batch.commit(self._committer, self.suspects, self.costs)
         except BrokerError as error:
             self._metrics.transactions.labels("failed").inc()
             if isinstance(error, TooLarge):
@@ -154,7 +161,7 @@ class Session:
         except BrokerError as error:
             self._metrics.offset_read_failures.inc()
             raise BrokerError(f"{error}; {ADVICE}") from error
-        return {p: at for p, at in found.items() if at.topic_id in ("", self._committer.topic_ids[p.topic])}
+        return {p: at for p, at in found.items() if at.counts_in(self._committer.topic_ids[p.topic])}
 
     def _reset(self, error: OutOfRange) -> None:
         self._require_same_inputs()

@@ -9,8 +9,11 @@ from grantline.stream.clock import Clock
 from grantline.stream.kafka.messages import Partition
 from grantline.stream.monitoring.feedback import FeedbackCounter
 from grantline.stream.monitoring.logs import log
-from grantline.stream.monitoring.metrics import Metrics
+from grantline.stream.monitoring.metrics import OUTCOMES, Metrics
 from grantline.stream.worker.batch import Batch, Processed
+
+MAX_PUBLISHERS = 50
+_PUBLISHER_CHARACTERS = 80
 
 
 class Tally:
@@ -21,6 +24,7 @@ class Tally:
         self.feedback = FeedbackCounter(metrics)
         self._clock = clock
         self._lagging: set[Partition] = set()
+        self._publishers: set[str] = set()
 
     # A series starts at zero when its model loads, because rate() misses the first increment of a new one.
 
@@ -59,6 +63,7 @@ class Tally:
     def _count_event(self, processed: Processed, now: float) -> None:
         metrics, result = self.metrics, processed.result
         metrics.articles.labels(result.kind).inc()
+        metrics.publishers.labels(self._publisher_label(result.publisher), result.kind).inc()
         metrics.sentences.inc(result.sentences)
         metrics.processing.observe(result.seconds)
         if processed.timestamp_ms > 0:
@@ -74,6 +79,15 @@ class Tally:
             self._count_record(result.record)
             if result.shadow_model:
                 self._count_shadow(result.record, result.shadow_model, result.shadow_record)
+
+    def _publisher_label(self, publisher: str | None) -> str:
+        """Anyone can write a new name in each event, so only the first few get series of their own."""
+        name = (publisher or "none")[:_PUBLISHER_CHARACTERS]
+        if name not in self._publishers and len(self._publishers) < MAX_PUBLISHERS:
+            self._publishers.add(name)
+            for outcome in OUTCOMES:
+                self.metrics.publishers.labels(name, outcome)
+        return name if name in self._publishers else "other"
 
     def _count_record(self, record: Record) -> None:
         for grant in record["grants"]:

@@ -13,16 +13,11 @@ from typing import Any, BinaryIO
 import lz4.frame
 import zstandard
 
+from grantline.stream.kafka.messages import CutShort
 from grantline.stream.kafka.settings import MAX_MESSAGE_BYTES, MIB
 
 MAX_HEADERS = 1000
 _GZIP, _SNAPPY, _LZ4, _ZSTD = 1, 2, 3, 4
-
-
-class CutShort(bytes):
-    """The start of a value whose message is too large to hold."""
-
-    message_bytes: int
 
 
 @dataclass(slots=True)
