@@ -28,7 +28,7 @@ lint: $(VENV)/.has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-## 100,000 events through 50 faults (docs/chaos.md).
+## 100,000 events through 50 faults (docs/delivery.md).
 chaos: $(VENV)/.has-dev $(WHEEL)
 	$(BIN)/python -m tests.chaos --seed $(SEED) --events 100000 --faults 50
 

@@ -8,7 +8,6 @@ import click
 from grantline.cli.main import main
 from grantline.ledger.metrics import LedgerMetrics
 from grantline.stream.monitoring.metrics import Metrics
-from grantline.stream.monitoring.metrics import Metrics
 from grantline.stream.tools.backlog_exporter import BacklogExporter
 from tests.deploy.tools import DEPLOY
 
@@ -16,8 +15,9 @@ DASHBOARD = json.loads((DEPLOY / "grafana/dashboards/grantline.json").read_text(
 
 
 def catalogue():
-    """The worker's metrics, then those that only a server has."""
-    return list(dict.fromkeys([*Metrics().catalogue, *LedgerMetrics().catalogue]))
+    """The worker's metrics, then those that only `grantline lag --serve` or a server has."""
+    exporter = BacklogExporter(None, "group", "topic")
+    return list(dict.fromkeys([*Metrics().catalogue, *exporter.catalogue, *LedgerMetrics().catalogue]))
 
 
 def subcommand(name):

@@ -68,7 +68,7 @@ class Metrics(Catalogue):
         self.latency = histogram(
             "event_to_commit_seconds", "From an event's timestamp to its commit.", _LATENCY_BUCKETS
         )
-        self.lag = gauge("lag_messages", "Offsets still to read in this replica's partitions.", "topic", "partition")
+        self.lag = gauge("lag_messages", "Offsets still to read.", "topic", "partition")
 
         # Is the worker well?
         self.build = gauge("build_info", "Always 1; names the release.", "version")

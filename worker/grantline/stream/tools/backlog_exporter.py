@@ -20,7 +20,7 @@ class BacklogExporter(Catalogue):
         super().__init__()
         self._cluster, self._group, self._topic = cluster, group, topic
         self._gauges = [  # in the order of a Backlog's fields
-            self._gauge("lag_messages", "Offsets past the group's committed one.", "topic", "partition"),
+            self._gauge("lag_messages", "Offsets still to read.", "topic", "partition"),
             self._gauge("oldest_waiting_seconds", "The age of the next event.", "topic", "partition"),
             self._gauge("backlog_seconds", "The time that one replica would need for the lag.", "topic", "partition"),
         ]

@@ -18,7 +18,7 @@ from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.messages import CutShort, Message, Outgoing, Partition
 from grantline.stream.kafka.ports import TransactionalProducer
-from grantline.stream.kafka.settings import MIB
+from grantline.stream.kafka.settings import MAX_COMMIT_SECONDS, MIB
 from grantline.stream.kafka.topics import Topics, require_topics
 from grantline.stream.tools.dead_letters import DeadLetter, Selection
 from grantline.stream.tools.publications import publication_of
@@ -50,7 +50,8 @@ def replay(
         producer = None
         if not dry_run:
             # Made before anything is read, and under one id: of two replays at once, the earlier is fenced.
-            producer = cluster.transactional_producer(f"grantline-replay-{topics.dead_letters}", limits[topics.input])
+            name = f"grantline-replay-{topics.dead_letters}"
+            producer = cluster.transactional_producer(name, limits[topics.input], MAX_COMMIT_SECONDS)
             stack.callback(producer.close)
         history = _History(connection, topics, selection)
         history.read_input()
