@@ -76,7 +76,7 @@ def test_skipping_changes_no_record(folder):
 
 
 def test_the_comparison_catches_a_reader_that_skips_too_much(folder, monkeypatch):
-    monkeypatch.setattr(pruning, "prune", lambda *_: jats().encode())
+    monkeypatch.setattr(pruning, "prune", lambda *_: pruning.Pruned(jats().encode(), 0, [], []))
     result = CliRunner().invoke(skipping.main, [str(folder)])
     assert result.exit_code == 1
     assert f"{ARTICLES} of {ARTICLES + 1} records differ" in result.stdout

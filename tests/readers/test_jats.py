@@ -32,7 +32,7 @@ NSF = "<funding-source>NSF</funding-source>"
         ("back", f"<fn-group><title>Funding</title><fn>{P}</fn></fn-group>", "funding"),
         ("back", f"<notes notes-type='COI-statement'>{P}</notes>", "disclosure"),
         ("back", f"<app-group><app><title>Grant information</title>{P}</app></app-group>", "funding"),
-        ("back", f"<ref-list><ref><mixed-citation>{STATEMENT}</mixed-citation></ref></ref-list>", "references"),
+        ("back", f"<ref-list><title>References</title><p>{STATEMENT}</p></ref-list>", "references"),
         (
             "after",
             f"<sub-article article-type='translation'><back><ack>{P}</ack></back></sub-article>",

@@ -18,7 +18,8 @@ _INVISIBLE: Final = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 # "2", "3,4", "[5–7]", "*", "b"; not the "th" of "7th" or the "o" of "No".
 _NOTE_MARK: Final = re.compile(r"(?:\d{1,3}(?!\d)|[a-df-np-z](?![a-z])|[\s,;–*∗†‡§¶#()\[\]-]){0,40}")
 _STATEMENT: Final = re.compile(r"\d{4}|\b(?:supported|funded|financed) (?:in part )?by\b", re.IGNORECASE)
-_STATEMENT_ZONES: Final = (Zone.FUNDING, Zone.ACKNOWLEDGMENTS, Zone.DISCLOSURE)
+CREDIT_ZONES: Final = (Zone.FUNDING, Zone.ACKNOWLEDGMENTS)  # which are read with or without a cue
+_STATEMENT_ZONES: Final = (*CREDIT_ZONES, Zone.DISCLOSURE)
 _LOWEST_LEVEL: Final = 10
 
 _Outline = tuple[tuple[int, Zone], ...]

@@ -26,7 +26,7 @@ _NAMES: Final = {
     """,
     Zone.ACKNOWLEDGMENTS: r"""
         (?:general\ |authors?['’]?s?\ )?ac?kn?owle?d?ge?ments?(?:\ section)?|thanks|agradecimi?entos?|remerciements?
-        |danksagung(?:en)?|ringraziamenti|dankwoord|podziękowania|teşekkür|благодарност[ьи]|致谢|致謝|謝辞
+        |danksagung(?:en)?|ringraziamenti|dankwoord|podziękowania|ekkür|EKKÜRür|благодарност[ьи]|致谢|致謝|謝辞
         |감사의\ ?글|사사
     """,
     Zone.DISCLOSURE: r"""
@@ -55,26 +55,13 @@ _NAMES: Final = {
         |publisher['’]s\ note|open\ access|orcid(?:\ ids?)?|trial\ registration
     """,
 }
-# Every name for funding or acknowledgments holds one of these, so a scan can find such headings in raw markup.
-# They are patterns. "unding" and "cknow" are for a first letter set apart by markup.
-CREDIT_STEMS: Final = (
-    *("fund", r"\bunding", "financ", "finans", "finanz", "grant", "support", "sponsor", "foundation item", "rderung"),
-    *(
-        "ackn",
-        "akno",
-        "acko",
-        r"\bcknow",
-        "thanks",
-        "agradec",
-        "remerci",
-        "danks",
-        "dankw",
-        "ringraz",
-        "podzi",
-        "ekkür",
-        "EKKÜR",
-    ),
-    *("инанс", "ИНАНС", "лагодар", "ЛАГОДАР", "基金", "資金", "研究費", "致谢", "致謝", "謝辞", "감사의", "사사"),
+# Every name for funding or acknowledgments holds one of these, so a scan can find such headings. "Support" is common,
+# so it counts only beside what a heading has around it.
+CREDIT_CUES: Final = (
+    r"(?i)fund(ing|er|s\b|\b)|finan[csz]|grants?\b|sponsorship|foundation item|rderung",
+    r"(?i)support[\s]*[^\sa-z]|support[ -](and\b|statement)|(of|research)[ -]support",
+    r"(?i)ac?kn?owle?d?ge?ment|thanks|agradec|remerci|danksag|dankwoord|ringraz|podzi|ekkür|EKKÜR",
+    "инанс|ИНАНС|лагодар|ЛАГОДАР|基金|資金|研究費|致谢|致謝|謝辞",
 )
 # Publishers make up their own values for attributes such as sec-type, which start with these.
 _ZONE_BY_TYPE_STEM: Final = {

@@ -52,6 +52,8 @@ _JATS_TEXT = re.compile(rb"<(?:p|sec|ack)[\s>]")
 
 
 def read(data: bytes, scanner: Scanner | None) -> Article:
+    limits.check_tags(data)
+    data = pruning.without_references(data)
     if scanner and (article := _read_pruned(data, scanner)):
         return article
     warnings: list[str] = []
@@ -81,24 +83,30 @@ def _read_pruned(data: bytes, scanner: Scanner) -> Article | None:
     start, _ = find_root(data)
     if len(data) < _WORTH_PRUNING_BYTES or data.find(b"<article-meta", start, start + _WORTH_PRUNING_BYTES) < 0:
         return None
-    if repair.declared_entities(data[:start]):  # One of them could hide a cue.
+    if repair.declared_entities(data[:start]):  # One of them could hide a tag.
         return None
     pruned = pruning.prune(data, start, scanner)
     if pruned is None:
         return None
-    markup, byline = pruned
     warnings: list[str] = []
-    root = parse_with_entities(markup, b"", warnings)
+    root = parse_with_entities(pruned.markup, b"", warnings)
     if root is None or warnings:
         return None
-    article = _read_element(*_only_article(root))
+    element, reader = _only_article(root)
+    try:
+        article = _with_body_warning(jats.read(element, pruned.restore), element, reader)
+    except pruning.CutTooMuch:
+        return None
     article.metadata = lambda: read_preview(data).metadata
-    article.byline = UnparsedByline(byline, article.byline.year)
+    article.byline = UnparsedByline(pruned.byline, article.byline.year)
     return article
 
 
 def _read_element(element: Element, reader: _Format) -> Article:
-    article = reader.read(element)
+    return _with_body_warning(reader.read(element), element, reader)
+
+
+def _with_body_warning(article: Article, element: Element, reader: _Format) -> Article:
     if not reader.has_body(element):
         article.warnings.append(NO_BODY)
     return article

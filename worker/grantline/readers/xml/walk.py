@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Final
 
 from grantline.article import Block, Zone
-from grantline.readers.blocks import GAP, BlockWriter, is_note_mark, tidy
+from grantline.readers.blocks import CREDIT_ZONES, GAP, BlockWriter, is_note_mark, tidy
 from grantline.readers.xml.parse import Element, local_name
 
 
@@ -22,6 +22,7 @@ class Role(Enum):
     SECTION = auto()  # Bounds the reach of a heading, and may have a zone.
     HEADING = auto()
     ROW = auto()
+    STUB = auto()  # Stands for a part that was cut before parsing.
 
 
 # Reading a member from its enum costs as much as the rest of a step of the walk.
@@ -33,6 +34,7 @@ _SKIPPED: Final = Role.SKIPPED
 _PARAGRAPH: Final = Role.PARAGRAPH
 _SECTION: Final = Role.SECTION
 _HEADING: Final = Role.HEADING
+_STUB: Final = Role.STUB
 
 
 def roles(**names: str) -> dict[str, Role]:
@@ -47,6 +49,8 @@ class Vocabulary:
     roles: dict[str, Role]
     # The zone of a section, from its local name and its attributes. None inherits.
     zone_of: Callable[[str, Element], Zone | None]
+    # Gives an element whose content is what a stub stands for.
+    restore: Callable[[Element], Element] | None = None
 
 
 def read_blocks(elements: Iterable[Element], vocabulary: Vocabulary) -> list[Block]:
@@ -79,6 +83,7 @@ class _Walker:
         self.writer = BlockWriter()
         self._roles = vocabulary.roles
         self._zone_of = vocabulary.zone_of
+        self._restore = vocabulary.restore
 
     def line(self, element: Element) -> str:
         self.walk(element, in_line=True)
@@ -99,6 +104,11 @@ class _Walker:
                 role = self._roles.get(name, _PHRASE)
             if role is _STYLE:
                 self.walk(child, in_line)
+            elif role is _STUB:
+                if not in_line:
+                    writer.end_block()
+                if self._restore and (in_line or writer.zone in CREDIT_ZONES):
+                    self.walk(self._restore(child), in_line)
             elif role is _PARAGRAPH and not in_line:
                 writer.end_block()
                 self.walk(child)
@@ -127,8 +137,13 @@ class _Walker:
                 parts.append(text)
 
     def _add_unless_mark(self, element: Element, role: Role) -> None:
-        text = plain_text(element) if len(element) else element.text or ""
-        if is_note_mark(text):
-            self.writer.parts.append(GAP)
+        text, parts = element.text or "", self.writer.parts
+        if len(element):
+            start = len(parts)
+            self.walk(element, in_line=True)
+            text = "".join(parts[start:])
+            del parts[start:]
+        if is_note_mark(tidy(text) if len(element) else text):
+            parts.append(GAP)
         else:
-            self.writer.parts.append(text if role is _RAISED and not text.isdigit() else GAP + text + GAP)
+            parts.append(text if role is _RAISED and not text.isdigit() else GAP + text + GAP)

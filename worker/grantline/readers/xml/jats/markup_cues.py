@@ -1,46 +1,62 @@
-"""Rewrites cues meant for text so that they also match that text as raw XML spells it."""
+"""Finds in raw XML whatever could become a cue once it is text. It may find too much, and never too little.
+
+Tags, entities and footnote marks may stand between a cue's words or at its dashes, so `as_in_markup` lets it match
+across them. A letter may be written as a reference, or be invisible: these `ODDITIES` are so rare that each counts as
+a cue itself. What stands inside a word is left to `seams`.
+"""
 
 import re
 
 from grantline.readers.scan import alternatives
 
-# Any other character class and an escape are matched only to be left alone.
-_PART = re.compile(
-    r"(?P<text>\[\^[^\]<]*<\])|(?P<or_space>\[ [^\]]*\])|\[(?:\\.|[^\]])*\]"
-    r"|(?P<space>(?:\\s| )\+?)|(?P<letter>[^\0-\x7f]|(?:\\x[89a-f]\w){2,})|\\."
+# The letters of English, Russian, Chinese, Japanese and Korean, and what reading drops or composes.
+_HEXADECIMAL = "3[0-9];|[46][1-9a-f];|[57][0-9a];|ad;|3[0-6].;|4[0-6].;|11..;|200[bef];|2060|212a|[3-9a-f]\\w\\w\\w;"
+_DECIMAL = (
+    r"4[89];|5[0-7];|6[5-9];|[78]\d;|9[789];|1[01]\d;|12[0-2];|173;|[78]\d\d;|1[01]\d\d;|4[3-6]\d\d;|820[367]|8288|8490"
 )
-_SPACE = r"(?:(?:[\s\x80-\xff]|<[^>]*>|&[#\w]+;)+)"
-_LETTER = r"(?:[\x80-\xff]+|&[#\w]+;)"
+ODDITIES = (
+    # Each width of padding is spelled out, or every reference to a dash would wake the matcher.
+    *(f"(?i)&#x{'0' * zeros}{code}" for zeros in range(4) for code in _HEXADECIMAL.split("|")),
+    *(f"&#{code}" for code in _DECIMAL.split("|")),
+    r"&#x0000|&#0|&#[1-6]\d{4};",
+    r"\xc2\xad|\xe2\x80[\x8b\x8e\x8f]|\xe2\x81\xa0|\xef\xbb\xbf|[\xcc\xcd]|\xe1[\x84-\x87]|\xe2\x84\xaa|\xef[\xa4-\xab]",
+    # Any entity but XML's own five, and a bare ampersand.
+    r"&(?:[^#algq]|a[^mp]|am[^p]|amp[^;]|ap[^o]|[lg][^t]|[lg]t[^;]|q[^u]|qu[^o])",
+)
+
+# One part of a cue. A class of letters, an escape, a count and a group's start are matched only to be left alone.
+_PART = re.compile(
+    r"\[\^[^\]]*\]|\[(?:\w-\w|\w|\\s)+\]|\(\?[:i]|\{[\d,]+\}"
+    r"|(?P<letter>[\x80-\u024f]|\\xc[3-9]\\x\w\w)|(?P<mark>\[[^\]]*\]|\\[s\W]|[ #,/:;-])\+?|\\."
+)
+# What follows a tag may be a footnote mark, with no capital but in a reference's digits, or part of a formula.
+_MARKUP = r"[\s\x80-\xff]|&#?\w+;|<[^>]*>[^<G-Z]*|<(?:mml:|tex-|alt-|!)[^<]*"
+_LETTER = r"(?:[\x80-\xff]{2}|&#\w{2,7};)"
+# "support\b[^.<]*": the rest may be any way off, so it must do alone.
+_OPEN_START = re.compile(r"(?:^(?!\(\?i\))|(?<=^\(\?i\))).*\[\^[^\]]*\]\*")
 # "(?:in|to) (?:the )?": words this common would wake the matcher all through an article, and the rest is cue enough.
 _LEADING_SMALL_WORDS = re.compile(r"^\(\?:[a-z]{1,4}(?:\|[a-z]{1,4})*\) (?:\(\?:[^()]*\)\?)*")
 # "\b(under|by)\s+": as common, but the rest is no cue without them.
 _LEADING_WORDS_AND_SPACE = re.compile(r"(?P<flags>\(\?i\))?(?P<words>\\b\((?:[a-z]+\|)*[a-z]{1,2}\))\\s\+(?P<rest>.+)")
 _END_OF_ODD_SPACE = r"(?:[\x80-\xff>;]|[\s\x80-\xff>;]\s)"
-_CHARACTER_REFERENCES = ("&#{:d};", "&#x{:x};", "&#x{:04x};", "&#x{:05x};")
 
 
 def as_in_markup(cue: str) -> list[str]:
-    """A cue is still missed where a tag stands inside one of its words."""
     patterns = []
-    for part in alternatives(cue):
-        if part.isalpha() and not any(map(str.isascii, part)):
-            patterns += [part, *(_referenced(part, form) for form in _CHARACTER_REFERENCES)]
-        elif lead := _LEADING_WORDS_AND_SPACE.fullmatch(part):
+    for whole in alternatives(cue):
+        part = _OPEN_START.sub("", whole)
+        if lead := _LEADING_WORDS_AND_SPACE.fullmatch(part):
             # The words before a single space, or anything before any other space. Both start from the rest.
             flags, rest = lead["flags"] or "", _PART.sub(_widen, lead["rest"])
             patterns += [rf"{flags}{lead['words']}\s{rest}", flags + _END_OF_ODD_SPACE + rest]
         else:
             patterns.append(_PART.sub(_widen, _LEADING_SMALL_WORDS.sub("", part)))
-    return list(dict.fromkeys(patterns))
-
-
-def _referenced(word: str, form: str) -> str:
-    return "(?i)" + "".join(form.format(ord(letter)) for letter in word)
+    return patterns
 
 
 def _widen(part: re.Match[str]) -> str:
-    if part["text"]:  # "[^.<]"
-        return f"(?:{part[0]}|<[^>]*>)"
-    if part["or_space"]:  # "[ -]"
-        return f"(?:{part[0]}|{_SPACE})"
-    return _SPACE if part["space"] else _LETTER if part["letter"] else part[0]
+    if part["mark"] and part.end() == len(part.string):
+        return rf"(?:{part['mark']}|[<&\s\x80-\xff])"
+    if part["mark"]:
+        return f"(?:(?:{part['mark']}|{_MARKUP})+)"
+    return _LETTER if part["letter"] else part[0]

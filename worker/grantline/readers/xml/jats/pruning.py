@@ -1,11 +1,11 @@
 """Cuts from JATS, before it is parsed, the elements that hold no cue. That is most of an article.
 
-One scan finds the cues and the tags of the elements below. An element stays if it holds a cue, or if it lies
-in a section that gives a funding or an acknowledgments zone. What stays keeps its ancestors and their headings,
-so the one walker gives it the same text and zone as in the whole document.
+One scan finds the cues and the tags of the elements below. What holds a cue stays, with its ancestors and all that
+could be their headings, so the one walker gives it the same text and zone as in the whole document. Each cut leaves a
+stub. Where the walker meets one in a place that is read whatever it says, such as the acknowledgments, it has the cut
+part parsed after all.
 """
 
-import html
 import re
 from bisect import bisect
 from functools import lru_cache
@@ -13,60 +13,74 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from grantline.article import Zone
 from grantline.readers import limits
-from grantline.readers.blocks import tidy
-from grantline.readers.headings import CREDIT_STEMS, CREDIT_TYPE_STEMS, zone_of_heading, zone_of_run_in_head
+from grantline.readers.headings import CREDIT_CUES, CREDIT_TYPE_STEMS
 from grantline.readers.scan import INDEX_BITS, INDEX_MASK, PatternSet, Scanner
 from grantline.readers.xml.jats.awards import AWARD_TAGS
-from grantline.readers.xml.jats.markup_cues import as_in_markup
+from grantline.readers.xml.jats.markup_cues import ODDITIES, as_in_markup
+from grantline.readers.xml.jats.reader import BLOCKS, STUB, STYLES
+from grantline.readers.xml.jats.seams import SEAM, seams_at_cues
+from grantline.readers.xml.parse import Element, find_root, parse_well_formed
 
-# Paragraphs and tables aside, each of these bounds the reach of a heading or is skipped by the walker.
+# Paragraphs and tables aside, each of these bounds the reach of a heading. From `journal-meta` on they are never read.
 _ELEMENTS: Final = (
     *("p", "table", "array", "oasis:table", "ref-list", "body", "front", "back", "ack", "funding-group", "sec", "fn"),
     *("notes", "app", "abstract", "fig", "table-wrap", "supplementary-material", "sub-article", "contrib-group", "aff"),
-    *("journal-meta", "article-categories", "history", "permissions", "kwd-group", "custom-meta-group"),
-    *("custom-meta", "author-notes", "glossary", "def-list"),
+    *("custom-meta-group", "custom-meta", "author-notes", "glossary", "def-list"),
+    *("journal-meta", "article-categories", "history", "permissions", "kwd-group"),
 )
 _PARAGRAPH: Final = _ELEMENTS.index("p")
 _LAST_TABLE: Final = _ELEMENTS.index("oasis:table")
-_REFERENCES: Final = _ELEMENTS.index("ref-list")
 _BODY: Final = _ELEMENTS.index("body")
 _FRONT: Final = _ELEMENTS.index("front")
 _CONTRIBUTORS: Final = _ELEMENTS.index("contrib-group")
 _AFFILIATION: Final = _ELEMENTS.index("aff")
+_FIRST_UNREAD: Final = _ELEMENTS.index("journal-meta")
 _TAG_LENGTHS: Final = [len(name) + 2 for name in _ELEMENTS]
 
 # A pattern's index says what was found: start tags come first, then end tags, then these, then the cues.
 _FIRST_END_TAG: Final = len(_ELEMENTS)
 _COMMENT: Final = 2 * len(_ELEMENTS)
-_CDATA: Final = _COMMENT + 1
-_CREDIT_MARKUP: Final = _COMMENT + 2
-_CREDIT_WORD: Final = _COMMENT + 3
-_STRUCTURE: Final = (
+_CDATA: Final = _COMMENT + 2
+_SEAM: Final = _COMMENT + 3
+_ENDS_OF_HIDDEN: Final = [b"-->", b"?>", b"]]>"]
+_PATTERNS: Final = (
     *[rf"<{name}[\s>]" for name in _ELEMENTS],
     *[f"</{name}>" for name in _ELEMENTS],
-    "<!--",
-    r"<!\[CDATA\[",
-    rf"""(?i)<ack[\s>]|<funding-group[\s>]|<funding-statement|<support-group|-type=["'](?:{"|".join(CREDIT_TYPE_STEMS)})""",
-    f"(?i){'|'.join(CREDIT_STEMS)}",
+    *("<!--", r"<\?", r"<!\[CDATA\[", SEAM),
+    *ODDITIES,
+    r"<ack[\s>]|<funding-group|<funding-statement|<support-group",
+    rf"""(?i)-type\s*=\s*["'](?:{"|".join(CREDIT_TYPE_STEMS)})""",
     f"<(?:{'|'.join(AWARD_TAGS)})",
     "<article-meta",  # for the title and the year
 )
 
-_SHORT_BYTES: Final = 160  # A paragraph this short may serve as a heading for those after it.
-_TEXT_HOLDERS: Final = rb"p|title|label|meta-name|meta-value|corresp|term|td|th|entry"
-_OPENING: Final = re.compile(rb".*<(?:%b|list-item|fn)(?:\s[^<>]*)?>" % _TEXT_HOLDERS, re.DOTALL)
-_BLOCK_END: Final = re.compile(rb"</(?:%b)>|<(?:list|def-list)[\s>]" % _TEXT_HOLDERS)
-_TAG: Final = re.compile(rb"<[^>]*>?")
-_HIDES_ROWS: Final = re.compile(rb"<(?:table[\s>]|!|trans)")
+# A paragraph that could serve as a heading would set the zone of those after it. No heading has one of these words,
+# and none can follow in a paragraph that holds no other block.
+_PROSE: Final = re.compile(
+    (
+        rf"<p[^>]*+>(?>[^< 的]++|<xref[^>]*+>[^<]*+</xref>|</?(?:{'|'.join(STYLES)}|sup)\b[^>]*+>|[^<])*?"
+        r"(?: (?:a|an|as|at|be|in|is|it|we|are|has|was|from|that|were|with|que|der|die|в) |的)"
+        rf"(?>[^<]++|<disp-formula[^>]*+>\s*+<label|<(?!(?:{'|'.join(BLOCKS)})[\s/>]))*+\Z"
+    ).encode()
+)
+_HIDES_ROWS: Final = re.compile(rb"<(?:table[\s>]|[!?]|trans)")
+_FIRST_REFERENCE: Final = re.compile(rb"<ref[\s>]")
+_LONG_LIST_BYTES: Final = 10_000
+_MOST_LISTS: Final = 8
+_STUB: Final = f'<{STUB} n="%d"/>'.encode()
+
+
+class CutTooMuch(Exception):
+    """A part that is needed cannot be parsed on its own, so the whole document must be."""
 
 
 @mypyc_attr(acyclic=True)
 class _Span:
-    """A stretch of the document's bytes."""
+    """An element in the document's bytes, or some rows of a table."""
 
-    def __init__(self, start: int, end: int) -> None:
+    def __init__(self, kind: int, start: int, end: int) -> None:
+        self.kind = kind
         self.start = start
         self.end = end
 
@@ -81,147 +95,149 @@ class _OpenElement:
         self.earlier_cuts = earlier_cuts
 
 
+class Pruned:
+    """A document less its cuts."""
+
+    def __init__(self, data: bytes, start: int, cuts: list[_Span], byline: list[_Span]) -> None:
+        self._data, self._cuts = data, cuts
+        self._root_tag = data[start : data.find(b">", start) + 1]
+        self._root_name = find_root(self._root_tag)[1]
+        self.byline = b"".join([data[part.start : part.end] for part in byline])
+        kept = []
+        for number, cut in enumerate(cuts):
+            kept.append(data[start : cut.start])
+            kept.append(_STUB % number if cut.kind < _FIRST_UNREAD else b"<history/>")
+            start = cut.end
+        kept.append(data[start:])
+        self.markup = b"".join(kept)
+
+    def restore(self, stub: Element) -> Element:
+        """What a stub stands for, inside a copy of the root, which declares the namespaces."""
+        cut = self._cuts[int(stub.get("n", ""))]
+        root = parse_well_formed(self._root_tag + self._data[cut.start : cut.end] + f"</{self._root_name}>".encode())
+        if root is None:
+            raise CutTooMuch
+        return root
+
+
 @lru_cache(maxsize=8)
 def _patterns(scanner: Scanner) -> PatternSet:
-    return PatternSet([*_STRUCTURE, *[pattern for cue in scanner.cues for pattern in as_in_markup(cue)]])
+    cues = [pattern for cue in (*scanner.cues, *CREDIT_CUES) for pattern in as_in_markup(cue)]
+    return PatternSet([*_PATTERNS, *dict.fromkeys(cues)])
 
 
-def prune(data: bytes, start: int, scanner: Scanner) -> tuple[bytes, bytes] | None:
-    """The root element, which begins at `start`, with an empty paragraph for each cut; and the byline's markup.
+def without_references(data: bytes) -> bytes:
+    """They are a third of an article, and are never searched for grants. The main list is the last long one."""
+    closing = data.rfind(b"</ref-list>")
+    for _ in range(_MOST_LISTS):
+        opening = data.rfind(b"<ref-list", 0, max(closing, 0))
+        if opening < 0:
+            break
+        first, last = _FIRST_REFERENCE.search(data, opening, closing), data.rfind(b"</ref>", opening, closing)
+        # Half a comment must not be left behind.
+        if first and last > 0 and b"<!" not in data[opening : first.start()] and b"-->" not in data[last:closing]:
+            data = data[: first.start()] + data[last + len(b"</ref>") :]
+        if closing - opening >= _LONG_LIST_BYTES:
+            break
+        closing = data.rfind(b"</ref-list>", 0, opening)
+    return data
 
-    None when in doubt.
-    """
-    limits.check_tags(data)
-    hits = _patterns(scanner).hits(data)
-    cutter = _Cutter(data)
-    cuts = None if hits is None else cutter.find_cuts(start, hits)
-    if cuts is None:
+
+def prune(data: bytes, start: int, scanner: Scanner) -> Pruned | None:
+    """The root element begins at `start`. None when in doubt."""
+    patterns = _patterns(scanner)
+    hits = patterns.hits(data)
+    if hits is None:
         return None
-    kept = []
-    for cut in cuts:
-        if cut.start > start:
-            kept.append(data[start : cut.start])
-        start = cut.end
-    kept.append(data[start:])
-    return b"<p/>".join(kept), b"".join([data[part.start : part.end] for part in cutter.byline])
+    seams = [hit for hit in hits if _COMMENT <= hit & INDEX_MASK <= _SEAM]
+    cutter = _Cutter(data, seams_at_cues(data, seams, patterns, _SEAM))
+    if not cutter.follow(start, hits):
+        return None
+    cuts = [cut for cut in cutter.cuts if cut.kind != _PARAGRAPH or _PROSE.match(data, cut.start, cut.end)]
+    return Pruned(data, start, cuts, cutter.byline)
 
 
 class _Cutter:
     """Follows the tags in the order of the document, and decides on each element at its end."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, cued_seams: set[int]) -> None:
+        self.cuts: list[_Span] = []
+        self.byline: list[_Span] = []  # the authors and affiliations of the front matter
         self._data = data
-        self._cuts: list[_Span] = []
+        self._cued_seams = cued_seams
         self._cues = [0]
         self._open: list[_OpenElement] = []
         self._last_start_tag = 0
-        self._credit_depth: int | None = None  # While set, nothing is cut but references.
-        self.byline: list[_Span] = []  # the authors and affiliations of the front matter
         self._in_front = True
 
-    def find_cuts(self, root_start: int, hits: list[int]) -> list[_Span] | None:
+    def follow(self, root_start: int, hits: list[int]) -> bool:
+        """False if the tags do not match."""
         hidden_until, deepest = root_start, limits.MAX_NESTING
         for hit in hits:
             end, kind = hit >> INDEX_BITS, hit & INDEX_MASK
-            if kind > _CREDIT_WORD:
+            if kind > _SEAM or (kind == _SEAM and hit in self._cued_seams):
                 self._cues.append(end)
             elif end <= hidden_until:
                 continue
             elif kind < _FIRST_END_TAG:
                 self._last_start_tag = end - _TAG_LENGTHS[kind]
-                self._open.append(_OpenElement(kind, self._last_start_tag, len(self._cuts)))
+                self._open.append(_OpenElement(kind, self._last_start_tag, len(self.cuts)))
                 if len(self._open) > deepest:
-                    return None
+                    return False
             elif kind < _COMMENT:
                 element = self._close(kind - _FIRST_END_TAG)
                 if element is None:
-                    return None
+                    return False
                 if self._in_front:
                     self._note_byline(element, end)
                 self._decide(element, end)
             elif kind <= _CDATA:
-                hidden_until = self._data.find(b"-->" if kind == _COMMENT else b"]]>", end)
+                hidden_until = self._data.find(_ENDS_OF_HIDDEN[kind - _COMMENT], end)
                 if hidden_until < 0:
-                    return None
-            elif self._credit_depth is None and (kind == _CREDIT_MARKUP or _opens_credit(self._data, end)):
-                self._start_credit(end)
-        return None if self._open else self._cuts
+                    return False
+                if hit in self._cued_seams or self._data.find(b"<", end, hidden_until) >= 0:
+                    self._cues.append(end)
+        return not self._open
 
     def _close(self, kind: int) -> _OpenElement | None:
-        """None if the tags do not match."""
         while self._open:
             element = self._open.pop()
-            if element.kind == kind:
-                return element
-            if not _is_empty_element(self._data, element.start):
-                break
+            is_empty = element.kind != kind and self._data[self._data.find(b">", element.start) - 1] == ord("/")
+            if not is_empty:
+                return element if element.kind == kind else None
         return None
 
     def _note_byline(self, element: _OpenElement, end: int) -> None:
         if element.kind in (_CONTRIBUTORS, _AFFILIATION):
             while self.byline and self.byline[-1].start > element.start:
                 self.byline.pop()
-            self.byline.append(_Span(element.start, end))
+            self.byline.append(_Span(element.kind, element.start, end))
         self._in_front = element.kind != _FRONT
 
     def _decide(self, element: _OpenElement, end: int) -> None:
-        kind, start = element.kind, element.start
-        if kind == _REFERENCES and self._last_start_tag == start:
-            self._cuts.append(_Span(start, end))
-        elif self._credit_depth is not None:
-            if len(self._open) < self._credit_depth:
-                self._credit_depth = None
-                self._cues.append(end)
-        elif self._cues[-1] <= start:
-            if kind != _BODY and (kind != _PARAGRAPH or end - start > _SHORT_BYTES):
-                self._forget_cuts_in(element)
-                self._cuts.append(_Span(start, end))
-        elif _is_table(kind):
-            self._forget_cuts_in(element)
-            self._cuts += _around_cued_rows(self._data, start, end, self._cues[bisect(self._cues, start) :])
-
-    def _forget_cuts_in(self, element: _OpenElement) -> None:
-        while len(self._cuts) > element.earlier_cuts:
-            self._cuts.pop()
-
-    def _start_credit(self, position: int) -> None:
-        self._cues.append(position)
-        if not any(_is_table(element.kind) for element in self._open):  # A cell rules only its row.
-            depth = len(self._open)
-            while depth and self._open[depth - 1].kind == _PARAGRAPH:
-                depth -= 1
-            self._credit_depth = depth
+        kind, start, cues = element.kind, element.start, self._cues
+        if cues[-1] <= start:
+            if kind != _BODY and (kind != _PARAGRAPH or self._last_start_tag == start):
+                del self.cuts[element.earlier_cuts :]
+                self.cuts.append(_Span(kind, start, end))
+        elif _PARAGRAPH < kind <= _LAST_TABLE:
+            del self.cuts[element.earlier_cuts :]
+            self.cuts += _around_cued_rows(self._data, _Span(kind, start, end), cues[bisect(cues, start) :])
 
 
-def _is_table(kind: int) -> bool:
-    return _PARAGRAPH < kind <= _LAST_TABLE
-
-
-def _around_cued_rows(data: bytes, start: int, end: int, cues: list[int]) -> list[_Span]:
-    """A row is one block, so it stays whole. So does a table whose rows are not plain to see."""
+def _around_cued_rows(data: bytes, table: _Span, cues: list[int]) -> list[_Span]:
+    """A row is one block, so it stays whole. So does a table with a cue in its head, or with rows not plain to see."""
+    start, end = table.start, table.end
+    if cues[0] < max(data.find(b"</tr>", start, end), data.find(b"</thead>", start, end)):
+        return []
     if _HIDES_ROWS.search(data, start + 1, end):
         return []
     cuts = []
     for cue in cues:
         if cue > start:
-            row_start, row_end = data.rfind(b"<tr", start, cue), data.find(b"</tr>", cue, end)
+            row_start, row_end = data.rfind(b"<tr", start, cue), data.find(b"</tr>", cue - 1, end)
             if row_start < 0 or row_end < 0:
                 return []
-            cuts.append(_Span(start, row_start))
+            cuts.append(_Span(table.kind, start, row_start))
             start = row_end + len(b"</tr>")
-    return [*cuts, _Span(start, end)]
-
-
-def _is_empty_element(data: bytes, start: int) -> bool:
-    return data[data.find(b">", start) - 1] == ord("/")
-
-
-def _opens_credit(data: bytes, position: int) -> bool:
-    """Whether the word that ends here is in a heading, of any kind, for funding or acknowledgments."""
-    opening = _OPENING.match(data, max(0, position - _SHORT_BYTES), position)
-    if not opening:
-        return False
-    markup = _BLOCK_END.split(data[opening.end() : position + _SHORT_BYTES], 1)[0]
-    text = tidy(html.unescape(_TAG.sub(b"", markup).decode(errors="ignore")))
-    zone = zone_of_heading(text.replace("-", " ")) or zone_of_run_in_head(text)
-    return zone is Zone.FUNDING or zone is Zone.ACKNOWLEDGMENTS
+    return [*cuts, _Span(table.kind, start, end)]

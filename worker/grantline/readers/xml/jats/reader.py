@@ -1,5 +1,6 @@
 """JATS, and the NLM tag sets before it."""
 
+from collections.abc import Callable
 from typing import Final
 
 from grantline.article import Article, Metadata, Zone
@@ -7,7 +8,7 @@ from grantline.readers.bylines.jats import read_byline
 from grantline.readers.headings import zone_of_heading, zone_of_type
 from grantline.readers.xml.jats.awards import read_awards
 from grantline.readers.xml.parse import Element, first_child
-from grantline.readers.xml.walk import Vocabulary, plain_text, read_blocks, roles, text_of
+from grantline.readers.xml.walk import Role, Vocabulary, plain_text, read_blocks, roles, text_of
 
 _ZONE_BY_NAME: Final = {
     "ack": Zone.ACKNOWLEDGMENTS,
@@ -59,7 +60,8 @@ _VOCABULARY: Final = Vocabulary(
             elocation-id counts kwd-group permissions self-uri related-article award-group institution-id contrib-id
             object-id meta-name math tex-math disp-formula alt-title alt-text processing-meta article-version
             principal-award-recipient issue-id issue-title volume-id conference product degrees address""",
-        paragraph="p list-item def-item disp-quote preformat corresp meta-value title-group attrib verse-line",
+        paragraph="p list-item def-item disp-quote preformat corresp meta-value title-group attrib verse-line "
+        "table array",
         section="""front front-stub body back sec app app-group abstract trans-abstract boxed-text fig table-wrap list
             def-list supplementary-material glossary ref-list sub-article floats-group custom-meta caption
             author-comment open-access contrib-group custom-meta-group """
@@ -69,14 +71,25 @@ _VOCABULARY: Final = Vocabulary(
     ),
     _zone_of,
 )
+STUB: Final = "grantline-cut"
+STYLES: Final = [name for name, role in _VOCABULARY.roles.items() if role is Role.STYLE]
+_BLOCK_ROLES: Final = (Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.ROW)
+BLOCKS: Final = [name for name, role in _VOCABULARY.roles.items() if role in _BLOCK_ROLES]
+_ROLES_WITH_STUB: Final = _VOCABULARY.roles | {STUB: Role.STUB}
 
 
-def read(article: Element) -> Article:
+def read(article: Element, restore: Callable[[Element], Element] | None = None) -> Article:
+    """A pruned article comes with the function that restores its cuts."""
+    vocabulary = _VOCABULARY
+    if restore:
+        vocabulary = Vocabulary(_ROLES_WITH_STUB, _zone_of, lambda stub: _drop_what_others_wrote(restore(stub)))
     front = first_child(article, "{*}front")
     byline = read_byline(article if front is None else front)
     _drop_what_others_wrote(article)
-    blocks, awards = read_blocks([article], _VOCABULARY), read_awards(article)
-    return Article("jats", blocks, lambda: read_metadata(article), awards, title=_title(front), byline=byline)
+    blocks, awards = read_blocks([article], vocabulary), read_awards(article)
+    return Article(
+        "jats", blocks, lambda: read_metadata(article), awards, title=_title(front, vocabulary), byline=byline
+    )
 
 
 def has_body(article: Element) -> bool:
@@ -84,7 +97,7 @@ def has_body(article: Element) -> bool:
     return body is not None and bool(len(body) or plain_text(body))
 
 
-def _drop_what_others_wrote(article: Element) -> None:
+def _drop_what_others_wrote(article: Element) -> Element:
     """Reviewers declare their own grants, and lists of authors hold no text but their notes."""
     for part in list(article.iterchildren("{*}sub-article", "{*}response")):
         if part.get("article-type", "response") in _REVIEW_TYPES:
@@ -92,11 +105,12 @@ def _drop_what_others_wrote(article: Element) -> None:
     for contributor in article.iter("{*}contrib"):
         for part in list(contributor.iterchildren("{*}name", "{*}string-name", "{*}email", "{*}role")):
             contributor.remove(part)
+    return article
 
 
-def _title(front: Element | None) -> str:
+def _title(front: Element | None, vocabulary: Vocabulary = _VOCABULARY) -> str:
     """The journal's own title has another name, and a reviewed book's comes later."""
-    return "" if front is None else text_of(next(front.iter("{*}article-title"), None), _VOCABULARY)
+    return "" if front is None else text_of(next(front.iter("{*}article-title"), None), vocabulary)
 
 
 def read_metadata(article: Element) -> Metadata:
