@@ -30,6 +30,7 @@ def test_without_a_verdict_any_doubt_needs_a_person():
     assert applied(record(grant())).state == applied(record()).state == "accepted"
     assert applied(record(grant(status="review"))).state == "review"
     assert applied(record(funders=[{**funder(NSF), "status": "review"}])).state == "review"
+    assert applied(record(funders=[funder(NSF)])).state == "review"  # of the first release, which gave no status
     assert applied(record(databanks=[doubtful])).state == "review"
 
 

@@ -32,10 +32,9 @@ _PATIENCE_SECONDS = 1800
 @click.option("--seed", type=int, default=1)
 @click.option("--events", type=click.IntRange(100), default=100_000)
 @click.option("--verdicts", type=click.IntRange(1), default=5000)
-@click.option("--rate", type=click.IntRange(1), default=200, help="Events a second.")
-@click.option("--pause", type=float, default=15, help="The mean number of seconds between faults.")
+@click.option("--faults", "strikes", type=click.IntRange(1), default=30, help="Strike this many times.")
 @click.option("--bootstrap", help="A broker to use, in place of one of its own.")
-def main(seed, events, verdicts, rate, pause, bootstrap):
+def main(seed, events, verdicts, strikes, bootstrap):
     """Run two servers on PostgreSQL, kill them and it at random, and compare the ledger with a rebuilt one."""
     with workspace() as folder, ExitStack() as stack:
         bootstrap = bootstrap or stack.enter_context(local_cluster(folder / "kafka")).bootstrap
@@ -49,12 +48,18 @@ def main(seed, events, verdicts, rate, pause, bootstrap):
         load = Load(deployment, [server.url for server in servers], token, seed, events)
 
         pool, faults, chance = ThreadPoolExecutor(), Counter(), random.Random(seed)
-        work = [pool.submit(load.send_events, rate), pool.submit(load.give_verdicts, verdicts)]
-        while not all(each.done() for each in work) or checks.count(database, tables.outcomes) < events:
-            time.sleep(chance.uniform(0.5, 1.5) * pause)
+        stack.callback(load.stopping.set)
+        work = [pool.submit(load.send_events), pool.submit(load.give_verdicts, verdicts)]
+        # By progress and not by the clock, so that a slow machine gets work done between faults.
+        for mark in sorted(chance.sample(range(events), strikes)):
+            while load.stored < mark:
+                time.sleep(0.5)
+                load.stored = checks.count(database, tables.outcomes)
+                [each.result() for each in work if each.done()]
             faults[_strike(servers, postgres, chance)] += 1
-            notice(f"{load.sent:,} events and {len(load.acknowledged):,} verdicts sent; {dict(faults)}")
-            [each.result() for each in work if each.done()]
+            notice(f"{load.stored:,} outcomes stored and {len(load.acknowledged):,} verdicts given; {dict(faults)}")
+        load.stored = events
+        [each.result() for each in work]
 
         topics = deployment.topics
         sent = sum(1 for _ in checks.messages(deployment, topics.input))
@@ -86,21 +91,23 @@ def main(seed, events, verdicts, rate, pause, bootstrap):
 
 
 def _strike(servers, postgres, chance):
-    """One that has not come up since the last strike is left to do so."""
-    up = [server for server in servers if http_get(server.port, "/healthz")[0] == 200]
-    leaders = [server for server in up if "grantline_ledger_leading 1" in http_get(server.port, "/metrics")[1]]
-    lot, fault = chance.random(), "none"
-    if leaders and lot < 0.25:
+    def leading():
+        time.sleep(0.5)
+        return [each for each in servers if "grantline_ledger_leading 1" in http_get(each.port, "/metrics")[1]]
+
+    leader, lot = wait_for(leading, "a leader", _PATIENCE_SECONDS)[0], chance.random()
+    time.sleep(chance.uniform(0, 2))
+    if lot < 0.25:
         postgres.crash()
         time.sleep(chance.uniform(0, 3))
         postgres.start()
         fault = "database"
-    elif leaders:
-        victim = leaders[0] if lot < 0.75 else chance.choice(up)
+    else:
+        victim = leader if lot < 0.7 else chance.choice(servers)
         victim.process.kill()
         victim.process.wait()
-        fault = "leader" if victim in leaders else "standby"
-    for server in servers:
+        fault = "leader" if victim is leader else "standby"
+    for server in servers:  # also one that was starting while the database was down
         if server.process.poll() is not None:
             server.process = spawn(server.process.args, server.log)
     return fault

@@ -1,7 +1,7 @@
 """Publishers and indexers who send each request again until some server has answered it."""
 
 import random
-import time
+import threading
 import uuid
 from contextlib import closing, suppress
 from urllib.parse import quote
@@ -12,6 +12,7 @@ import orjson
 from grantline.stream.kafka.messages import Outgoing
 
 _BATCH = 100
+_AHEAD = 4000  # events that may be on their way to the ledger
 _EVENTS_AN_ARTICLE = 2.5
 
 
@@ -22,15 +23,16 @@ class Load:
         revisions = list(range(1, events + 1))
         self._chance.shuffle(revisions)  # so that many come late
         self.events = [self._event(revision, int(events / _EVENTS_AN_ARTICLE)) for revision in revisions]
-        self.sent, self.retries = 0, 0
+        self.sent, self.stored, self.retries, self.stopping = 0, 0, 0, threading.Event()
         self.acknowledged, self.undone, self.by_topic = {}, set(), set()
 
-    def send_events(self, rate):
+    def send_events(self):
         """A tenth go through the API, and the rest straight to Kafka."""
-        topic, started = self._deployment.topics.input, time.monotonic()
+        topic = self._deployment.topics.input
         with closing(self._deployment.cluster.producer(1 << 20)) as producer:
             for start in range(0, len(self.events), _BATCH):
-                time.sleep(max(started + start / rate - time.monotonic(), 0))
+                while start > self.stored + _AHEAD:
+                    self._pause(0.1)
                 batch = self.events[start : start + _BATCH]
                 if start // _BATCH % 10:
                     producer.deliver(
@@ -44,14 +46,14 @@ class Load:
         """They keep step with the events. One in twenty is undone, and a tenth as many again go by the topic."""
         with closing(self._deployment.cluster.producer(1 << 20)) as producer:
             while len(self.acknowledged) < count:
-                if not self.sent or len(self.acknowledged) / count > self.sent / len(self.events):
-                    time.sleep(0.1)
+                if not (self.sent and self.stored) or len(self.acknowledged) / count > self.stored / len(self.events):
+                    self._pause(0.1)
                     continue
-                article_id = self.events[self._chance.randrange(self.sent)]["article_id"]
+                article_id = self.events[self._chance.randrange(min(self.sent, self.stored))]["article_id"]
                 if record := self.ask("GET", f"/articles/{quote(article_id, safe='')}").json().get("record"):
                     self._judge(record, producer)
                 else:
-                    time.sleep(0.02)
+                    self._pause(0.02)
 
     def ask(self, method, path, **arguments):
         while True:
@@ -61,7 +63,11 @@ class Load:
                     assert response.status_code < 500, response.text
                     return response
             self.retries += 1
-            time.sleep(0.2)
+            self._pause(0.2)
+
+    def _pause(self, seconds):
+        if self.stopping.wait(seconds):
+            raise InterruptedError
 
     def _judge(self, record, producer):
         article_id, lot = record["article_id"], self._chance.random()

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 from grantline.answers.carry_over import same_accessions, same_funding
 from grantline.answers.corrections import Corrector
 from grantline.evaluation.labels import truth_fields
+from grantline.exports.target import is_accepted
 from grantline.feedback.history import History
 from grantline.feedback.message import Feedback
 from grantline.records import Credit, Databank, Evidence, Grant, Record, TriageDecision, corrected
@@ -88,8 +89,8 @@ def apply_verdicts(published: Record, verdicts: Iterable[Feedback]) -> Checked:
 def doubts(record: Record | Answer) -> set[str]:
     """The reasons for which it needs a person."""
     findings: list[Grant | Credit] = [*record["grants"], *record["funders"]]
-    reasons = {each.get("reason", "uncertain") for each in findings if each.get("status") == "review"}
-    if any(databank.get("status") == "review" for databank in record["databanks"]):
+    reasons = {each.get("reason", "uncertain") for each in findings if not is_accepted(each)}
+    if not all(map(is_accepted, record["databanks"])):
         reasons.add("uncertain_accession")
     return reasons
 

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 import uvicorn
 
 from grantline.errors import UsageError
+from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.ledger.ledger import Ledger
 from grantline.ledger.metrics import LedgerMetrics
 from grantline.ledger.store.database import Database
@@ -25,14 +26,18 @@ _DRAIN_SECONDS = 15
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise UsageError(f"cannot listen on {host}:{port}: {error.strerror}; choose with --host and --port") from error
+    # Connections inherit it. Without it a reply's body waits 40 ms for the acknowledgement of its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 @contextmanager
 def open_services(url: str, cluster: KafkaCluster, topics: Topics, *, rebuild: bool = False) -> Iterator[Services]:
     logging.getLogger("alembic").setLevel(logging.WARNING)
+    default_knowledge_base()  # now, and not while a request or the write lock waits
     with ExitStack() as stack:
         ledger = Ledger(stack.enter_context(closing(Database(url))))
         metrics = LedgerMetrics()
