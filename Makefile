@@ -8,7 +8,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint c
 .NOTPARALLEL:
 .PHONY: run test lint chaos bench fuzz model pins edit
 
-## A broker, a worker and some articles. ARTICLES=dir, ONCE=1 and BOOTSTRAP=host:port are optional.
+## A broker, a worker, a server and some articles. ARTICLES=dir, ONCE=1 and BOOTSTRAP=host:port are optional.
 run: $(VENV)/.has-run $(WHEEL)
 	@exec $(BIN)/grantline demo $(if $(ARTICLES),"$(ARTICLES)") $(if $(filter-out 0,$(ONCE)),--once) \
 		$(if $(BOOTSTRAP),--bootstrap "$(BOOTSTRAP)")

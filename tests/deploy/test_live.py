@@ -70,7 +70,7 @@ def corrected(rows, false_kinds):
         if kind in false_kinds:
             yield row | {"number": ""}
         else:
-            yield row | ({"funder": "Wellcome Trust"} if kind == OTHER_FUNDER else {})
+            yield row | {"checked": "x"} | ({"funder": "Wellcome Trust"} if kind == OTHER_FUNDER else {})
         if kind == ONE_MORE:
             yield {"article_id": row["article_id"], "number": "EF-5678"}
 
