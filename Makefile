@@ -6,7 +6,7 @@ SEED ?= 1
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .NOTPARALLEL:
-.PHONY: run test lint chaos bench fuzz model pins edit
+.PHONY: run test lint chaos bench fuzz model accessions-model pins edit
 
 ## A broker, a worker, a server and some articles. ARTICLES=dir, ONCE=1 and BOOTSTRAP=host:port are optional.
 run: $(VENV)/.has-run $(WHEEL)
@@ -46,6 +46,12 @@ model: $(VENV)/.has-train $(WHEEL)
 	$(BIN)/grantline train "$(DATA)"/grants/train-*.jsonl.xz \
 		--labels worker/grantline/training/labels/train-articles.jsonl.xz \
 		--funders "$(DATA)/funders/registry.jsonl.xz" --out worker/grantline/grants/default.model
+
+## Rebuilds the model that judges accessions (docs/databanks.md).
+accessions-model: $(VENV)/.has-train $(WHEEL)
+	$(if $(DATA),,$(error name the data folder: make accessions-model DATA=folder))
+	$(BIN)/python -m grantline.training.accessions "$(DATA)"/grants/train-trimmed.jsonl.xz "$(DATA)"/grants/train-whole.jsonl.xz \
+		--labels worker/grantline/training/labels/train-accessions.jsonl.xz --out worker/grantline/databanks/accessions.model
 
 ## Pins the newest versions that pyproject.toml allows.
 pins:

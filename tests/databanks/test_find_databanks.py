@@ -1,19 +1,20 @@
 import pytest
 
+import grantline
 from grantline.article import Block, Zone
-from grantline.databanks import CUES, find_databanks
-from grantline.readers import Scanner
-
-SCANNER = Scanner(CUES)
+from grantline.databanks import find_databanks
 
 
 def find(*texts):
-    """As the pipeline calls it: with the blocks that match a cue."""
-    return find_databanks([Block(text, Zone.BODY) for text in texts if SCANNER.matches(text)])
+    return find_databanks([Block(text, Zone.BODY) for text in texts])
 
 
 def accessions(*texts):
     return [found["accession"] for found in find(*texts)]
+
+
+def statuses(*texts):
+    return {found["accession"]: found["status"] for found in find(*texts)}
 
 
 @pytest.mark.parametrize(
@@ -131,3 +132,29 @@ def test_a_long_list_does_not_repeat_itself_in_every_evidence():
     evidence = [each["evidence"] for each in found]
     assert [each["sentence"][each["start"] : each["end"]] for each in evidence] == numbers
     assert max(len(each["sentence"]) for each in evidence) < 1000
+
+
+def test_only_what_is_plainly_the_articles_own_is_accepted():
+    assert statuses("Our counts were deposited in GEO as GSE12345.") == {"GSE12345": "accepted"}
+    doubtful = statuses("The expression data sets used in this study are available from GEO: GSE11111 and GSE22222.")
+    assert doubtful == {"GSE11111": "review", "GSE22222": "review"}
+
+
+def test_new_sequences_that_only_a_table_lists_go_to_review_without_those_of_others():
+    new = [f"MZ4471{n}" for n in range(10, 16)]
+    table = "".join(f"<tr><td>Isolate {n}</td><td>{number}</td></tr>" for n, number in enumerate(new))
+    table += "<tr><td>Type strain</td><td>AB447100</td></tr><tr><td>Outgroup</td><td>KC900001</td></tr>"
+    body = f"<p>All new sequences were deposited in GenBank (Table 1).</p><table>{table}</table>"
+    found = grantline.extract(f"<article><body>{body}</body></article>")["databanks"]
+    assert {each["accession"]: each["status"] for each in found} == dict.fromkeys(new, "review")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The GenBank accession numbers are AB123456 (tea) and KC654321 (coffee).",
+        "Reads were uploaded as SRR1234567; those of the control come from another paper (SRR7654321).",
+    ],
+)
+def test_a_list_that_may_hold_the_data_of_others_is_not_accepted(text):
+    assert set(statuses(text).values()) == {"review"}

@@ -11,13 +11,12 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import compress
 from typing import NamedTuple, TypeVar
 
 import orjson
 
 from grantline import databanks
-from grantline.article import Article, Block, Metadata, Zone
+from grantline.article import Article, Metadata
 from grantline.errors import Reason, Refusal, Unavailable, internal_error
 from grantline.events import Event
 from grantline.grants.credits.confidence import credit_record
@@ -35,7 +34,6 @@ from grantline.version import __version__
 
 DEFAULT_AUDIT_SHARE = 0.02
 MAX_TITLE_CHARACTERS = 1_000
-_ACCESSIONS = Scanner(databanks.CUES)
 # About 300 ordinary articles. By the clock, so that slow ones show their progress and large ones do not pile up.
 _READ_AHEAD_SECONDS = 0.25
 
@@ -47,11 +45,6 @@ ContentLoader = Callable[[str], bytes]
 @cache
 def scanner() -> Scanner:
     return Scanner((*CUES, *databanks.CUES))
-
-
-def _with_accession_cues(blocks: list[Block]) -> list[Block]:
-    own = [block for block in blocks if block.zone is not Zone.REFERENCES]
-    return list(compress(own, _ACCESSIONS.match_each([block.text for block in own])))
 
 
 @dataclass(frozen=True)
@@ -189,7 +182,7 @@ class Pipeline:
         record["funders"] = self._credit_records(findings.credits)
         record["title"] = record["title"] or article.title[:MAX_TITLE_CHARACTERS] or None
         record["statements"], record["no_funding"] = findings.statements.shown, findings.no_funding
-        record["databanks"] = databanks.find_databanks(_with_accession_cues(article.blocks))
+        record["databanks"] = databanks.find_databanks(article.blocks)
         record["warnings"] += article.warnings + findings.statements.warnings
         return Outcome(record, sentences_scored=findings.sentences_scored)
 

@@ -1,58 +1,70 @@
-"""The trials that an article registers and the data that it deposits, as against those it cites."""
+"""The trials that an article registers and the data that it deposits, as against those it cites.
 
-import re
-from collections.abc import Iterable, Iterator
+`shapes` knows what accessions look like, and `candidates` gathers them. `wording` tells each sentence's stance towards
+its accessions. `features` adds what the rest of the article does, and the `model` turns that into a confidence.
+"""
 
-from grantline.article import Block
-from grantline.databanks.choice import Judged, choose_own
-from grantline.databanks.claims import Claim, data_claim, trial_claim
-from grantline.databanks.shapes import CUES, mentions, plain_dashes, shapes_in
-from grantline.grants.text.sentences import split_sentences
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import compress, filterfalse
+
+from grantline.article import Block, Zone
+from grantline.databanks.candidates import Candidate, Mention, find_candidates
+from grantline.databanks.features import ArticleFeatures, looks_like_a_submission
+from grantline.databanks.model import default_model
+from grantline.databanks.shapes import CUES
+from grantline.readers import Scanner
 from grantline.records import Databank, Evidence
 
-__all__ = ["CUES", "find_databanks"]
+__all__ = ["CUES", "described_candidates", "find_databanks"]
 
+# Below this an accession is taken as cited, and is not worth an indexer's look.
+LISTED_FROM = 0.5
 # Each accession carries its sentence, so a long list of them would otherwise grow with its square.
 _EVIDENCE_REACH = 400
-_SENTENCES_BACK = 2
-# Some journals list data sets under two such lines.
-_LIST_HEADING = re.compile(r"The following (previously published )?data ?sets? w(?:as|ere) (?:generated|used)")
 
 
-def find_databanks(blocks: Iterable[Block]) -> list[Databank]:
-    """One entry an accession, in the order of first mention. Only blocks that match one of `CUES` need be given."""
-    return [
-        {"name": own.mention.shape.name, "accession": own.mention.accession, "evidence": _evidence(own)}
-        for own in choose_own(_judge(blocks))
-    ]
+def find_databanks(blocks: Sequence[Block]) -> list[Databank]:
+    """One entry an accession, in the order of first mention."""
+    found: list[Databank] = []
+    for candidate, terms, is_claimed in described_candidates(blocks):
+        model = default_model()
+        confidence = model.confidence(terms)
+        if confidence >= LISTED_FROM or looks_like_a_submission(terms):
+            found.append(
+                {
+                    "name": candidate.name,
+                    "accession": candidate.accession,
+                    "confidence": confidence,
+                    "status": "accepted" if is_claimed and confidence >= model.threshold else "review",
+                    "evidence": _evidence(candidate.best),
+                }
+            )
+    return found
 
 
-def _judge(blocks: Iterable[Block]) -> Iterator[Judged]:
-    listed_as = None
-    for block in blocks:
-        if heading := _LIST_HEADING.match(block.text):
-            listed_as = Claim.CITED if heading[1] else Claim.STATED
-        if not (shapes := shapes_in(block.text)):
-            continue
-        recent: list[str] = []
-        for printed in split_sentences(block.text):
-            recent = [plain_dashes(printed), *recent[:_SENTENCES_BACK]]
-            claims: dict[str, Claim] = {}
-            for mention in mentions(recent, shapes):
-                name = mention.shape.name
-                if name not in claims and mention.shape.is_trial:
-                    claims[name] = trial_claim(printed, mention.start, block.text)
-                elif name not in claims:
-                    claims[name] = listed_as or data_claim(recent, name)
-                yield Judged(claims[name], mention, printed, block.zone)
+def described_candidates(blocks: Sequence[Block]) -> Iterator[tuple[Candidate, list[str], bool]]:
+    """Each that is not plainly cited, with its terms and whether its wording claims it."""
+    # Only blocks with a cue count, so that the result is the same however much of the rest was skipped.
+    own = [block for block in blocks if block.zone is not Zone.REFERENCES]
+    cued = list(compress(own, _scanner().match_each([block.text for block in own])))
+    if candidates := find_candidates(cued):
+        features = ArticleFeatures(candidates, cued)
+        for candidate in filterfalse(features.is_cited, candidates):
+            yield candidate, features.terms(candidate), features.is_claimed(candidate)
 
 
-def _evidence(judged: Judged) -> Evidence:
-    _, mention, sentence, zone = judged
-    cut = max(0, mention.start - _EVIDENCE_REACH)
+@cache
+def _scanner() -> Scanner:
+    return Scanner(CUES)
+
+
+def _evidence(mention: Mention) -> Evidence:
+    _, _, start, end = mention.occurrence
+    cut = max(0, start - _EVIDENCE_REACH)
     return {
-        "sentence": sentence[cut : mention.end + _EVIDENCE_REACH],
-        "start": mention.start - cut,
-        "end": mention.end - cut,
-        "zone": zone.value,
+        "sentence": mention.sentence[cut : end + _EVIDENCE_REACH],
+        "start": start - cut,
+        "end": end - cut,
+        "zone": mention.zone.value,
     }

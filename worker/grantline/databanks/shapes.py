@@ -18,6 +18,7 @@ CUES = (
     r"deposited (?:in|at|to|with|under|on)|[Aa]ccession (?:[Nn][ou]|[Cc]ode|ID|#)|[A-Z]00000000",
     r"(?:in|to|at|into|from) (?:the )?(?:NCBI |RCSB )?(?:Gen[Bb]ank|Protein Data Bank)",
     r"(?:Gene?[Bb]ank|PDB) (?:accession|reference|number|entry)|Gen[Bb]ank:|PDB (?:code|ID)s? ?[<|]",
+    r"[A-Z][A-Z]\d\d\d\d\d\d",  # In a table's row, a sequence's accession has no word beside it.
     r"following previously published|following data ?sets? w",
 )
 
@@ -33,6 +34,8 @@ _LEAD_IN = r"(?:are|is|were|was|been) (?:deposited|submitted|available) (?=.{0,2
 
 
 class Shape(NamedTuple):
+    """One way in which a databank's accessions are printed."""
+
     name: str
     # A block is searched only if it holds one of these.
     marks: tuple[str, ...]
@@ -109,6 +112,7 @@ SHAPES = (
     Shape(
         "GENBANK", ("ccession",), r"(?!PI|EC|IC)(?P<id>[A-Z]{2}\d{6})(?:\.\d+)?", context="[Aa]ccession", is_long=True
     ),
+    Shape("GENBANK", (" | ",), r"(?!PI|EC|IC)(?P<id>[A-Z]{2}\d{6})(?:\.\d+)?", is_long=True),  # in a table
     Shape("GENBANK", ("00000000",), r"(?P<id>[A-Z]{4}0{8}|[A-Z]{6}0{9})"),
     Shape(
         "PDB",
@@ -120,7 +124,9 @@ SHAPES = (
 )
 
 
-class Mention(NamedTuple):
+class Occurrence(NamedTuple):
+    """An accession, and where a sentence prints it."""
+
     shape: Shape
     accession: str
     start: int
@@ -149,7 +155,7 @@ def _long_enough_for(text: str, shapes: list[Shape]) -> list[Shape]:
     return shapes if len(short) < len(shapes) and _FIVE_DIGITS.search(text) else short
 
 
-def mentions(sentences: list[str], shapes: list[Shape]) -> list[Mention]:
+def occurrences(sentences: list[str], shapes: list[Shape]) -> list[Occurrence]:
     """Those in the first sentence, in order. The others, which come before it in its block, give context."""
     sentence = sentences[0]
     found = []
@@ -163,10 +169,10 @@ def mentions(sentences: list[str], shapes: list[Shape]) -> list[Mention]:
                 start = lead_in.start()
         for match in _accession_pattern(shape.pattern).finditer(sentence, start):
             accession = shape.prefix + match["id"].replace(" ", "")
-            found.append(Mention(shape, accession.upper() if shape.name == "PDB" else accession, *match.span()))
-    return sorted(found, key=attrgetter("start"))
+            found.append(Occurrence(shape, accession.upper() if shape.name == "PDB" else accession, *match.span()))
+    return sorted({each.start: each for each in reversed(found)}.values(), key=attrgetter("start"))
 
 
 @cache
 def _accession_pattern(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})(?![A-Za-z\d])", re.ASCII)
+    return re.compile(rf"\b(?:{pattern})(?![A-Za-z\d]|-[A-Z]\d?\b)", re.ASCII)  # not within a strain's name

@@ -5,8 +5,8 @@ from enum import IntEnum
 from grantline.databanks.patterns import Words, compiled
 
 
-class Claim(IntEnum):
-    """Of all the mentions of one accession, the highest decides."""
+class Stance(IntEnum):
+    """What a sentence's wording says of its accessions. Of all the mentions of one, the highest counts most."""
 
     NONE = 0
     LIKELY = 1  # "The data are available under…", which is also said of other people's data
@@ -78,50 +78,78 @@ _REGISTRY_WORDS = frozenset(
     "isrctn anzctr drks umin ctr university hospital medical information network in japan".split()
 )
 _MOST_OTHER_WORDS = 2
+_DEPOSITED_IN_A_BANK = Words(
+    r"(?:were|was|been|are|is|we|have)(?: \w+){0,2} (?:des?posited|submitted|uploaded|lodged|available) "
+    r"[^.]{0,80}(?:gene? ?bank|ncbi|ddbj|embl|ena|sra|nucleotide|read archive|accession)",
+    r"(?:newly|new) (?:\w+ )?(?:generated|obtained|sequenced|sequences)|(?:generated|sequenced) (?:in|for) this",
+)
+_USE = Words(r"used|analy[sz]ed|utili[sz]ed|referenced|already|original|existing|were from|third.party")
+_OTHERS = Words(r"another|earlier|previous(?:ly)?|original data|already|third.party|(?:in|on) (?:\w+ )?(?:19|20)\d\d")
+_MAKING = Words(r"generated|produced|new|raw|our")
+_LONGEST_READ = 2000  # Each accession of a long list would read the whole list again.
 
 
-def data_claim(sentences: list[str], databank: str) -> Claim:
+def data_stance(sentences: list[str], databank: str) -> Stance:
     """`sentences`: the one that holds the accession, then those before it in its block, nearest first."""
     sentence = sentences[0].lower()
     # "…were deposited in GenBank. The accession numbers are…", but not an accession in passing, between brackets.
     for text in map(str.lower, sentences):
-        if (claim := _data_claim(text)) or not _GOES_ON.occur_in(compiled(r"\([^()]*\)").sub("", text)):
+        if (stance := _data_stance(text)) or not _GOES_ON.occur_in(compiled(r"\([^()]*\)").sub("", text)):
             break
-    if claim is Claim.STATED:
-        return claim
+    if stance is Stance.STATED:
+        return stance
     if databank in ("Dryad", "figshare"):  # Authors seldom name such a DOI in their text unless it is their own.
-        return Claim.CITED if _FETCHED.occur_in(sentence) else Claim.LIKELY
+        return Stance.CITED if _FETCHED.occur_in(sentence) else Stance.LIKELY
     if databank == "dbGaP":  # Its studies are used far more often than they are deposited.
-        return Claim.NONE
+        return Stance.NONE
     stands_alone = len(sentences) == 1 and " | " not in sentence and _BANK_AND_CODES.occur_in(sentence)
-    return Claim.LIKELY if claim is Claim.NONE and (stands_alone or _ROW_OF_CODES.occur_in(sentence)) else claim
+    return Stance.LIKELY if stance is Stance.NONE and (stands_alone or _ROW_OF_CODES.occur_in(sentence)) else stance
 
 
-def _data_claim(sentence: str) -> Claim:
+def says_made_here(text: str) -> bool:
+    return _MADE_HERE.occur_in(text[:_LONGEST_READ].lower())
+
+
+def speaks_of_use(text: str) -> bool:
+    """Of data that were used or analysed, with no word of making them."""
+    text = text[:_LONGEST_READ].lower()
+    return _USE.occur_in(text) and not _MAKING.occur_in(text)
+
+
+def hints_at_others(text: str) -> bool:
+    """Whether some of the data that it lists may come from another work."""
+    return _OTHERS.occur_in(text[:_LONGEST_READ].lower())
+
+
+def says_deposited(text: str) -> bool:
+    return _DEPOSITED_IN_A_BANK.occur_in(text.lower())
+
+
+def _data_stance(sentence: str) -> Stance:
     is_fetched = _FETCHED.occur_in(sentence)
     if _DEPOSITED.occur_in(sentence):
         if _SPECIMENS.occur_in(sentence):
-            return Claim.CITED
-        return Claim.STATED if not is_fetched or _MADE_HERE.occur_in(sentence) else Claim.CITED
+            return Stance.CITED
+        return Stance.STATED if not is_fetched or _MADE_HERE.occur_in(sentence) else Stance.CITED
     if is_fetched:
-        return Claim.CITED
+        return Stance.CITED
     if _USED.occur_in(sentence):
-        return Claim.STATED if _AVAILABLE.occur_in(sentence) and _MADE_HERE.occur_in(sentence) else Claim.CITED
+        return Stance.STATED if _AVAILABLE.occur_in(sentence) and _MADE_HERE.occur_in(sentence) else Stance.CITED
     if _MADE_HERE.occur_in(sentence):
-        return Claim.STATED
-    return Claim.LIKELY if _AVAILABLE.occur_in(sentence) else Claim.NONE
+        return Stance.STATED
+    return Stance.LIKELY if _AVAILABLE.occur_in(sentence) else Stance.NONE
 
 
-def trial_claim(sentence: str, start: int, block: str) -> Claim:
+def trial_stance(sentence: str, start: int, block: str) -> Stance:
     """`start` is where the number stands in the sentence."""
     is_row, is_whole_block, sentence = " | " in block, sentence == block, sentence.lower()
     is_registered = _REGISTERED.occur_in(sentence)
     if is_registered and _THIS_TRIAL.occur_in(sentence):
-        return Claim.STATED
+        return Stance.STATED
     if is_row or _ELSEWHERE.occur_in(sentence):  # Tables list other people's trials.
-        return Claim.NONE
+        return Stance.NONE
     if is_whole_block and _is_bare(sentence):
-        return Claim.STATED
+        return Stance.STATED
     is_own = (
         is_registered
         or _THIS_TRIAL.occur_in(sentence[:start])
@@ -129,7 +157,7 @@ def trial_claim(sentence: str, start: int, block: str) -> Claim:
         or _is_bare(sentence)
         or (is_whole_block and _ENDS_A_TITLE.occur_in(sentence))
     )
-    return Claim.LIKELY if is_own else Claim.NONE
+    return Stance.LIKELY if is_own else Stance.NONE
 
 
 def _is_bare(sentence: str) -> bool:
