@@ -1,6 +1,5 @@
 """Article → grants: runs the stages in order and writes their result in the record's terms."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from grantline.article import Article
@@ -9,9 +8,10 @@ from grantline.grants.awards.gathering import Award, find_awards
 from grantline.grants.credits.finding import find_credits
 from grantline.grants.credits.gathering import CreditedFunder, gather_credits
 from grantline.grants.credits.no_funding import find_no_funding
+from grantline.grants.funders.ids.linker import Linker
+from grantline.grants.funders.ids.resolver import Resolver
 from grantline.grants.funders.mentions import MentionIndex
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.funders.resolve import Resolver
 from grantline.grants.links.linking import Link, link_funders
 from grantline.grants.model import Stages
 from grantline.grants.numbers.finding import Method, check_count, find_numbers
@@ -41,13 +41,12 @@ class Linked(NamedTuple):
     links: list[Link]
 
 
-@dataclass(frozen=True)
 class Finder:
     """The finder takes an article through the stages."""
 
-    stages: Stages
-    directory: KnowledgeBase
-    method: Method
+    def __init__(self, stages: Stages, directory: KnowledgeBase, method: Method) -> None:
+        self.stages, self.directory, self.method = stages, directory, method
+        self.linker = Linker(directory, stages.usage)
 
     def link(self, article: Article) -> Linked:
         stages = self.stages
@@ -63,7 +62,7 @@ class Finder:
         tags = list(dict.fromkeys(article.awards))
         passages, crediting, mentions, links = self.link(article)
         everyone = [mention for passage in crediting for mention in mentions.of(passage)]
-        resolver = Resolver(directory, stages.country_odds, everyone)
+        resolver = Resolver(self.linker, everyone, article.byline)
         awards = find_awards(links, tags, resolver, directory)
 
         credited = find_credits(crediting, mentions, links, stages.statement.credits)

@@ -4,17 +4,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from grantline.errors import ModelError
 from grantline.grants.awards.confidence import Calibration
 from grantline.grants.credits.confidence import CreditCalibration
+from grantline.grants.funders.ids.usage import Usage
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase, knowledge_base_with, names_only
-from grantline.grants.funders.resolve import CountryOdds
 from grantline.grants.numbers.bayes import NaiveBayes
 from grantline.grants.numbers.finding import Method
-from grantline.grants.scoring.ranker import Linear, Ranker, Trees
+from grantline.grants.scoring.ranker import Ranker
 from grantline.model.file import ModelFile, read_model_file
 
 KIND = "grants"
@@ -39,7 +37,7 @@ class Stages(NamedTuple):
     links: Ranker
     statement: StatementStages
     directory: KnowledgeBase
-    country_odds: CountryOdds
+    usage: Usage  # beside that of the linker that ships
 
 
 class GrantModel:
@@ -53,11 +51,11 @@ class GrantModel:
             bayes, funders = parts["bayes"], parts["funders"]
             self.stages = Stages(
                 NaiveBayes(bayes["features"], parts["bayes.p"], parts["bayes.q"], bayes["prior"]),
-                _ranker(parts, "numbers"),
-                _ranker(parts, "links"),
+                Ranker.from_parts(parts, "numbers"),
+                Ranker.from_parts(parts, "links"),
                 _statement_stages(parts) if "recipients" in parts else packaged_statement_stages(),
                 knowledge_base_with(names_only([Entry(*row) for row in funders["entries"]]), funders["bare_names"]),
-                funders["country_odds"],
+                Usage(**funders.get("usage", {"names": {}, "shapes": {}})),
             )
             self.calibrations = {method: Calibration(**parts["calibration"][method.value]) for method in Method}
         except (LookupError, TypeError, ValueError, AttributeError) as error:
@@ -76,7 +74,7 @@ def packaged_statement_stages() -> StatementStages:
 
 def _statement_stages(parts: dict[str, Any]) -> StatementStages:
     calibration = CreditCalibration(**parts["credits.calibration"])
-    return StatementStages(_ranker(parts, "credits"), calibration, _ranker(parts, "recipients"))
+    return StatementStages(Ranker.from_parts(parts, "credits"), calibration, Ranker.from_parts(parts, "recipients"))
 
 
 def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict[str, Any]:
@@ -85,36 +83,15 @@ def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict
         "bayes": {"features": bayes.features, "prior": bayes.prior},
         "bayes.p": bayes.p,
         "bayes.q": bayes.q,
-        **_ranker_parts(stages.numbers, "numbers"),
-        **_ranker_parts(stages.links, "links"),
-        **_ranker_parts(stages.statement.credits, "credits"),
+        **stages.numbers.parts("numbers"),
+        **stages.links.parts("links"),
+        **stages.statement.credits.parts("credits"),
         "credits.calibration": stages.statement.credit_calibration._asdict(),
-        **_ranker_parts(stages.statement.recipients, "recipients"),
+        **stages.statement.recipients.parts("recipients"),
         "funders": {
             "entries": [list(entry) for entry in directory.own_entries],
             "bare_names": directory.bare_names,
-            "country_odds": stages.country_odds,
+            "usage": stages.usage._asdict(),
         },
         "calibration": {method.value: calibration._asdict() for method, calibration in calibrations.items()},
     }
-
-
-def _linear_parts(linear: Linear) -> dict[str, Any]:
-    return {"weights": linear.weights, "bias": linear.bias}
-
-
-def _ranker_parts(ranker: Ranker, name: str) -> dict[str, Any]:
-    trees = ranker.trees
-    return {
-        name: _linear_parts(ranker.linear),
-        f"{name}.columns": trees.columns.astype(np.int16),
-        f"{name}.thresholds": trees.thresholds,
-        f"{name}.leaves": trees.leaves,
-    }
-
-
-def _ranker(parts: dict[str, Any], name: str) -> Ranker:
-    columns, thresholds, leaves = (parts[f"{name}.{table}"] for table in ("columns", "thresholds", "leaves"))
-    if not columns.shape == thresholds.shape == leaves.shape or not np.isfinite(leaves).all():
-        raise ValueError(f"the tables of the {name} trees are unsound")
-    return Ranker(Linear(**parts[name]), Trees(columns, thresholds, leaves))

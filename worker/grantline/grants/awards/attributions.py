@@ -2,12 +2,11 @@
 
 from typing import Final
 
-from grantline.article import TaggedAward, Zone
+from grantline.article import TaggedAward
+from grantline.grants.funders.ids.resolver import Resolver
 from grantline.grants.funders.mentions import Mention
-from grantline.grants.funders.registry.entry import Entry, fundref_id, name_hash, ror_id
+from grantline.grants.funders.registry.entry import Entry, fundref_id, ror_id
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.funders.resolve import Resolver
-from grantline.grants.funders.spans import NameSpan
 from grantline.grants.funders.wording import as_written, organization_in
 from grantline.grants.links.linking import Link
 from grantline.grants.numbers.formats import FormatMatch
@@ -15,7 +14,6 @@ from grantline.grants.numbers.institutes import HHS, INSTITUTES, Institute
 from grantline.grants.numbers.nih import nih_project
 from grantline.grants.numbers.number import Number
 from grantline.grants.text.spelling import letters_and_digits, tidy
-from grantline.grants.text.words import Sentence
 from grantline.records import Funder, NihParts
 
 # Below about one chance in twelve, naming no funder is more useful than naming this one.
@@ -45,16 +43,17 @@ class Attribution:
         return usual, letters_and_digits(self.number.text)
 
 
-def funder_record(written: str | None, entry: Entry | None) -> Funder | None:
+def funder_record(written: str | None, entry: Entry | None, directory: KnowledgeBase) -> Funder | None:
     if entry:
-        return Funder(as_written=written, name=entry.name, fundref=entry.fundref, ror=entry.ror, country=entry.country)
+        return directory.funder(entry, written)
     if written:
-        return Funder(as_written=written, name=" ".join(written.split()), fundref=None, ror=None, country=None)
+        name = " ".join(written.split())
+        return Funder(as_written=written, name=name, fundref=None, ror=None, country=None, parents=[])
     return None
 
 
-def written_funder(mention: Mention, entry: Entry | None) -> Funder | None:
-    funder = funder_record(as_written(mention), entry)
+def written_funder(mention: Mention, entry: Entry | None, directory: KnowledgeBase) -> Funder | None:
+    funder = funder_record(as_written(mention), entry, directory)
     if funder and not entry and (organization := organization_in(mention)) is not mention:
         funder["name"] = " ".join(organization.text.split())
     return funder
@@ -64,8 +63,8 @@ def text_attribution(link: Link, resolver: Resolver, directory: KnowledgeBase) -
     mention, number = link.mention, link.number
     if mention is None or link.log_odds < _LINK_BAR:
         return _attribution(number, None, link, directory)
-    entry = resolver.resolve(mention, number) or resolver.resolve(organization_in(mention), number)
-    return _attribution(number, written_funder(mention, entry), link, directory)
+    entry = resolver.resolve(mention.sentence, mention.span.first_word, mention.span.stop_word, number).entry
+    return _attribution(number, written_funder(mention, entry, directory), link, directory)
 
 
 def tag_attribution(number: Number, award: TaggedAward, resolver: Resolver, directory: KnowledgeBase) -> Attribution:
@@ -75,21 +74,16 @@ def tag_attribution(number: Number, award: TaggedAward, resolver: Resolver, dire
 def tagged_funder(
     award: TaggedAward, number: Number | None, resolver: Resolver, directory: KnowledgeBase
 ) -> Funder | None:
-    """The publisher's id stands, also for a funder that the directory lacks. Without an id, the name is resolved."""
+    """The publisher's id is evidence. One that is newer than the knowledge base stands as it is."""
     fundref, ror = fundref_id(award.funder_id), ror_id(award.funder_id)
     name = (
         award.funder_name
         if award.funder_name and sum(letter.isalpha() for letter in award.funder_name.replace("N/A", "")) > 1
         else None
     )
-    entry = directory.get(fundref or ror)
-    if name and not entry and (fundref or ror):
-        return Funder(as_written=name, name=name, fundref=fundref, ror=ror, country=None)
-    if name and not entry:
-        sentence = Sentence(name.partition(" (")[0] or name, Zone.FUNDING)
-        span = NameSpan(0, len(sentence.words), directory.find(name_hash(sentence.words)))
-        entry = resolver.resolve(Mention(sentence, span), number)
-    return funder_record(name, entry)
+    if name and (fundref or ror) and not directory.get(fundref or ror):
+        return Funder(as_written=name, name=name, fundref=fundref, ror=ror, country=None, parents=[])
+    return funder_record(name, resolver.resolve_name(name or "", number, fundref or ror).entry, directory)
 
 
 def _attribution(number: Number, funder: Funder | None, link: Link | None, directory: KnowledgeBase) -> Attribution:
@@ -112,11 +106,9 @@ def _attribution(number: Number, funder: Funder | None, link: Link | None, direc
         attribution.nih = number.nih
         attribution.funder = _institute_record(credited, INSTITUTES[number.nih["institute"]], directory)
     elif not own or (match.unmistakable and fundref in directory.lineage(match.fundref)):
-        attribution.funder = funder_record(credited, directory.get(match.fundref)) or funder
+        attribution.funder = funder_record(credited, directory.get(match.fundref), directory) or funder
     return attribution
 
 
 def _institute_record(credited: str | None, institute: Institute, directory: KnowledgeBase) -> Funder:
-    entry = directory.get(institute.fundref)
-    name, ror = (entry.name, entry.ror) if entry else (institute.name, None)
-    return Funder(as_written=credited, name=name, fundref=institute.fundref, ror=ror, country="US")
+    return directory.funder(directory.get(institute.fundref) or Entry(institute.name, country="US"), credited)

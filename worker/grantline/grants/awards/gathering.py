@@ -5,8 +5,8 @@ from typing import Final, NamedTuple
 
 from grantline.article import TaggedAward, Zone
 from grantline.grants.awards.attributions import Attribution, tag_attribution, text_attribution
+from grantline.grants.funders.ids.resolver import Resolver
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.funders.resolve import Resolver
 from grantline.grants.funders.sameness import may_repeat
 from grantline.grants.links.linking import Link
 from grantline.grants.numbers.finding import check_count

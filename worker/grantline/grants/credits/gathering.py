@@ -6,11 +6,10 @@ from grantline.article import TaggedAward
 from grantline.errors import Reason, Refusal
 from grantline.grants.awards.attributions import tagged_funder, written_funder
 from grantline.grants.credits.finding import CreditedMention
+from grantline.grants.funders.ids.resolver import Resolver
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.funders.resolve import Resolver
 from grantline.grants.funders.sameness import may_repeat
-from grantline.grants.funders.wording import organization_in
 from grantline.grants.numbers.tags import tagged_numbers
 from grantline.records import Funder, Recipient
 
@@ -44,8 +43,8 @@ def gather_credits(
     known = {funder["name"]: CreditedFunder(funder) for funder in numbered}
     with_a_number = set(known.values())
     for mention, log_odds in credited:
-        entry = resolver.resolve(mention, None) or resolver.resolve(organization_in(mention), None)
-        if funder := written_funder(mention, entry):
+        entry = resolver.resolve(mention.sentence, mention.span.first_word, mention.span.stop_word, None).entry
+        if funder := written_funder(mention, entry, directory):
             credit = _credit_for(funder, known, directory)
             if not credit.mentions or log_odds > credit.log_odds:
                 credit.mentions.insert(0, mention)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import exp
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 from librt.vecs import extend, vec
@@ -94,6 +94,22 @@ class Ranker:
 
     def __init__(self, linear: Linear, trees: Trees) -> None:
         self.linear, self.trees = linear, trees
+
+    @staticmethod
+    def from_parts(parts: dict[str, Any], name: str) -> "Ranker":
+        columns, thresholds, leaves = (parts[f"{name}.{table}"] for table in ("columns", "thresholds", "leaves"))
+        if not columns.shape == thresholds.shape == leaves.shape or not np.isfinite(leaves).all():
+            raise ValueError(f"the tables of the {name} trees are unsound")
+        return Ranker(Linear(**parts[name]), Trees(columns, thresholds, leaves))
+
+    def parts(self, name: str) -> dict[str, Any]:
+        """As members of a model file."""
+        return {
+            name: {"weights": self.linear.weights, "bias": self.linear.bias},
+            f"{name}.columns": self.trees.columns.astype(np.int16),
+            f"{name}.thresholds": self.trees.thresholds,
+            f"{name}.leaves": self.trees.leaves,
+        }
 
     def scores(self, choices: list[Choice]) -> list[float]:
         """The log-odds that each choice is right."""

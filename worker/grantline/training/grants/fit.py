@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar
 from grantline.evaluation.matching import match_grants
 from grantline.grants.awards.confidence import UNCALIBRATED, Calibration
 from grantline.grants.finder import Finder, grant_of
+from grantline.grants.funders.ids.usage import Usage
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts, packaged_statement_stages
 from grantline.grants.numbers.finding import Method
@@ -15,7 +16,7 @@ from grantline.training.grants.corpus.documents import Document, lot, reworded, 
 from grantline.training.grants.fitting import examples
 from grantline.training.grants.fitting.bayes import fit_bayes
 from grantline.training.grants.fitting.calibration import fit_calibration
-from grantline.training.grants.fitting.funders import fit_country_odds, fit_directory
+from grantline.training.grants.fitting.funders import fit_directory
 from grantline.training.grants.fitting.ranker import fit_ranker
 from grantline.training.grants.fitting.statement import fit_statement
 from grantline.training.grants.report.figures import figures_of
@@ -77,8 +78,7 @@ def fit_stages(documents: Sequence[Document], registry: KnowledgeBase, t: float,
         lambda: fit_ranker(list(examples.link_examples(lessons, directory)), "funders of numbers", exclusive=True),
     ]
     numbers, links = (step() for step in progress(steps, "Fitting"))
-    country_odds = fit_country_odds(examples.number_countries(lessons, directory))
-    return Stages(bayes, numbers, links, packaged_statement_stages(), directory, country_odds)
+    return Stages(bayes, numbers, links, packaged_statement_stages(), directory, Usage({}, {}))
 
 
 def _held_out_figures(documents: Sequence[Document], finder: Finder, calibration: Calibration) -> dict[str, float]:

@@ -48,7 +48,11 @@ def combined(first: Entry, second: Entry) -> Entry:
 
 def name_key(name: str) -> str:
     """The same for spellings that differ in word order, case, accents, small words or plurals."""
-    return " ".join(sorted(ordered_key(name).split()))
+    return key_of(words_of(name))
+
+
+def key_of(words: list[Word]) -> str:
+    return " ".join(sorted([word.stem for word in words if word.stem]))
 
 
 def ordered_key(name: str) -> str:

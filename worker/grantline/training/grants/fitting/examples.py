@@ -74,15 +74,6 @@ def link_examples(lessons: Sequence[Lesson], directory: KnowledgeBase) -> Iterat
                     yield from (Example(*pair, fold) for pair in zip(choices, verdicts, strict=True))
 
 
-def number_countries(lessons: Sequence[Lesson], directory: KnowledgeBase) -> Iterator[tuple[Number, str]]:
-    for _, sentences, _, _ in lessons:
-        for aligned in sentences:
-            for number, label in labelled_numbers(aligned):
-                countries = {entry.country for entry in directory.named(name_key(label.funder or ""))}
-                if len(countries) == 1 and (country := countries.pop()):
-                    yield number, country
-
-
 def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
     return [(Number(aligned.passage.sentence, span, 0.0), label) for span, label in sorted(aligned.right.items())]
 
@@ -91,7 +82,8 @@ def _link_verdict(label: Label, number: Number, mention: Mention, directory: Kno
     if label.funder is None and label.fundref is None:
         return False if mention.sentence is number.sentence else None
     entries = mention.entries or organization_in(mention).entries
-    return any(funder_is_right(label, written_funder(mention, entry), directory) for entry in entries or (None,))
+    funders = (written_funder(mention, entry, directory) for entry in entries or (None,))
+    return any(funder_is_right(label, funder, directory) for funder in funders)
 
 
 def _nearest_only(number: Number, options: Sequence[Mention], verdicts: list[bool | None]) -> list[bool | None]:

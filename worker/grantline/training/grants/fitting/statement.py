@@ -1,7 +1,6 @@
 """Fits the stages that read the rest of a funding statement: credits, their confidence, and recipients."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from grantline.grants.finder import Finder
 from grantline.grants.model import StatementStages
@@ -27,7 +26,7 @@ def fit_statement(documents: Sequence[Document], finder: Finder) -> StatementSta
     if recipients := _fit(recipient_examples(read, stages.credits), "recipients"):
         stages = stages._replace(recipients=recipients)
     if credits:
-        finder = replace(finder, stages=finder.stages._replace(statement=stages))
+        finder = Finder(finder.stages._replace(statement=stages), finder.directory, finder.method)
         stages = stages._replace(credit_calibration=fit_credit_calibration(held_out, finder))
     return stages
 

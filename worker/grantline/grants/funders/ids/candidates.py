@@ -1,0 +1,163 @@
+"""The funders that a query could mean, and what the ranker sees of each before it looks at the article.
+
+A change to the features needs a new FEATURE_VERSION in linker.py, and `make linker`.
+"""
+
+from math import log, log1p
+from typing import Final
+
+from grantline.grants.funders.ids.likeness import Likeness, Profile, weight_of
+from grantline.grants.funders.ids.query import Query, Term
+from grantline.grants.funders.ids.usage import ALL, Usage
+from grantline.grants.funders.registry.entry import Entry, identifier_of
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
+from grantline.grants.funders.registry.roots import root_of
+from grantline.grants.scoring.ranker import Features
+from grantline.grants.text.words import Word
+
+_LIKEST: Final = 8
+_LIKEST_TO_A_PART: Final = 3
+_MOST_PARTS: Final = 5
+_NAMESAKES: Final = 8
+_MOST_WORDS: Final = 40
+_DEEP: Final = 80  # enough to hold every country's Ministry of Health
+_A_COUNTRY: Final = 2
+
+
+class Candidate:
+    """A candidate is one funder, seen from one query."""
+
+    def __init__(self, query: Query, profile: Profile, usage: Usage, places: dict[str, str]) -> None:
+        self.entry, self.country = profile.entry, profile.country
+        self.identifier = identifier_of(profile.entry)
+        self.likeness = likeness = Likeness(query, profile)
+        self.missing_places = [
+            stem for stem in likeness.name.stems if stem in places and root_of(stem) in likeness.missing
+        ]
+        self.fit = likeness.fit
+        self.rarest_stem = max(likeness.name.stems, key=lambda stem: likeness.name.weights[root_of(stem)])
+        in_the_name = any(country in query.countries for country in likeness.name.countries)
+        self.stated = 1 if in_the_name else agreement(self.country, query.countries)
+        self.features = _features(query, self, usage.of_name(query.key), places)
+
+
+def agreement(country: str | None, countries: set[str]) -> int:
+    """1 if it is among them, -1 if it is not, and 0 if either is unknown."""
+    return 0 if country is None or not countries else 1 if country in countries else -1
+
+
+def retrieve(query: Query, known: KnowledgeBase, usage: Usage) -> tuple[list[Entry], list[Entry]]:
+    """The likeliest funders, and a longer list from which an article's countries may call up more."""
+    deep = known.resembling(_roots(query.core), _DEEP)
+    found = [entry for identifier in usage.of_name(query.key) if identifier != ALL and (entry := known.get(identifier))]
+    found += deep[:_LIKEST]
+    wider = [query.terms, *query.parts[:_MOST_PARTS]]
+    for terms in [each for position, each in enumerate(wider) if each != query.core and each not in wider[:position]]:
+        found += known.resembling(_roots(terms), _LIKEST_TO_A_PART)
+    for namesakes in _named_within(query.words[:_MOST_WORDS], known):
+        found += namesakes[:_NAMESAKES]
+        deep += namesakes[_NAMESAKES:]
+    return found, deep
+
+
+def of_countries(entries: list[Entry], countries: set[str]) -> list[Entry]:
+    local = [[entry for entry in entries if entry.country == country] for country in sorted(countries)]
+    return [entry for each in local for entry in each[:_A_COUNTRY]]
+
+
+def _roots(terms: list[Term]) -> list[str]:
+    return list(dict.fromkeys([term.root for term in terms]))
+
+
+def _named_within(words: list[Word], known: KnowledgeBase) -> list[tuple[Entry, ...]]:
+    """The funders of each known name among the words: the university of "Youth Fund of Fudan University"."""
+    found = []
+    for first, opening in enumerate(words):
+        total = 0
+        for stop in range(first + 1, len(words) + 1 if opening.stem else 0):
+            total += words[stop - 1].stem_hash
+            is_a_mere_word = stop == first + 1 and len(words) > 1 and opening.text.islower()
+            if words[stop - 1].stem and not is_a_mere_word and (entries := known.find(total)):
+                found.append(entries)
+    return found
+
+
+def _features(query: Query, candidate: Candidate, used: dict[str, int], places: dict[str, str]) -> Features:
+    entry, likeness, identifier, stated = candidate.entry, candidate.likeness, candidate.identifier, candidate.stated
+    name, matched, extra, beside = likeness.name, likeness.matched, likeness.extra, likeness.beside
+    positions = [position for position, term in enumerate(query.terms) if term in matched]
+    gaps = positions[-1] - positions[0] + 1 - len(positions) if positions else -1
+    opens = bool(matched) and matched[0].opens
+    leads, ends = (bool(query.core) and query.core[end] in matched for end in (0, -1))
+    acronym = len(name.stems) == 1 and any(term.is_acronym for term in matched)
+    extra_places, places_beside = (sum([term.stem in places for term in each]) for each in (extra, beside))
+    extra_acronyms = sum([term.is_acronym for term in extra + beside])
+    missing = [name.weights[root] for root in likeness.missing]
+    unstated = any(country not in query.countries for country in name.countries)
+    times, all_times = used.get(identifier, 0), used.get(ALL, 0)
+    whole, length = not missing, min(len(name.stems), 3)
+    terms = [
+        f"core:{int(likeness.of_core * 10)}|{length}",
+        f"part:{int(likeness.of_part * 10)}|{length}",
+        f"fit:{int(likeness.coverage * 5)}|{int(likeness.explained * 5)}",
+        f"whole:{whole}|{opens}|{leads}|{ends}|{min(gaps, 1)}|{likeness.in_order}",
+        f"acronym:{acronym}|{length}|{min(likeness.whole_names, 2)}|{bool(extra)}",
+        f"shared:{int(likeness.shared_weight / 4)}|{whole}",
+        f"places:{bool(extra_places)}|{bool(places_beside)}|{bool(candidate.missing_places)}",
+        f"stated:{stated}|{unstated}",
+        f"works:{int(log(entry.weight))}",
+        f"retired:{entry.retired}",
+        f"used:{min(times, 3)}|{int(4 * times / (all_times + 0.5))}|{min(all_times, 2)}",
+        f"parents:{bool(likeness.of_parents)}|{whole}",
+        f"funder:{identifier}",
+        *[f"missing:{root}" for root in likeness.missing],
+        *[f"extra:{term.root}|{whole}" for term in extra],
+        *[f"beside:{term.root}" for term in beside],
+        *[f"with:{identifier}|{term.root}" for term in query.core if term not in matched],
+    ]
+    measures = {
+        "likeness to the core": likeness.of_core,
+        "likeness to the whole": likeness.of_whole,
+        "likeness to a part": likeness.of_part,
+        "share of the name found": likeness.coverage,
+        "share of the core explained": likeness.explained,
+        "weight shared": likeness.shared_weight,
+        "rarest shared": _rarest(matched),
+        "shared in other spellings": sum([term.stem not in name.stems for term in matched]),
+        "shared in the margin": sum([not term.in_core for term in matched]),
+        "words missing": len(missing),
+        "rarest missing": max(missing) if missing else 0.0,
+        "places missing": len(candidate.missing_places),
+        "words extra": len(extra),
+        "rarest extra": _rarest(extra),
+        "places extra": extra_places,
+        "heads extra": sum([term.is_head for term in extra]),
+        "rarest beside": _rarest(beside),
+        "places beside": places_beside,
+        "acronyms unexplained": extra_acronyms,
+        "weight in other names": weight_of(likeness.of_other_names),
+        "weight in parents' names": weight_of(likeness.of_parents),
+        "whole names": likeness.whole_names,
+        "words in the name": len(name.stems),
+        "words in the core": len(query.core),
+        "is an acronym": acronym,
+        "is the main name": likeness.name_position == 0,
+        "in order": likeness.in_order,
+        "gaps": gaps,
+        "opens": opens,
+        "leads the core": leads,
+        "ends the core": ends,
+        "country stated": stated,
+        "country in the name unstated": unstated,
+        "works": log(entry.weight),
+        "retired": entry.retired,
+        "has a country": entry.country is not None,
+        "has a Crossref id": entry.fundref is not None,
+        "times so meant": log1p(times),
+        "share so meant": times / all_times if all_times else -1.0,
+    }
+    return Features(terms, [float(measure) for measure in measures.values()])
+
+
+def _rarest(terms: list[Term]) -> float:
+    return max([term.weight for term in terms]) if terms else 0.0

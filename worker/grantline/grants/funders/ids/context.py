@@ -1,0 +1,119 @@
+"""What an article says about a candidate apart from its name: countries, other funders, and the number.
+
+A change to the features needs a new FEATURE_VERSION in linker.py, and `make linker`.
+"""
+
+import re
+from math import log1p
+from typing import Final
+
+from grantline.article import Byline
+from grantline.grants.funders.ids.candidates import Candidate, agreement
+from grantline.grants.funders.ids.usage import ALL, Usage
+from grantline.grants.funders.mentions import Mention
+from grantline.grants.funders.registry.entry import Entry, identifier_of
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
+from grantline.grants.numbers.number import Number
+from grantline.grants.scoring.ranker import Features
+from grantline.grants.text.words import Sentence, word
+
+_CAPITALIZED: Final = re.compile(r"[A-Z][\w.]*[^\W_]")
+_END_OF_AN_ADDRESS: Final = 40  # characters
+_MOST_AFFILIATIONS: Final = 100
+_FULL_NAME_WORDS: Final = 2
+_NO_SHAPES: Final[list[dict[str, int]]] = [{}, {}, {}]
+
+
+class Addresses:
+    """Addresses are the authors' affiliations, and the countries that they end in."""
+
+    def __init__(self, affiliations: tuple[str, ...]) -> None:
+        self.text = " ".join(affiliations[:_MOST_AFFILIATIONS]).lower()
+        self.countries: set[str] = set()
+        for affiliation in affiliations[:_MOST_AFFILIATIONS]:
+            for token in _CAPITALIZED.findall(affiliation[-_END_OF_AN_ADDRESS:])[-3:]:
+                if country := word(token).country:
+                    self.countries.add(country)
+
+
+_NO_ADDRESSES: Final = Addresses(())
+
+
+class ArticleContext:
+    """An article's context knows the funders that it spells out, and reads its byline only when asked."""
+
+    def __init__(self, mentions: list[Mention], byline: Byline) -> None:
+        self._byline = byline
+        self._addresses: Addresses | None = None
+        self.spelt_out = [each for each in mentions if len(each.words) >= _FULL_NAME_WORDS and each.span.entries]
+
+    @property
+    def addresses(self) -> Addresses:
+        if self._addresses is None:
+            self._addresses = Addresses(self._byline.affiliations)
+        return self._addresses
+
+
+class Context:
+    """A context is all that surrounds one name. Without an article, it has only the number."""
+
+    def __init__(
+        self, sentence: Sentence, first: int, stop: int, number: Number | None, article: ArticleContext | None
+    ) -> None:
+        self.number = number
+        self.addresses = article.addresses if article else _NO_ADDRESSES
+        self.nearby = {each.country for each in sentence.words if each.country is not None} if article else set()
+        # Each of the article's other funders that its name leaves in no doubt.
+        self.others: list[Entry] = []
+        for mention in article.spelt_out if article else []:
+            entries = mention.span.entries
+            is_this = mention.sentence is sentence and mention.span.first_word < stop and first < mention.span.stop_word
+            if not is_this and all(entry.country == entries[0].country for entry in entries):
+                self.others.append(entries[0])
+        self.others_countries = {entry.country for entry in self.others if entry.country is not None}
+
+    @property
+    def countries(self) -> set[str]:
+        return self.addresses.countries | self.nearby
+
+    def features(self, candidates: list[Candidate], usage: Usage, known: KnowledgeBase) -> list[Features]:
+        shapes = usage.of_number(self.number.text) if self.number else _NO_SHAPES
+        return [self._features(candidate, candidates, shapes, known) for candidate in candidates]
+
+    def _features(
+        self, candidate: Candidate, rivals: list[Candidate], shapes: list[dict[str, int]], known: KnowledgeBase
+    ) -> Features:
+        entry, country, addresses = candidate.entry, candidate.country, self.addresses
+        authors, nearby = agreement(country, addresses.countries), agreement(country, self.nearby)
+        others = agreement(country, self.others_countries)
+        named_again = 2 if entry in self.others else int(any(known.alike(entry, other) for other in self.others))
+        absent = sum([place not in addresses.text for place in candidate.missing_places])
+        at_home = candidate.rarest_stem in addresses.text
+        formats = self.number.formats if self.number else []
+        has_format = any(known.related(entry.fundref, each.fundref) for each in formats)
+        fits = int(has_format) if has_format or not (self.number and self.number.implied) else -1
+        own = [_share(counts, identifier_of(entry)) for counts in shapes]
+        local = [_share(counts, country) for counts in shapes]
+        # Those whose names fit as well, and which are other funders.
+        equals = [each for each in rivals if each.fit >= candidate.fit and not known.alike(each.entry, entry)]
+        works = entry.weight / (entry.weight + sum([each.entry.weight for each in equals]))
+        terms = [
+            f"authors:{authors}|{min(len(addresses.countries), 3)}|{candidate.stated}",
+            f"authors-of:{authors}|{country}",
+            f"nearby:{nearby}|{others}|{candidate.stated}",
+            f"again:{named_again}",
+            f"address:{bool(candidate.missing_places)}|{bool(absent)}|{at_home}",
+            f"format:{fits}",
+            f"shape:{int(5 * max(own))}",
+            f"shape-country:{int(5 * local[0])}|{int(3 * local[1])}",
+            f"equals:{int(5 * works)}",
+        ]
+        measures: list[float] = [authors, len(addresses.countries), nearby, others, named_again, absent, at_home, fits]
+        measures += [*own, *local, log1p(shapes[0].get(ALL, 0)), len(equals), works]
+        measures.append(max([each.fit for each in rivals]) - candidate.fit)
+        return Features(terms, measures)
+
+
+def _share(counts: dict[str, int], label: str | None) -> float:
+    """-1 where there is nothing to go by."""
+    return counts.get(label, 0) / (counts[ALL] + 1) if counts and label else -1.0

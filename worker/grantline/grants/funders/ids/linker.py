@@ -1,0 +1,126 @@
+"""The learned parts that choose a funder's id, and a memory of the names that they have met."""
+
+from functools import cache
+from typing import Any, Final, NamedTuple
+
+from grantline.grants.funders.ids import DEFAULT_LINKER
+from grantline.grants.funders.ids.candidates import Candidate, of_countries, retrieve
+from grantline.grants.funders.ids.likeness import Profile
+from grantline.grants.funders.ids.query import Query, widened
+from grantline.grants.funders.ids.usage import ALL, Usage
+from grantline.grants.funders.registry.entry import Entry, identifier_of
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
+from grantline.grants.numbers.number import Number
+from grantline.grants.scoring.ranker import Ranker
+from grantline.grants.text.words import Sentence
+from grantline.model.file import read_model_file
+
+KIND: Final = "linker"
+FEATURE_VERSION: Final = 1
+_SHORTLISTS: Final = 1_000
+_PROFILES: Final = 4_000
+_MOST_CANDIDATES: Final = 10
+_MOST_WORDS: Final = 60
+# Beside a funder whose name fits wholly, one that fits less than this is no rival.
+_RIVAL_FIT: Final = 0.75
+_USUAL_SHARE: Final = 0.5
+_SETTLED_TIMES: Final = 8
+_SETTLED_SHARE: Final = 0.98
+
+
+class Learned(NamedTuple):
+    """What `make linker` learns. `places` has the country of each stem that only one country's funders use."""
+
+    ranker: Ranker
+    usage: Usage
+    places: dict[str, str]
+
+    def parts(self) -> dict[str, Any]:
+        return {**self.ranker.parts("ids"), "usage": self.usage._asdict(), "places": self.places}
+
+
+@cache
+def default_learned() -> Learned:
+    file = read_model_file(DEFAULT_LINKER)
+    file.require(KIND, FEATURE_VERSION)
+    return Learned(Ranker.from_parts(file.parts, "ids"), Usage(**file.parts["usage"]), file.parts["places"])
+
+
+class Linker:
+    """A linker joins the ranker that ships to a model's knowledge base, and to the usage that the model adds."""
+
+    def __init__(self, known: KnowledgeBase, own_usage: Usage | None = None, learned: Learned | None = None) -> None:
+        self.ranker, usage, places = learned or default_learned()
+        self.retriever = Retriever(known, usage.plus(own_usage) if own_usage else usage, places)
+
+
+class Retriever:
+    """A retriever makes the shortlist of a name, and remembers those of the names that keep coming."""
+
+    def __init__(self, known: KnowledgeBase, usage: Usage, places: dict[str, str]) -> None:
+        self.known, self.usage, self.places = known, usage, places
+        self._shortlists: dict[str, Shortlist] = {}
+        self._profiles: dict[str, Profile] = {}
+
+    def shortlist(self, sentence: Sentence, first: int, stop: int) -> "Shortlist":
+        start, end = widened(sentence, first, stop)
+        end = min(end, start + _MOST_WORDS)
+        key = f"{first - start} {stop - start} {sentence.span_text(start, end)}"
+        found = self._shortlists.get(key)
+        if found is None:
+            if len(self._shortlists) >= _SHORTLISTS:  # what is common is soon back
+                self._shortlists.clear()
+            query = Query(sentence.words[start:end], (first - start, stop - start), self.known.registry.index)
+            found = self._shortlists[key] = Shortlist(query, self)
+        return found
+
+    def issuers(self, number: Number | None) -> list[Entry]:
+        """The funders that most numbers of this shape have come from. A programme's name may say no more than that."""
+        counts = self.usage.of_number(number.text)[0] if number else {}
+        usual = [label for label, count in counts.items() if label != ALL and count > _USUAL_SHARE * (counts[ALL] + 1)]
+        return [entry for label in usual if (entry := self.known.get(label))][:1]
+
+    def profile(self, entry: Entry) -> Profile:
+        found = self._profiles.get(identifier_of(entry))
+        if found is None:
+            if len(self._profiles) >= _PROFILES:
+                self._profiles.clear()
+            found = Profile(entry, self.known.parents(entry), self.known.registry.index, self.places)
+            self._profiles[identifier_of(entry)] = found
+        return found
+
+
+class Shortlist:
+    """A shortlist has the candidates of one query."""
+
+    def __init__(self, query: Query, retriever: Retriever) -> None:
+        self.query = query
+        self._made: dict[str, Candidate] = {}
+        entries, self._deep = retrieve(query, retriever.known, retriever.usage) if query.core else ([], [])
+        used = retriever.usage.of_name(query.key)
+        made = self.candidates_of(entries, retriever)
+        made.sort(key=lambda each: (each.identifier not in used, -each.fit - each.likeness.of_part))
+        is_whole = any(each.likeness.of_whole == 1 for each in made)
+        self.least_fit = _RIVAL_FIT if is_whole else 0.0
+        rivals = [each for each in made if each.identifier in used or each.fit >= self.least_fit]
+        self.candidates = rivals[:_MOST_CANDIDATES]
+        # A name that has often been seen, and has always meant one funder, needs no look at the authors.
+        times = used.get(ALL, 0)
+        self.is_settled = times >= _SETTLED_TIMES and any(
+            used.get(each.identifier, 0) >= _SETTLED_SHARE * times and not each.likeness.beside for each in rivals
+        )
+
+    def widened_by(self, countries: set[str], entries: list[Entry], retriever: Retriever) -> list[Candidate]:
+        """With the likest funders of these countries, and with these entries."""
+        local = self.candidates_of(of_countries(self._deep, countries), retriever)
+        added = [each for each in local if each.fit >= self.least_fit] + self.candidates_of(entries, retriever)
+        return list(dict.fromkeys(self.candidates + added))
+
+    def candidates_of(self, entries: list[Entry], retriever: Retriever) -> list[Candidate]:
+        found = []
+        for identifier, entry in {identifier_of(entry): entry for entry in entries}.items():
+            if identifier not in self._made and (profile := retriever.profile(entry)).names:
+                self._made[identifier] = Candidate(self.query, profile, retriever.usage, retriever.places)
+            if identifier in self._made:
+                found.append(self._made[identifier])
+        return found

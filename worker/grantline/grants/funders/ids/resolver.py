@@ -1,0 +1,95 @@
+"""Chooses the funder that a name means in one article, or none, and says how likely it is to be right."""
+
+from typing import Final, NamedTuple
+
+from grantline.article import Byline, Zone
+from grantline.grants.funders.ids.candidates import Candidate
+from grantline.grants.funders.ids.context import ArticleContext, Context
+from grantline.grants.funders.ids.linker import Linker, Retriever
+from grantline.grants.funders.mentions import Mention
+from grantline.grants.funders.registry.entry import Entry
+from grantline.grants.numbers.number import Number
+from grantline.grants.scoring.ranker import Choice, probability
+from grantline.grants.text.words import Sentence
+
+ANSWER_BAR: Final = 0.5
+_RUNNERS_UP: Final = 3
+_RUNNER_UP_BAR: Final = 0.02
+# A publisher's id is wrong about once in twenty-five, and then there is a handful of funders that it could have been.
+_TAG_ODDS: Final = 50.0
+_UNFORESEEN: Final = 0.1  # of the chance that no candidate is right, what goes to a tagged id under another name
+_LEAST_CHANCE: Final = 0.002
+
+
+class Resolution(NamedTuple):
+    """A resolution names the funder only if it is likelier than not. `chance` is that of the best one either way."""
+
+    entry: Entry | None
+    chance: float
+    runners_up: list[tuple[Entry, float]]  # other funders, the likeliest first
+
+
+class Resolver:
+    """A resolver serves one article, whose other funders and authors' countries are evidence too."""
+
+    def __init__(self, linker: Linker, mentions: list[Mention], byline: Byline) -> None:
+        self._linker, self._article = linker, ArticleContext(mentions, byline)
+
+    def resolve(
+        self, sentence: Sentence, first: int, stop: int, number: Number | None, tagged_id: str | None = None
+    ) -> Resolution:
+        """The name is a span of the sentence's words. A publisher's `tagged_id` is evidence, and can be outweighed."""
+        retriever = self._linker.retriever
+        candidates, choices = contest(retriever, sentence, first, stop, number, self._article)
+        chances = [probability(score) for score in self._linker.ranker.scores(choices)]
+        total = max(1.0, sum(chances))
+        ranked = [(candidate.entry, chance / total) for candidate, chance in zip(candidates, chances, strict=True)]
+        pooled = self._pooled(ranked)
+        if tagged := retriever.known.get(tagged_id):
+            pooled = self._with_tag(pooled, tagged)
+        best, chance = pooled[0] if pooled else (None, 0.0)
+        is_answer = chance >= ANSWER_BAR
+        runners_up = [each for each in pooled[is_answer:] if each[1] >= _RUNNER_UP_BAR][:_RUNNERS_UP]
+        return Resolution(best if is_answer else None, chance, runners_up)
+
+    def resolve_name(self, name: str, number: Number | None = None, tagged_id: str | None = None) -> Resolution:
+        """For a name that stands alone, as in a tag."""
+        sentence = Sentence(name, Zone.FUNDING)
+        return self.resolve(sentence, 0, len(sentence.words), number, tagged_id)
+
+    def _pooled(self, ranked: list[tuple[Entry, float]]) -> list[tuple[Entry, float]]:
+        """Doubt between a funder's two ids, or between it and its parent, is not doubt about who paid."""
+        alike = self._linker.retriever.known.alike
+        left, pooled = sorted(ranked, key=_by_chance), []
+        while left and left[0][1] >= _LEAST_CHANCE:
+            best = left[0][0]
+            pooled.append((best, sum([chance for entry, chance in left if alike(entry, best)])))
+            left = [each for each in left if not alike(each[0], best)]
+        return sorted(pooled, key=_by_chance)
+
+    def _with_tag(self, pooled: list[tuple[Entry, float]], tagged: Entry) -> list[tuple[Entry, float]]:
+        """Bayes' rule, with what the name says as the prior."""
+        alike = self._linker.retriever.known.alike
+        others = [each for each in pooled if not alike(each[0], tagged)]
+        by_name = sum([chance for entry, chance in pooled if alike(entry, tagged)])
+        of_none = max(0.0, 1 - sum([chance for _, chance in pooled]))
+        odds = _TAG_ODDS * (by_name + _UNFORESEEN * of_none + _LEAST_CHANCE)
+        total = odds + 1 - by_name
+        return sorted([(tagged, odds / total), *[(entry, chance / total) for entry, chance in others]], key=_by_chance)
+
+
+def contest(
+    retriever: Retriever, sentence: Sentence, first: int, stop: int, number: Number | None, article: ArticleContext
+) -> tuple[list[Candidate], list[Choice]]:
+    """The candidates for a name, and what the ranker sees of each. Training calls this too."""
+    if first >= stop:
+        return [], []
+    shortlist = retriever.shortlist(sentence, first, stop)
+    context = Context(sentence, first, stop, number, None if shortlist.is_settled else article)
+    candidates = shortlist.widened_by(context.countries, retriever.issuers(number), retriever)
+    of_context = context.features(candidates, retriever.usage, retriever.known)
+    return candidates, [Choice(0, [each.features, of_context[position]]) for position, each in enumerate(candidates)]
+
+
+def _by_chance(ranked: tuple[Entry, float]) -> float:
+    return -ranked[1]

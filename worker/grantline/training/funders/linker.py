@@ -1,0 +1,124 @@
+"""Labelled names → the linker's file: the ranker, the usage of names and numbers, and the words that tell a country."""
+
+import random
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from grantline.grants.funders.ids.candidates import Candidate
+from grantline.grants.funders.ids.linker import Learned, Retriever
+from grantline.grants.funders.ids.resolver import contest
+from grantline.grants.funders.ids.usage import ALL, Sighting, Usage, count_usage
+from grantline.grants.funders.registry.entry import Entry, key_of
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
+from grantline.grants.funders.registry.roots import is_country
+from grantline.grants.scoring.ranker import Choice
+from grantline.training.funders.examples import NameExample
+from grantline.training.grants.fitting.ranker import FOLDS, Example, fit_ranker
+
+# A dozen funders have a third of all credits, and would be all that the ranker learns.
+_MOST_OF_ONE_NAME = 12
+_NAMED_IN_FULL = 0.9
+_LEAST_FUNDERS_OF_A_PLACE = 3
+_LEAST_SHARE_OF_A_PLACE = 0.9
+_LEAST_NUMBERS_OF_A_SHAPE = 2
+
+
+def fit_linker(examples: Sequence[NameExample], known: KnowledgeBase) -> Learned:
+    places = fit_places(known)
+    examples = [example for example in examples if not _is_mistagged(example, known)]
+    ranker = fit_ranker(list(_contests(examples, known, places)), "names of funders", exclusive=True)
+    return Learned(ranker, _usage(examples, known), places)
+
+
+def fit_places(known: KnowledgeBase) -> dict[str, str]:
+    """Mostly towns and regions, and some words of a language."""
+    countries: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for entry in known.registry.entries():
+        for stem in {stem for key in entry.keys if " " in key for stem in key.split()} if entry.country else ():
+            countries[stem][str(entry.country)] += 1
+    commonest = {stem: counts.most_common(1)[0] for stem, counts in sorted(countries.items()) if not is_country(stem)}
+    return {
+        stem: country
+        for stem, (country, count) in commonest.items()
+        if count >= max(_LEAST_FUNDERS_OF_A_PLACE, _LEAST_SHARE_OF_A_PLACE * countries[stem].total())
+    }
+
+
+def is_right(entry: Entry, fundrefs: Sequence[str], known: KnowledgeBase) -> bool:
+    return any(listed and known.alike(entry, listed) for listed in map(known.get, fundrefs))
+
+
+def _contests(examples: Sequence[NameExample], known: KnowledgeBase, places: dict[str, str]) -> Iterator[Example]:
+    """Each example sees the usage of the other folds only, as a new article will."""
+    chosen = _thinned(examples)
+    for fold in range(FOLDS):
+        retriever = Retriever(known, _usage([each for each in examples if _fold(each) != fold], known), places)
+        for position, example in enumerate(chosen):
+            if _fold(example) == fold:
+                candidates, choices = contest(retriever, *example[1:6])
+                best = _best(candidates, example.fundrefs, known)
+                for candidate, choice in zip(candidates, choices, strict=True):
+                    yield Example(Choice(position, choice.parts), candidate is best, fold)
+
+
+def _best(candidates: list[Candidate], fundrefs: Sequence[str], known: KnowledgeBase) -> Candidate | None:
+    """Of the right ones, the one that the name fits best. A listed funder's part is right only if it is named."""
+
+    def is_eligible(candidate: Candidate) -> bool:
+        above = {each for fundref in fundrefs for each in known.lineage(fundref)}
+        is_named = candidate.likeness.coverage >= _NAMED_IN_FULL or candidate.entry.fundref in above
+        return is_named and is_right(candidate.entry, fundrefs, known)
+
+    return max(
+        filter(is_eligible, candidates),
+        key=lambda each: (round(each.fit, 1), not each.entry.retired, not each.entry.folded, each.entry.weight),
+        default=None,
+    )
+
+
+def _usage(examples: Sequence[NameExample], known: KnowledgeBase) -> Usage:
+    """An article counts once for a name and once for a number, by its label before its tag."""
+    names: dict[tuple[str, str], Sighting] = {}
+    numbers: dict[tuple[str, str], Sighting] = {}
+    for example in sorted(examples, key=lambda example: example.weak):
+        key, funder = _key(example), _meant(example, known)
+        names.setdefault((example.source, key), Sighting(key, funder))
+        if example.number:
+            numbers.setdefault((example.source, example.number.text), Sighting("", funder, example.number.text))
+    usage = count_usage([*names.values(), *numbers.values()], known)
+    shapes = {shape: counts for shape, counts in usage.shapes.items() if counts[ALL] >= _LEAST_NUMBERS_OF_A_SHAPE}
+    return Usage(usage.names, shapes)
+
+
+def _meant(example: NameExample, known: KnowledgeBase) -> Entry | None:
+    """ "NIH" means the NIH, though the label has the institute that the number tells."""
+    named = [entry for entry in known.named(_key(example)) if is_right(entry, example.fundrefs, known)]
+    listed = [entry for entry in map(known.get, example.fundrefs) if entry]
+    return max(named or listed, key=lambda entry: (not entry.retired, entry.weight), default=None)
+
+
+def _is_mistagged(example: NameExample, known: KnowledgeBase) -> bool:
+    """A publisher has given one funder's full name the id of another, or an id that does not exist."""
+    if not example.weak:
+        return False
+    key, tagged = _key(example), known.get(example.fundrefs[0])
+    namesakes = known.named(key) if " " in key else ()
+    is_a_namesake = tagged and any(set(key.split()) <= set(own.split()) for own in tagged.keys)
+    is_named = is_a_namesake or any(is_right(entry, example.fundrefs, known) for entry in namesakes)
+    return tagged is None or (bool(namesakes) and not is_named)
+
+
+def _thinned(examples: Sequence[NameExample]) -> list[NameExample]:
+    alike: defaultdict[tuple[str, tuple[str, ...]], dict[str, NameExample]] = defaultdict(dict)
+    for example in random.Random(0).sample(examples, len(examples)):
+        alike[_key(example), example.fundrefs].setdefault(example.source, example)
+    return [example for _, group in sorted(alike.items()) for example in list(group.values())[:_MOST_OF_ONE_NAME]]
+
+
+def _key(example: NameExample) -> str:
+    return key_of(example.sentence.words[example.first : example.stop])
+
+
+def _fold(example: NameExample) -> int:
+    return zlib.crc32(example.source.encode()) % FOLDS
