@@ -6,7 +6,7 @@ SEED ?= 1
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .NOTPARALLEL:
-.PHONY: run test lint chaos bench fuzz model accessions-model pins edit
+.PHONY: run test lint chaos bench fuzz model registry linker accessions-model pins edit
 
 ## A broker, a worker, a server and some articles. ARTICLES=dir, ONCE=1 and BOOTSTRAP=host:port are optional.
 run: $(VENV)/.has-run $(WHEEL)
@@ -52,6 +52,19 @@ accessions-model: $(VENV)/.has-train $(WHEEL)
 	$(if $(DATA),,$(error name the data folder: make accessions-model DATA=folder))
 	$(BIN)/python -m grantline.training.accessions "$(DATA)"/grants/train-trimmed.jsonl.xz "$(DATA)"/grants/train-whole.jsonl.xz \
 		--labels worker/grantline/training/labels/train-accessions.jsonl.xz --out worker/grantline/databanks/accessions.model
+
+## Rebuilds the knowledge base of funders that ships, from DUMPS or else from the data folder (docs/funders.md).
+DUMPS ?= $(addprefix $(DATA)/funders/,registry.jsonl.xz ror-funders-v2.jsonl.xz ror-funders-v1.jsonl.xz ror-names.yaml.xz)
+registry: $(VENV)/.has-train $(WHEEL)
+	$(BIN)/grantline funders build $(DUMPS) --out worker/grantline/grants/funders/registry/default.funders
+
+## Rebuilds the linker of names to ids that ships (docs/funders.md).
+linker: $(VENV)/.has-train $(WHEEL)
+	$(if $(DATA),,$(error name the data folder: make linker DATA=folder))
+	$(BIN)/grantline funders train "$(DATA)"/grants/train-trimmed.jsonl.xz "$(DATA)"/grants/train-whole.jsonl.xz \
+		--labels worker/grantline/training/labels/train-ids.jsonl.xz \
+		--labels worker/grantline/training/labels/train-funders.jsonl.xz \
+		--names "$(DATA)/funders/train-names.jsonl.xz" --out worker/grantline/grants/funders/ids/default.linker
 
 ## Pins the newest versions that pyproject.toml allows.
 pins:

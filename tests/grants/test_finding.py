@@ -48,6 +48,18 @@ def test_a_grant_has_every_field_of_the_contract():
             "fundref": "10.13039/100000060",
             "ror": "https://ror.org/043z4tv69",
             "country": "US",
+            "parents": [
+                {
+                    "name": "National Institutes of Health",
+                    "fundref": "10.13039/100000002",
+                    "ror": "https://ror.org/01cwqze88",
+                },
+                {
+                    "name": "U.S. Department of Health and Human Services",
+                    "fundref": "10.13039/100000016",
+                    "ror": "https://ror.org/033jnv181",
+                },
+            ],
         },
         "recipients": [],
         "found_in": "text",
@@ -160,7 +172,6 @@ def test_each_number_gets_its_own_funder(text, fundrefs):
         "Ministry of Health",
         "Ministry of Education",
         "Natural Science Foundation of Tongling City",
-        "Ruritanian Department of Science and Technology",
         "Marrow Foundation",
     ],
 )

@@ -1,21 +1,23 @@
+from itertools import chain
 from pathlib import Path
 
 import click
 import orjson
 
-from grantline.cli.display.progress import notice
+from grantline.cli.display.progress import notice, progress
 from grantline.cli.options.pipeline import FILE
 from grantline.grants.funders.registry.entry import identifier_of
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.loading import load_funders
 from grantline.model.file import unpack
 from grantline.model.publish import write_atomically
+from grantline.training.extra import needs_train_extra
 from grantline.training.funders.registry import build_registry
 
 
 @click.group()
 def command() -> None:
-    """Look a funder up, or rebuild the knowledge base of funders."""
+    """Look a funder up, or rebuild the knowledge base of funders and the linker that uses it."""
 
 
 @command.command()
@@ -45,3 +47,23 @@ def build(dumps: tuple[Path, ...], out: Path, afresh: bool) -> None:
     packed = build_registry(dumps, None if afresh else default_knowledge_base())
     write_atomically(packed, out)
     notice("Wrote {funders:,} funders with {names:,} names to {out}.".format(**unpack(packed).training, out=out))
+
+
+@command.command()
+@click.argument("corpora", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--labels", multiple=True, required=True, type=FILE, help="Funders' names and `fundrefs` by article_id.")
+@click.option("--names", multiple=True, type=FILE, help="Rows of `name` and `fundref`, which have no article.")
+@click.option("--out", required=True, type=FILE, help="Where to write it. It appears whole or not at all.")
+def train(corpora: tuple[Path, ...], labels: tuple[Path, ...], names: tuple[Path, ...], out: Path) -> None:
+    """Fit the linker of names to ids that ships with the code. CORPORA are as for `grantline train`."""
+    with needs_train_extra():
+        from grantline.training.funders.examples import read_id_labels, read_names
+        from grantline.training.funders.linker import train_linker
+        from grantline.training.grants.corpus.reading import read_corpus
+
+    by_article = {article_id: row for path in labels for article_id, row in read_id_labels(path).items()}
+    alone = [example for path in names for example in read_names(path)]
+    documents = progress(chain.from_iterable(read_corpus(path, {}, notice) for path in corpora), "Reading")
+    packed = train_linker(documents, by_article, alone, [path.name for path in (*corpora, *labels, *names)])
+    write_atomically(packed, out)
+    notice(f"Wrote the linker to {out}. On held-out articles: {orjson.dumps(unpack(packed).scores).decode()}")

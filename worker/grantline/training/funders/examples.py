@@ -60,7 +60,7 @@ def read_names(path: Path) -> Iterator[NameExample]:
     """Rows of `name` and `fundref`, as publishers deposit them."""
     nowhere = ArticleContext([], ListedByline())
     for row in require_rows(path, parse_json):
-        yield _alone(row["name"], row["name"], None, nowhere, (row["fundref"],), weak=True)
+        yield standing_alone(row["name"], row["name"], None, nowhere, (row["fundref"],), weak=True)
 
 
 def examples_in(
@@ -84,13 +84,15 @@ def examples_in(
                 first, stop = chance.choice(inner)
             yield NameExample(source, passage.sentence, first, stop, number, article, label.fundrefs, False)
         else:
-            yield _alone(source, label.name, number, article, label.fundrefs, weak=False)
+            yield standing_alone(source, label.name, number, article, label.fundrefs, weak=False)
     for tag in tags:
         if tag.funder_name:
-            yield _alone(source, tag.funder_name, _number(tag), article, (str(fundref_id(tag.funder_id)),), weak=True)
+            yield standing_alone(
+                source, tag.funder_name, _number(tag), article, (str(fundref_id(tag.funder_id)),), weak=True
+            )
 
 
-def _alone(
+def standing_alone(
     source: str, name: str, number: Number | None, article: ArticleContext, fundrefs: tuple[str, ...], weak: bool
 ) -> NameExample:
     sentence = Sentence(name, Zone.FUNDING)

@@ -3,25 +3,46 @@
 import random
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from grantline.grants.funders.ids.candidates import Candidate
-from grantline.grants.funders.ids.linker import Learned, Retriever
-from grantline.grants.funders.ids.resolver import contest
+from grantline.grants.funders.ids.linker import FEATURE_VERSION, KIND, Learned, Linker, Retriever
+from grantline.grants.funders.ids.resolver import Resolver, contest
 from grantline.grants.funders.ids.usage import ALL, Sighting, Usage, count_usage
 from grantline.grants.funders.registry.entry import Entry, key_of
-from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase, default_knowledge_base
 from grantline.grants.funders.registry.roots import is_country
 from grantline.grants.scoring.ranker import Choice
-from grantline.training.funders.examples import NameExample
+from grantline.model.file import pack
+from grantline.training.funders.examples import IdLabel, NameExample, examples_in
+from grantline.training.funders.variants import variants_of
+from grantline.training.grants.corpus.documents import Document, lot
+from grantline.training.grants.fit import HELD_OUT_SHARE
 from grantline.training.grants.fitting.ranker import FOLDS, Example, fit_ranker
+from grantline.version import __version__
 
 # A dozen funders have a third of all credits, and would be all that the ranker learns.
-_MOST_OF_ONE_NAME = 12
+_MOST_OF_ONE_NAME = 6
+_CLEAR_LEAD = 0.9
 _NAMED_IN_FULL = 0.9
 _LEAST_FUNDERS_OF_A_PLACE = 3
 _LEAST_SHARE_OF_A_PLACE = 0.9
 _LEAST_NUMBERS_OF_A_SHAPE = 2
+
+
+def train_linker(
+    documents: Iterable[Document], labels: Mapping[str, Sequence[IdLabel]], names: list[NameExample], sources: list[str]
+) -> bytes:
+    """It leaves out the articles that grant models are calibrated on, so that their confidence is not flattered."""
+    known, examples, held_out = default_knowledge_base(), list(names), []
+    for document in documents:
+        if lot(document, "held out") < HELD_OUT_SHARE:
+            held_out += [each for each in examples_in(document, labels, known, varied=False) if not each.weak]
+        else:
+            examples += examples_in(document, labels, known, varied=True)
+    learned = fit_linker(examples, known)
+    training = {"grantline": __version__, "sources": sources, "examples": len(examples)}
+    return pack(KIND, FEATURE_VERSION, learned.parts(), training, _figures(held_out, Linker(known, None, learned)))
 
 
 def fit_linker(examples: Sequence[NameExample], known: KnowledgeBase) -> Learned:
@@ -49,14 +70,29 @@ def is_right(entry: Entry, fundrefs: Sequence[str], known: KnowledgeBase) -> boo
     return any(listed and known.alike(entry, listed) for listed in map(known.get, fundrefs))
 
 
+def _figures(examples: Sequence[NameExample], linker: Linker) -> dict[str, float]:
+    given = right = 0
+    for example in examples:
+        resolver = Resolver(linker, example.article.spelt_out, example.article.byline)
+        if entry := resolver.resolve(example.sentence, example.first, example.stop, example.number).entry:
+            given += 1
+            right += is_right(entry, example.fundrefs, linker.retriever.known)
+    registered = sum(bool(example.fundrefs) for example in examples)
+    precision, recall = (round(right / max(whole, 1), 4) for whole in (given, registered))
+    return {"names": len(examples), "precision": precision, "recall": recall}
+
+
 def _contests(examples: Sequence[NameExample], known: KnowledgeBase, places: dict[str, str]) -> Iterator[Example]:
     """Each example sees the usage of the other folds only, as a new article will."""
     chosen = _thinned(examples)
+    chosen += [variant for example in chosen for variant in variants_of(example, known, places)]
     for fold in range(FOLDS):
         retriever = Retriever(known, _usage([each for each in examples if _fold(each) != fold], known), places)
         for position, example in enumerate(chosen):
             if _fold(example) == fold:
-                candidates, choices = contest(retriever, *example[1:6])
+                candidates, choices = contest(
+                    retriever, example.sentence, example.first, example.stop, example.number, example.article
+                )
                 best = _best(candidates, example.fundrefs, known)
                 for candidate, choice in zip(candidates, choices, strict=True):
                     yield Example(Choice(position, choice.parts), candidate is best, fold)
@@ -99,14 +135,19 @@ def _meant(example: NameExample, known: KnowledgeBase) -> Entry | None:
 
 
 def _is_mistagged(example: NameExample, known: KnowledgeBase) -> bool:
-    """A publisher has given one funder's full name the id of another, or an id that does not exist."""
+    """A publisher has given one funder's full name the id of another, or an id that does not exist.
+
+    Publishers' systems also pick any "Ministry of Health" from the registry, so such a name's tag says nothing.
+    """
     if not example.weak:
         return False
     key, tagged = _key(example), known.get(example.fundrefs[0])
     namesakes = known.named(key) if " " in key else ()
     is_a_namesake = tagged and any(set(key.split()) <= set(own.split()) for own in tagged.keys)
     is_named = is_a_namesake or any(is_right(entry, example.fundrefs, known) for entry in namesakes)
-    return tagged is None or (bool(namesakes) and not is_named)
+    works = sorted(entry.weight for entry in namesakes)
+    is_generic = len({entry.country for entry in namesakes}) > 2 and works[-1] < _CLEAR_LEAD * sum(works)
+    return tagged is None or (bool(namesakes) and not is_named) or is_generic
 
 
 def _thinned(examples: Sequence[NameExample]) -> list[NameExample]:

@@ -1,5 +1,6 @@
 """The registries' dumps → a packed table of funders."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from grantline.version import __version__
 
 # Names that authors use and that neither registry has, as rows of a dump.
 ALIASES = Path(__file__).with_name("aliases.jsonl")
+_USES_OF_A_MERE_WORD = 250
 
 
 def build_registry(dumps: Sequence[Path], earlier: KnowledgeBase | None) -> bytes:
@@ -27,7 +29,7 @@ def build_registry(dumps: Sequence[Path], earlier: KnowledgeBase | None) -> byte
     rors, fundrefs = {entry.ror for entry in accounts}, {entry.fundref for entry in accounts}
     accounts += [entry for path in dumps if path not in lists for entry in _read_names(path) if entry.ror in rors]
     accounts += [entry for entry in _read(ALIASES) if entry.fundref in fundrefs]
-    entries = merge(_weighted(entry, earlier) for entry in accounts)
+    entries = without_mere_words(merge(_weighted(entry, earlier) for entry in accounts))
     training = {
         "grantline": __version__,
         "sources": [path.name for path in dumps],
@@ -35,6 +37,12 @@ def build_registry(dumps: Sequence[Path], earlier: KnowledgeBase | None) -> byte
         "names": sum(len(entry.keys) for entry in entries),
     }
     return pack(KIND, FEATURE_VERSION, table_parts(entries), training, {})
+
+
+def without_mere_words(entries: list[Entry]) -> list[Entry]:
+    """ "Foundation S" comes to "foundation" as a key, and a programme is also listed as "Health". Neither is a name."""
+    uses = Counter(stem for entry in entries for key in entry.keys for stem in key.split())
+    return [entry._replace(keys=[key for key in entry.keys if uses[key] < _USES_OF_A_MERE_WORD]) for entry in entries]
 
 
 def _read(path: Path) -> list[Entry]:

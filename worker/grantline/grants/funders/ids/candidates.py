@@ -15,13 +15,11 @@ from grantline.grants.funders.registry.roots import root_of
 from grantline.grants.scoring.ranker import Features
 from grantline.grants.text.words import Word
 
-_LIKEST: Final = 8
+_LIKEST: Final = 6
 _LIKEST_TO_A_PART: Final = 3
 _MOST_PARTS: Final = 5
-_NAMESAKES: Final = 8
-_MOST_WORDS: Final = 40
-_DEEP: Final = 80  # enough to hold every country's Ministry of Health
-_A_COUNTRY: Final = 2
+_NAMESAKES: Final = 5
+_LIKEST_IN_A_COUNTRY: Final = 3
 
 
 class Candidate:
@@ -46,27 +44,21 @@ def agreement(country: str | None, countries: set[str]) -> int:
     return 0 if country is None or not countries else 1 if country in countries else -1
 
 
-def retrieve(query: Query, known: KnowledgeBase, usage: Usage) -> tuple[list[Entry], list[Entry]]:
-    """The likeliest funders, and a longer list from which an article's countries may call up more."""
-    deep = known.resembling(_roots(query.core), _DEEP)
+def retrieve(query: Query, known: KnowledgeBase, usage: Usage) -> list[Entry]:
+    """What the name has meant before, the funders with a name like it or like a part, and those named within it."""
     found = [entry for identifier in usage.of_name(query.key) if identifier != ALL and (entry := known.get(identifier))]
-    found += deep[:_LIKEST]
-    wider = [query.terms, *query.parts[:_MOST_PARTS]]
-    for terms in [each for position, each in enumerate(wider) if each != query.core and each not in wider[:position]]:
-        found += known.resembling(_roots(terms), _LIKEST_TO_A_PART)
-    for namesakes in _named_within(query.words[:_MOST_WORDS], known):
+    found += known.resembling(list(query.core.weights), _LIKEST)
+    for part in [query.whole, *query.parts[:_MOST_PARTS]]:
+        if part.weights != query.core.weights:
+            found += known.resembling(list(part.weights), _LIKEST_TO_A_PART)
+    for namesakes in _named_within(query.words, known):
         found += namesakes[:_NAMESAKES]
-        deep += namesakes[_NAMESAKES:]
-    return found, deep
+    return found
 
 
-def of_countries(entries: list[Entry], countries: set[str]) -> list[Entry]:
-    local = [[entry for entry in entries if entry.country == country] for country in sorted(countries)]
-    return [entry for each in local for entry in each[:_A_COUNTRY]]
-
-
-def _roots(terms: list[Term]) -> list[str]:
-    return list(dict.fromkeys([term.root for term in terms]))
+def retrieve_in(country: str, query: Query, known: KnowledgeBase) -> list[Entry]:
+    """Among the world's Ministries of Health, that of one country may be far from the first."""
+    return known.resembling(list(query.core.weights), _LIKEST_IN_A_COUNTRY, country)
 
 
 def _named_within(words: list[Word], known: KnowledgeBase) -> list[tuple[Entry, ...]]:
@@ -88,7 +80,7 @@ def _features(query: Query, candidate: Candidate, used: dict[str, int], places: 
     positions = [position for position, term in enumerate(query.terms) if term in matched]
     gaps = positions[-1] - positions[0] + 1 - len(positions) if positions else -1
     opens = bool(matched) and matched[0].opens
-    leads, ends = (bool(query.core) and query.core[end] in matched for end in (0, -1))
+    leads, ends = (query.core.terms[end] in matched for end in (0, -1))
     acronym = len(name.stems) == 1 and any(term.is_acronym for term in matched)
     extra_places, places_beside = (sum([term.stem in places for term in each]) for each in (extra, beside))
     extra_acronyms = sum([term.is_acronym for term in extra + beside])
@@ -113,7 +105,7 @@ def _features(query: Query, candidate: Candidate, used: dict[str, int], places: 
         *[f"missing:{root}" for root in likeness.missing],
         *[f"extra:{term.root}|{whole}" for term in extra],
         *[f"beside:{term.root}" for term in beside],
-        *[f"with:{identifier}|{term.root}" for term in query.core if term not in matched],
+        *[f"with:{identifier}|{term.root}" for term in query.core.terms if term not in matched],
     ]
     measures = {
         "likeness to the core": likeness.of_core,
@@ -139,7 +131,7 @@ def _features(query: Query, candidate: Candidate, used: dict[str, int], places: 
         "weight in parents' names": weight_of(likeness.of_parents),
         "whole names": likeness.whole_names,
         "words in the name": len(name.stems),
-        "words in the core": len(query.core),
+        "words in the core": len(query.core.terms),
         "is an acronym": acronym,
         "is the main name": likeness.name_position == 0,
         "in order": likeness.in_order,

@@ -9,6 +9,7 @@ from typing import Final
 
 from grantline.article import Byline
 from grantline.grants.funders.ids.candidates import Candidate, agreement
+from grantline.grants.funders.ids.query import Query
 from grantline.grants.funders.ids.usage import ALL, Usage
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.entry import Entry, identifier_of
@@ -20,6 +21,8 @@ from grantline.grants.text.words import Sentence, word
 _CAPITALIZED: Final = re.compile(r"[A-Z][\w.]*[^\W_]")
 _END_OF_AN_ADDRESS: Final = 40  # characters
 _MOST_AFFILIATIONS: Final = 100
+_MOST_OTHER_FUNDERS: Final = 40  # which keeps the cost of a long list of grants linear
+_MOST_COUNTRIES: Final = 4
 _FULL_NAME_WORDS: Final = 2
 _NO_SHAPES: Final[list[dict[str, int]]] = [{}, {}, {}]
 
@@ -29,11 +32,12 @@ class Addresses:
 
     def __init__(self, affiliations: tuple[str, ...]) -> None:
         self.text = " ".join(affiliations[:_MOST_AFFILIATIONS]).lower()
-        self.countries: set[str] = set()
+        self.in_order: list[str] = []
         for affiliation in affiliations[:_MOST_AFFILIATIONS]:
             for token in _CAPITALIZED.findall(affiliation[-_END_OF_AN_ADDRESS:])[-3:]:
-                if country := word(token).country:
-                    self.countries.add(country)
+                if (country := word(token).country) and country not in self.in_order:
+                    self.in_order.append(country)
+        self.countries = set(self.in_order)
 
 
 _NO_ADDRESSES: Final = Addresses(())
@@ -43,14 +47,15 @@ class ArticleContext:
     """An article's context knows the funders that it spells out, and reads its byline only when asked."""
 
     def __init__(self, mentions: list[Mention], byline: Byline) -> None:
-        self._byline = byline
+        self.byline = byline
         self._addresses: Addresses | None = None
-        self.spelt_out = [each for each in mentions if len(each.words) >= _FULL_NAME_WORDS and each.span.entries]
+        known = [each for each in mentions if len(each.words) >= _FULL_NAME_WORDS and each.span.entries]
+        self.spelt_out = known[:_MOST_OTHER_FUNDERS]
 
     @property
     def addresses(self) -> Addresses:
         if self._addresses is None:
-            self._addresses = Addresses(self._byline.affiliations)
+            self._addresses = Addresses(self.byline.affiliations)
         return self._addresses
 
 
@@ -72,9 +77,9 @@ class Context:
                 self.others.append(entries[0])
         self.others_countries = {entry.country for entry in self.others if entry.country is not None}
 
-    @property
-    def countries(self) -> set[str]:
-        return self.addresses.countries | self.nearby
+    def countries(self, query: Query) -> list[str]:
+        """Those whose funders are worth a search of their own: the name's, or else the first of the article's."""
+        return sorted(query.countries) or [*self.addresses.in_order, *sorted(self.nearby)][:_MOST_COUNTRIES]
 
     def features(self, candidates: list[Candidate], usage: Usage, known: KnowledgeBase) -> list[Features]:
         shapes = usage.of_number(self.number.text) if self.number else _NO_SHAPES

@@ -2,11 +2,12 @@
 
 from typing import Final
 
-from grantline.grants.funders.ids.query import Query, Term
+from grantline.grants.funders.ids.query import Part, Query, Term
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.registry.index import NameIndex
 from grantline.grants.funders.registry.roots import is_country, root_of
 
+_WHOLE_BONUS: Final = 0.5
 _ORDER_BONUS: Final = 0.01  # only to part names of the same words
 
 
@@ -39,19 +40,22 @@ class Likeness:
     """A likeness compares a query with that name of a funder which fits it best."""
 
     def __init__(self, query: Query, profile: Profile) -> None:
-        merits = [_merit(name, query) for name in profile.names]
-        self.name_position = merits.index(max(merits))
+        self.name_position, self.whole_names = 0, 0  # "Deutsche Forschungsgemeinschaft (DFG)" has two whole names
+        best = 0.0
+        for position, each in enumerate(profile.names):
+            if roots := _shared(each, query):
+                self.whole_names += len(roots) == len(each.weights)
+                if (merit := _merit(each, roots, query)) > best:
+                    self.name_position, best = position, merit
         self.name = name = profile.names[self.name_position]
-        self.matched = matched = _matched(name, query.terms)
-        self.of_core, self.of_whole = _dice(name, query.core), _dice(name, query.terms)
-        self.of_part = max([_dice(name, part) for part in query.parts])
-        shared = {term.root for term in matched}
+        shared = _shared(name, query)
+        self.matched = [term for term in query.terms if term.root in shared]
+        self.of_core, self.of_whole = _dice(name, shared, query.core), _dice(name, shared, query.whole)
+        self.of_part = max([_dice(name, shared, part) for part in query.parts])
         self.missing = [root for root in name.weights if root not in shared]
-        self.shared_weight = sum([weight for root, weight in name.weights.items() if root in shared])
+        self.shared_weight = sum([name.weights[root] for root in shared])
         self.coverage = self.shared_weight / name.weight
-        self.in_order = _is_in_order(name, matched)
-        # "Deutsche Forschungsgemeinschaft (DFG)" has two of the funder's names.
-        self.whole_names = sum([_is_within(each, query.terms) for each in profile.names])
+        self.in_order = _is_in_order(shared, query)
 
         others = [term for term in query.terms if term.root not in shared]
         self.of_other_names = [term for term in others if term.root in profile.roots or term.stem in profile.initials]
@@ -59,7 +63,7 @@ class Likeness:
         self.of_parents = [term for term in others if term.root in profile.parents_roots]
         self.extra = [term for term in others if term.in_core and term not in self.of_parents]
         self.beside = [term for term in others if not term.in_core and term not in self.of_parents]
-        self.explained = 1 - weight_of(self.extra) / max(weight_of(query.core), 1.0)
+        self.explained = 1 - weight_of(self.extra) / weight_of(query.core.terms)
 
     @property
     def fit(self) -> float:
@@ -71,33 +75,28 @@ def weight_of(terms: list[Term]) -> float:
     return sum([term.weight for term in terms])
 
 
-def _merit(name: Name, query: Query) -> float:
-    matched = _matched(name, query.terms)
-    if not matched:
-        return 0.0
-    closest = max([_dice(name, part) for part in query.parts])
-    merit = _dice(name, query.core) + _dice(name, query.terms) + closest + _is_within(name, matched)
-    agrees = all(country in query.countries for country in name.countries)
-    return merit + _ORDER_BONUS * (_is_in_order(name, matched) + agrees)
-
-
-def _matched(name: Name, terms: list[Term]) -> list[Term]:
-    """A name of one word is mostly an acronym, which has no endings to ignore."""
+def _shared(name: Name, query: Query) -> list[str]:
+    """The name's roots that the query has. A name of one word is mostly an acronym, which has no ending to ignore."""
     if len(name.stems) == 1:
-        return [term for term in terms if term.stem == name.stems[0]]
-    return [term for term in terms if term.root in name.weights]
+        return list(name.weights) if name.stems[0] in query.stems else []
+    return [root for root in name.weights if root in query.whole.weights]
 
 
-def _is_within(name: Name, terms: list[Term]) -> bool:
-    return len({term.root for term in _matched(name, terms)}) == len(name.weights)
+def _merit(name: Name, shared: list[str], query: Query) -> float:
+    merit = _dice(name, shared, query.core) + _dice(name, shared, query.whole)
+    merit += max([_dice(name, shared, part) for part in query.parts])
+    if len(shared) < len(name.weights):
+        return merit
+    agrees = all(country in query.countries for country in name.countries)
+    return merit + _WHOLE_BONUS + _ORDER_BONUS * (_is_in_order(shared, query) + agrees)
 
 
-def _dice(name: Name, terms: list[Term]) -> float:
-    shared = {term.root: term.weight for term in _matched(name, terms)}
-    every = {term.root: term.weight for term in terms}
-    return 2 * sum(shared.values()) / (name.weight + sum(every.values())) if shared else 0.0
+def _dice(name: Name, shared: list[str], part: Part) -> float:
+    weight = 0.0
+    for root in shared:
+        weight += part.weights.get(root, 0.0)
+    return 2 * weight / (name.weight + part.weight)
 
 
-def _is_in_order(name: Name, matched: list[Term]) -> bool:
-    ours = list(dict.fromkeys([term.root for term in matched]))
-    return ours == [root for root in name.weights if root in ours]
+def _is_in_order(shared: list[str], query: Query) -> bool:
+    return shared == [root for root in query.whole.weights if root in shared]

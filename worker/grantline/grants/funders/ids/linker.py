@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any, Final, NamedTuple
 
 from grantline.grants.funders.ids import DEFAULT_LINKER
-from grantline.grants.funders.ids.candidates import Candidate, of_countries, retrieve
+from grantline.grants.funders.ids.candidates import Candidate, retrieve, retrieve_in
 from grantline.grants.funders.ids.likeness import Profile
 from grantline.grants.funders.ids.query import Query, widened
 from grantline.grants.funders.ids.usage import ALL, Usage
@@ -20,9 +20,11 @@ FEATURE_VERSION: Final = 1
 _SHORTLISTS: Final = 1_000
 _PROFILES: Final = 4_000
 _MOST_CANDIDATES: Final = 10
-_MOST_WORDS: Final = 60
+_MOST_WORDS: Final = 50  # more than any registered name has
 # Beside a funder whose name fits wholly, one that fits less than this is no rival.
 _RIVAL_FIT: Final = 0.75
+_LOCAL_FIT: Final = 0.25
+_WHOLE: Final = 0.999
 _USUAL_SHARE: Final = 0.5
 _SETTLED_TIMES: Final = 8
 _SETTLED_SHARE: Final = 0.98
@@ -91,32 +93,38 @@ class Retriever:
 
 
 class Shortlist:
-    """A shortlist has the candidates of one query."""
+    """A shortlist has the candidates of one query. It holds no retriever, so that it is freed once forgotten."""
 
     def __init__(self, query: Query, retriever: Retriever) -> None:
         self.query = query
         self._made: dict[str, Candidate] = {}
-        entries, self._deep = retrieve(query, retriever.known, retriever.usage) if query.core else ([], [])
+        self._local: dict[str, list[Candidate]] = {}
         used = retriever.usage.of_name(query.key)
-        made = self.candidates_of(entries, retriever)
+        entries = retrieve(query, retriever.known, retriever.usage) if query.core.terms else []
+        made = self._candidates_of(entries, retriever)
         made.sort(key=lambda each: (each.identifier not in used, -each.fit - each.likeness.of_part))
-        is_whole = any(each.likeness.of_whole == 1 for each in made)
-        self.least_fit = _RIVAL_FIT if is_whole else 0.0
-        rivals = [each for each in made if each.identifier in used or each.fit >= self.least_fit]
-        self.candidates = rivals[:_MOST_CANDIDATES]
-        # A name that has often been seen, and has always meant one funder, needs no look at the authors.
+        whole = [each for each in made if each.likeness.of_whole > _WHOLE and each.stated >= 0]
+        self._countries_of_whole = {each.country for each in whole}
+        rivals = [each for each in made if each.identifier in used or not whole or each.fit >= _RIVAL_FIT]
+        self._candidates = rivals[:_MOST_CANDIDATES]
+        # A name that has often been seen, and has always meant one funder, needs no look at the article.
         times = used.get(ALL, 0)
         self.is_settled = times >= _SETTLED_TIMES and any(
             used.get(each.identifier, 0) >= _SETTLED_SHARE * times and not each.likeness.beside for each in rivals
         )
 
-    def widened_by(self, countries: set[str], entries: list[Entry], retriever: Retriever) -> list[Candidate]:
-        """With the likest funders of these countries, and with these entries."""
-        local = self.candidates_of(of_countries(self._deep, countries), retriever)
-        added = [each for each in local if each.fit >= self.least_fit] + self.candidates_of(entries, retriever)
-        return list(dict.fromkeys(self.candidates + added))
+    def candidates(self, countries: list[str], issuers: list[Entry], retriever: Retriever) -> list[Candidate]:
+        """With the likest funders of these countries, and with those that issue numbers like the one at hand."""
+        found = self._candidates + self._candidates_of(issuers, retriever)
+        for country in [] if self.is_settled else countries:
+            if country not in self._local:
+                local = self._candidates_of(retrieve_in(country, self.query, retriever.known), retriever)
+                least_fit = _RIVAL_FIT if country in self._countries_of_whole else _LOCAL_FIT
+                self._local[country] = [each for each in local if each.fit >= least_fit]
+            found += self._local[country]
+        return list(dict.fromkeys(found))
 
-    def candidates_of(self, entries: list[Entry], retriever: Retriever) -> list[Candidate]:
+    def _candidates_of(self, entries: list[Entry], retriever: Retriever) -> list[Candidate]:
         found = []
         for identifier, entry in {identifier_of(entry): entry for entry in entries}.items():
             if identifier not in self._made and (profile := retriever.profile(entry)).names:

@@ -4,6 +4,7 @@ In "the Guangxi Department of Science (GDS), China", the mention may be "Departm
 query's core, and "Guangxi", "GDS" and "China" are its margin.
 """
 
+import re
 from typing import Final
 
 from mypy_extensions import mypyc_attr
@@ -12,11 +13,12 @@ from grantline.grants.funders.registry.entry import key_of
 from grantline.grants.funders.registry.index import NameIndex
 from grantline.grants.funders.registry.roots import root_of
 from grantline.grants.text.lexicon import CONNECTIVES, Role
-from grantline.grants.text.words import Sentence, Span, Word
+from grantline.grants.text.words import Sentence, Span, Word, words_of
 
 _LEFT_WORDS: Final = 4
 _RIGHT_WORDS: Final = 16
 _ADDRESS_WORDS: Final = 7
+_SEAM: Final = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{3})|(?<=[A-Za-z]{3})(?=\d)")
 _JOINERS: Final = frozenset({"-", "/", "'", "s"})
 _ENDS_A_MARGIN: Final = frozenset({"and", "&", "to", "0"})
 _IN_AN_ADDRESS: Final = CONNECTIVES | {",", "(", ")", "'", "."}
@@ -40,24 +42,37 @@ class Term:
         self.opens = opens  # a name within the name could start here
 
 
+class Part:
+    """A part is some of a query's terms, which a name may be compared with."""
+
+    def __init__(self, terms: list[Term]) -> None:
+        self.terms = terms
+        self.weights = {term.root: term.weight for term in terms}
+        self.weight = sum(self.weights.values())
+
+
 class Query:
     """A query holds the terms and the countries of a name and its margin."""
 
     def __init__(self, words: list[Word], core: Span, index: NameIndex) -> None:
         first, stop = core
-        self.words = words
+        self.words: list[Word] = []
         self.key = key_of(words[first:stop])
         self.countries = {word.country for word in words if word.country is not None}
         self.terms: list[Term] = []
         part, opens = 0, True
         for position, word in enumerate(words):
-            if word.stem and not word.country:
-                self.terms.append(Term(word, index, first <= position < stop, part, opens or position == first))
-                opens = False
+            for piece in _pieces(word, index):
+                self.words.append(piece)
+                if piece.stem and not piece.country:
+                    self.terms.append(Term(piece, index, first <= position < stop, part, opens or position == first))
+                    opens = False
             part += word.folded in _PARTS_A_NAME
             opens = opens or word.folded in _BEFORE_AN_OWNER
-        self.core = [term for term in self.terms if term.in_core]
-        self.parts = [terms for each in range(part + 1) if (terms := [t for t in self.terms if t.part == each])]
+        self.stems = {term.stem for term in self.terms}
+        self.whole, self.core = Part(self.terms), Part([term for term in self.terms if term.in_core])
+        parts = [[term for term in self.terms if term.part == each] for each in range(part + 1)]
+        self.parts = [Part(terms) for terms in parts if terms]
 
 
 def widened(sentence: Sentence, first: int, stop: int) -> Span:
@@ -72,6 +87,14 @@ def widened(sentence: Sentence, first: int, stop: int) -> Span:
         if inside > end + 1 and sentence.term(inside) in (")", ",", ";"):
             end = _end_of_phrase(words, inside + 1, limit) if sentence.term(inside) == ")" else inside
     return start, _end_of_address(words, end)
+
+
+def _pieces(word: Word, index: NameIndex) -> list[Word]:
+    """An unknown word may be two that were run together: "KULeuven", "OTKA115854"."""
+    if not word.stem or index.has(word.stem):
+        return [word]
+    pieces = words_of(_SEAM.sub(" ", word.text))
+    return pieces if all(piece.folded == "0" or index.has(piece.stem) for piece in pieces[:2]) else [word]
 
 
 def _qualifies(word: Word) -> bool:

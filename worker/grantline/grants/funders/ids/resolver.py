@@ -82,11 +82,11 @@ def contest(
     retriever: Retriever, sentence: Sentence, first: int, stop: int, number: Number | None, article: ArticleContext
 ) -> tuple[list[Candidate], list[Choice]]:
     """The candidates for a name, and what the ranker sees of each. Training calls this too."""
-    if first >= stop:
+    shortlist = retriever.shortlist(sentence, first, stop) if first < stop else None
+    if shortlist is None or not shortlist.query.core.terms:
         return [], []
-    shortlist = retriever.shortlist(sentence, first, stop)
     context = Context(sentence, first, stop, number, None if shortlist.is_settled else article)
-    candidates = shortlist.widened_by(context.countries, retriever.issuers(number), retriever)
+    candidates = shortlist.candidates(context.countries(shortlist.query), retriever.issuers(number), retriever)
     of_context = context.features(candidates, retriever.usage, retriever.known)
     return candidates, [Choice(0, [each.features, of_context[position]]) for position, each in enumerate(candidates)]
 

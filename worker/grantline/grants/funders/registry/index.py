@@ -11,6 +11,7 @@ from rapidfuzz.process import extractOne
 
 from grantline.grants.funders.registry.roots import COUNTRY_MARK, root_of
 from grantline.grants.scoring.inverted_index import InvertedIndex
+from grantline.grants.scoring.memo import Memo
 
 _SHORTEST_MISSPELLING: Final = 6
 _LAST_LETTER: Final = "\U0010ffff"
@@ -34,11 +35,16 @@ class NameIndex:
         for country in self._stems_from(COUNTRY_MARK):
             self._weights[self._roots[country]] = 0.0
         self._names = InvertedIndex(name_roots, starts, rows, self._weights)
+        self._rankings: Memo[list[tuple[float, int]]] = Memo(self._ranking, 32)  # each is asked for again by country
 
     def weight(self, root: str) -> float:
         """Its inverse frequency among the names."""
         position = self._roots.get(root)
         return _UNKNOWN_WEIGHT if position is None else self._weights[position]
+
+    def has(self, stem: str) -> bool:
+        position = bisect_left(self._stems, stem)
+        return self._stems[position : position + 1] == [stem]
 
     def respelt(self, stem: str) -> str:
         """The known stem that one slip of the keyboard explains, or else the stem itself."""
@@ -47,18 +53,21 @@ class NameIndex:
         found = extractOne(stem, self._stems_from(stem[:2]), scorer=OSA.distance, score_cutoff=1)
         return found[0] if found else stem
 
-    def resembling(self, roots: list[str]) -> dict[int, float]:
-        """The likeness of each row that has a name with some of these roots, none of which is a country."""
-        known = [self._roots[root] for root in roots if root in self._roots]
-        rarest_first = sorted(known, key=lambda root: -self._weights[root])
-        found = self._names.resembling(rarest_first, sum([self.weight(root) for root in roots]))
-        found.pop(-1, None)  # bare names
-        return found
+    def resembling(self, roots: list[str]) -> list[tuple[float, int]]:
+        """Each row that has a name with some of these roots, after its likeness negated. The likest comes first."""
+        return self._rankings.get(" ".join(roots))
 
     def rows_with(self, beginnings: list[str]) -> list[int]:
         """The rows whose names have, for each beginning, a stem that starts with it. In the table's order."""
         rows = [self._rows_from(beginning) for beginning in beginnings]
         return sorted(rows[0].intersection(*rows) - {-1}) if rows else []
+
+    def _ranking(self, joined_roots: str) -> list[tuple[float, int]]:
+        roots = joined_roots.split()
+        known = [self._roots[root] for root in roots if root in self._roots]
+        rarest_first = sorted(known, key=lambda root: -self._weights[root])
+        found = self._names.resembling(rarest_first, sum([self.weight(root) for root in roots]))
+        return sorted([(-likeness, row) for row, likeness in found.items() if row >= 0])
 
     def _rows_from(self, beginning: str) -> set[int]:
         first, stop = self._stem_range(beginning)

@@ -68,12 +68,14 @@ class KnowledgeBase:
     def is_in_a_name(self, word: Word) -> bool:
         return word.stem_hash in self.registry.known_stems or word.stem_hash in self._own.known_stems
 
-    def resembling(self, roots: list[str], limit: int) -> list[Entry]:
+    def resembling(self, roots: list[str], limit: int, country: str | None = None) -> list[Entry]:
         """The funders with a name most like one of these roots, the likest first and then the most credited."""
         found: list[tuple[float, Entry]] = []
         for table in (self._own, self.registry):
-            rows = sorted([(-likeness, row) for row, likeness in table.index.resembling(roots).items()])
-            found += [(order, table.entry(row)) for order, row in rows[:limit] if self._stands(table, row)]
+            ranked = table.index.resembling(roots)
+            if country is not None:
+                ranked = [each for each in ranked if table.countries[each[1]] == country]
+            found += [(order, table.entry(row)) for order, row in ranked[:limit] if self._stands(table, row)]
         return [entry for _, entry in sorted(found, key=lambda each: each[0])[:limit]]
 
     def search(self, text: str, limit: int = 10) -> list[Entry]:
@@ -128,9 +130,7 @@ class KnowledgeBase:
         """One funder under two ids, or a funder and a body that it is part of."""
         if one is other or (one.ror is not None and one.ror == other.ror):
             return True
-        if one.name == other.name and one.country == other.country and (one.country or one.fundref == other.fundref):
-            return True
-        return self._leads_to(one, other) or self._leads_to(other, one)
+        return self._are_duplicates(one, other) or self._leads_to(one, other) or self._leads_to(other, one)
 
     def funder(self, entry: Entry, as_written: str | None) -> Funder:
         """As a record has it."""
@@ -155,6 +155,14 @@ class KnowledgeBase:
             elif not known and added.name:
                 own[identifier] = added
         return KnowledgeBase(self.registry, list(own.values()), sorted({*self.bare_names, *bare_names}))
+
+    def _are_duplicates(self, one: Entry, other: Entry) -> bool:
+        """Where the country of either is unknown, only a name that no third funder has is proof."""
+        if one.name != other.name:
+            return False
+        if one.country and other.country:
+            return one.country == other.country
+        return len(self.named(ordered_key(one.name))) <= 2
 
     def _leads_to(self, entry: Entry, other: Entry) -> bool:
         if entry.successor and self.get(entry.successor) is other:

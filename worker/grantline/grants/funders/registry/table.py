@@ -32,6 +32,7 @@ def table_parts(entries: Iterable[Entry], bare_names: Iterable[str] = ()) -> dic
     return {
         "rows": np.frombuffer(lines, np.uint8),
         "ids": np.array(ids, np.int64).reshape(-1, 3).T.copy(),
+        "countries": [entry.country for entry in rows],
         "stems": stems,
         "name_rows": np.array([row for row, _ in names], np.int32),
         "name_lengths": np.array([len(name) for _, name in names], np.int32),
@@ -52,6 +53,7 @@ class Table:
 
     def __init__(self, parts: Mapping[str, Any]) -> None:
         self.stems: list[str] = parts["stems"]
+        self.countries: list[str | None] = parts["countries"]
         self._lines: bytes = parts["rows"].tobytes()
         self._line_starts = _starts(np.diff(np.flatnonzero(parts["rows"] == ord("\n")), prepend=-1))
         self._ids: NDArray[np.int64] = parts["ids"]
