@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import sys
 import time
 from collections import Counter
@@ -16,7 +17,7 @@ from grantline.ledger.store import tables
 from grantline.ledger.store.database import Database
 from grantline.local.cluster import local_cluster
 from grantline.local.processes import spawn
-from grantline.local.replica import Server
+from grantline.local.replica import Replica, Server
 from grantline.local.web import http_get
 from tests.chaos.ledger import checks
 from tests.chaos.ledger.load import Load
@@ -42,7 +43,8 @@ def main(seed, events, verdicts, strikes, bootstrap):
         os.environ.update({name: str(value) for name, value in deployment.env.items()})
         database = Database(url := postgres.new_database())
         token = accounts.issue_token(database, accounts.add_account(database, "soak", accounts.Role.ADMIN).name)
-        worker = stack.enter_context(deployment.worker())
+        worker = Replica([], folder / "worker.log")
+        stack.callback(worker.stop)
         servers = [Server([f"--database={url}"], folder / f"server-{number}.log") for number in range(2)]
         stack.callback(lambda: [server.stop() for server in servers])
         load = Load(deployment, [server.url for server in servers], token, seed, events)
@@ -63,7 +65,7 @@ def main(seed, events, verdicts, strikes, bootstrap):
 
         topics = deployment.topics
         sent = sum(1 for _ in checks.messages(deployment, topics.input))
-        wait_for(lambda: worker.metric("articles_total") >= sent, "the worker", _PATIENCE_SECONDS)
+        wait_for(lambda: _processed(worker) >= sent, "the worker", _PATIENCE_SECONDS)
         published = sum(1 for _ in checks.messages(deployment, topics.output, topics.triage, topics.dead_letters))
         _wait_until_still(database, published, sum(1 for _ in checks.messages(deployment, topics.feedback)))
         answers = checks.answers_in(database)
@@ -111,6 +113,10 @@ def _strike(servers, postgres, chance):
         if server.process.poll() is not None:
             server.process = spawn(server.process.args, server.log)
     return fault
+
+
+def _processed(worker):
+    return sum(map(float, re.findall(r"(?m)^grantline_articles_total\S+ (.+)", http_get(worker.port, "/metrics")[1])))
 
 
 def _wait_until_still(database, outcomes, verdicts):
