@@ -62,13 +62,25 @@ def test_a_verdict_confirms_strikes_corrects_and_adds():
         ({"ror": funder(NIGMS)["ror"]}, funder(NIGMS)["name"], NIGMS),
         ({"funder": funder(NIGMS)["name"]}, funder(NIGMS)["name"], NIGMS),
         ({"funder": "Ministry of Health"}, "Ministry of Health", None),
-        ({"funder": "New Fund", "fundref": "10.13039/501199999999"}, "New Fund", "10.13039/501199999999"),
+        ({"funder": "New Fund", "fundref": "10.13039/999999999"}, "New Fund", "10.13039/999999999"),
     ],
 )
 def test_the_funder_is_the_one_that_the_person_means(given, name, fundref):
     published = record(grant(funder=funder(NSF, "the NSF")))
     found = applied(published, verdict(published, {"number": "AB-1234", **given})).record["grants"][0]["funder"]
     assert (found["name"], found["fundref"]) == (name, fundref)
+
+
+def test_the_grants_of_an_answer_serve_as_a_verdict_that_confirms_them():
+    holder = {"as_written": "A.O.", "surname": "Okafor", "given_names": "Ada", "orcid": None}
+    published = record(grant(co_funders=[funder(NIH, "NIH")], programme="Seed", recipients=[holder], confidence=1.0))
+    assert applied(published, verdict(published, *published["grants"])).record["grants"] == published["grants"]
+
+
+@pytest.mark.parametrize(("fundref", "canonical"), [(NIH, "R01 GM918273"), (WELLCOME, "5R01GM918273-02")])
+def test_only_the_nihs_numbers_are_spelt_its_way(fundref, canonical):
+    checked = applied(record(), verdict(record(), label("5R01GM918273-02", fundref)))
+    assert checked.record["grants"][0]["canonical"] == canonical
 
 
 def test_a_funder_that_cannot_be_told_is_not_deposited():
