@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tests.bench import extract
+from tests.bench import extract, formats
 from tests.bench.deployment import Deployment, deployed
 from tests.bench.figures import COST_HEADINGS, Cost, Target, quotient, table
 from tests.bench.rivals import rivals
@@ -54,6 +54,17 @@ def _extract(run: Run) -> Findings:
     headings = (f"{ours.articles:,} XML articles", *COST_HEADINGS)
     yield table(headings, [(name, *cost.cells()) for name, cost in costs.items()])
     yield Target("`extract`, CPU an article", ours.ratio, "× yardstick", at_most=1.5)
+
+
+def _formats(run: Run) -> Findings:
+    costs = formats.costs_by_format(run.sample)
+    if not costs:
+        yield "The sample has no web pages or PDFs to hold against their yardsticks.\n"
+        return
+    rows = [(kind, f"{cost.articles:,}", *cost.cells()) for kind, cost in costs.items()]
+    yield table(("format", "articles", *COST_HEADINGS), rows)
+    for kind, cost in costs.items():
+        yield Target(f"{kind.upper()}, CPU an article", cost.ratio, "× its yardstick", at_most=formats.TARGETS[kind])
 
 
 def _sizes(run: Run) -> Findings:
@@ -113,6 +124,7 @@ def _backlog_row(name: str, backlog: Backlog) -> tuple[str, ...]:
 # Those without Kafka come first, so that no broker runs beside them.
 PARTS: dict[str, Callable[[Run], Findings]] = {
     "extract": _extract,
+    "formats": _formats,
     "sizes": _sizes,
     "start": _start,
     "jobs": _jobs,

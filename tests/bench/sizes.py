@@ -49,7 +49,7 @@ def breakdown(sample: Sample) -> Breakdown:
 def _timed(pipeline: Pipeline, messages: Sequence[Message]) -> Iterator[tuple[Message, str, list[float]]]:
     """Each with its format and the CPU seconds of each stage."""
     for message in messages:
-        helpers, marks = _helpers_cpu(), [time.process_time()]
+        helpers, marks = helpers_cpu(), [time.process_time()]
         try:
             event = parse_event(message.value)
             marks.append(time.process_time())
@@ -62,10 +62,10 @@ def _timed(pipeline: Pipeline, messages: Sequence[Message]) -> Iterator[tuple[Me
         except Refusal:
             continue
         decoding, reading, *later = (end - start for start, end in pairwise(marks))
-        yield message, article.format, [decoding, reading + _helpers_cpu() - helpers, *later]
+        yield message, article.format, [decoding, reading + helpers_cpu() - helpers, *later]
 
 
-def _helpers_cpu() -> float:
+def helpers_cpu() -> float:
     """PDFium runs in a child process that lives on, which `getrusage` leaves out."""
     children = Path("/proc/thread-self/children").read_text().split()
     return sum(int(Path(f"/proc/{child}/schedstat").read_text().split()[0]) for child in children) / 1e9

@@ -7,7 +7,7 @@ from typing import Final
 
 import hyperscan
 
-_MOST_MATCHES: Final = 200_000
+MOST_MATCHES: Final = 200_000
 _BORDER: Final = b"\0.\0"  # between texts that share a scan; no cue may reach across it
 _IGNORE_CASE: Final = "(?i)"
 _TOKEN: Final = re.compile(r"\[(?:\\.|[^\]])*\]|\\.|.", re.DOTALL)
@@ -71,7 +71,7 @@ class PatternSet:
 def _add_match(index: int, _start: int, end: int, _flags: int, found: list[int]) -> bool:
     """True ends the scan."""
     found.append(end << INDEX_BITS | index)
-    return len(found) > _MOST_MATCHES
+    return len(found) > MOST_MATCHES
 
 
 class Scanner:

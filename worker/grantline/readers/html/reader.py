@@ -12,6 +12,7 @@ from grantline.readers.html.size import check_size
 from grantline.readers.html.walk import read_blocks
 
 _META = "meta[name][content]"
+_TAIL_BYTES = 1_000
 _PAGE_START = re.compile(rb"<(?:html|body)[\s>]", re.IGNORECASE)
 _PAGE_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 
@@ -25,7 +26,7 @@ def read(data: bytes) -> Article:
         meta.setdefault(name, []).append(value)
     blocks = read_blocks(page.body) if page.body else []
     article = Article("html", blocks, lambda: _read_metadata(page, meta), _read_awards(meta), byline=read_byline(tags))
-    if _PAGE_START.search(data) and not _PAGE_END.search(data):
+    if _PAGE_START.search(data) and not (_PAGE_END.search(data[-_TAIL_BYTES:]) or _PAGE_END.search(data)):
         if not blocks:
             raise Refusal(Reason.MALFORMED, "the HTML is cut short before any text")
         # HTML allows these end tags to be left out, so this is no proof.

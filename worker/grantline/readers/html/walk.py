@@ -1,21 +1,27 @@
 """A page's body → blocks."""
 
+from typing import Final
+
 from selectolax.lexbor import LexborNode
 
-from grantline.article import Block
+from grantline.article import Block, Zone
 from grantline.readers import limits
 from grantline.readers.blocks import GAP, BlockWriter, is_note_mark
+from grantline.readers.headings import CREDIT_CUES
 from grantline.readers.html import landmarks
+from grantline.readers.scan import Scanner
 
-_STYLES = landmarks.tags("b i u s em strong span font small big sub tt code abbr mark nobr wbr ins var")
-_PARAGRAPHS = landmarks.tags("p li dd dt pre hr summary caption figcaption legend address")
-_CONTAINERS = landmarks.tags(
+_STYLES: Final = landmarks.tags("b i u s em strong span font small big sub tt code abbr mark nobr wbr ins var")
+_PARAGRAPHS: Final = landmarks.tags("p li dd dt pre hr summary caption figcaption legend address")
+_CONTAINERS: Final = landmarks.tags(
     "div section article main aside header footer ul ol dl table thead tbody tfoot td th figure blockquote details "
     "form fieldset center"
 )
-_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
-_BLOCKS = {*_PARAGRAPHS, *_CONTAINERS, *_HEADING_LEVELS, "tr"}
-_LONGEST_CELL = 1_000
+_HEADING_LEVELS: Final = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS: Final = {*_PARAGRAPHS, *_CONTAINERS, *_HEADING_LEVELS, "tr"}
+_LONGEST_CELL: Final = 1_000
+_LONGEST_REFERENCE: Final = 2_000
+_CREDITS: Final = Scanner(CREDIT_CUES)
 
 
 def read_blocks(body: LexborNode) -> list[Block]:
@@ -34,16 +40,21 @@ class _Walker:
 
     def walk(self, parent: LexborNode, depth: int, in_line: bool) -> None:
         """`in_line`: inside a cell or a heading, where paragraphs do not end the block."""
-        limits.check(depth, limits.MAX_NESTING, "levels of nesting")
-        add = self.writer.parts.append
+        if depth > limits.MAX_NESTING:
+            raise limits.over_limit("levels of nesting", limits.MAX_NESTING)
+        parts = self.writer.parts
+        add = parts.append
         for node in parent.iter(include_text=True):
-            tag = node.tag or "-comment"
-            if tag == "-text":
-                add(node.text_content or "")
+            if (text := node.text_content) is not None:
+                if parts or not text.isspace():  # Most text only indents the markup between blocks.
+                    add(text)
                 continue
-            names = landmarks.names_of(node) if node.is_element_node else ""
+            if not node.is_element_node:
+                continue
+            tag, names = node.tag or "", landmarks.names_of(node)
             if landmarks.is_furniture(node, tag, names, self._open_articles > 0):
-                add("" if tag == "-comment" else GAP)
+                if parts:
+                    add(GAP)
             elif tag in ("sup", "a") and is_note_mark(node.text()) and node.first_child:
                 add(GAP)
             elif tag in _STYLES or (tag == "sup" and not node.text().isdigit()):
@@ -76,6 +87,8 @@ class _Walker:
             writer.add_heading(self._line(node, depth), _HEADING_LEVELS[tag])
         elif tag == "tr" and not _lays_out_the_page(node):
             writer.add_row([self._line(cell, depth + 1) for cell in node.iter() if cell.tag in ("td", "th")])
+        elif tag == "li" and writer.zone is Zone.REFERENCES and (reference := _as_reference(node)):
+            writer.add_row([reference])
         else:
             zone = landmarks.zone_of(names)
             blocks_before = len(writer.blocks)
@@ -88,6 +101,12 @@ class _Walker:
             # A wrapper round a heading alone does not end the heading's reach.
             if zone or (tag in _CONTAINERS and len(writer.blocks) > blocks_before):
                 writer.leave(outer)
+
+
+def _as_reference(item: LexborNode) -> str | None:
+    """Half of a page's nodes are in its references, so an item is walked only if it could be a note on funding."""
+    text = " ".join(item.text(separator=" ").split())
+    return text if len(text) < _LONGEST_REFERENCE and not _CREDITS.matches(text + ".") else None
 
 
 def _lays_out_the_page(row: LexborNode) -> bool:

@@ -7,6 +7,7 @@ Each answer is a line of JSON. The process ends with its input, so it cannot out
 import contextlib
 import ctypes
 import math
+import re
 import resource
 import signal
 import struct
@@ -18,10 +19,18 @@ import orjson
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-_HYPHEN_AT_LINE_END = (2, 0xFFFE)
+_HYPHENS_AT_LINE_END = "\x02\ufffe\xad"
+_WORD = re.compile(r"[^\s\x02\ufffe][^\s\x02\ufffe\xad]*[\x02\ufffe\xad]?|[\x02\ufffe]")
+_DIGITS = re.compile(r"[\d¹²³]+")
+_BOLD_FONT = re.compile(rb"[Bb]old|Black|Demi|[.-]B|CMBX")
 _WIDE_GAP_EMS = 1.2
 _RAISED_EMS = 0.2
 _FEW_PIECES = 50
+# These two are called for each word. Without declared argument types, a call takes half the time.
+_get_origin, _get_box = (
+    ctypes.cast(function, ctypes.PYFUNCTYPE(ctypes.c_int))
+    for function in (raw.FPDFText_GetCharOrigin, raw.FPDFText_GetLooseCharBox)
+)
 
 
 def serve(header: struct.Struct, seconds: int) -> None:
@@ -62,75 +71,96 @@ def _image_area(page: pdfium.PdfPage) -> float:
 
 
 def _pieces(text_page: Any) -> Iterator[list[Any]]:
-    """Runs of words on one line, in the file's order: text, left, right, baseline, font size, boldness."""
-    piece: list[Any] = []
-    for word, first, last in _words(text_page):
-        left, baseline, size = _origin(text_page, first)
-        right = _right_edge(text_page, last)
-        if (
-            piece
-            and abs(baseline - piece[3]) < 0.6 * max(size, piece[4])
-            and -size < left - piece[2] < _WIDE_GAP_EMS * size
-        ):
-            if size > piece[4] and len(piece[0]) < 8:  # The line began with a footnote mark.
-                piece[3:5] = baseline, size
-            piece[0] += f" {word}"
-            piece[2] = right
-            piece[5] = piece[5] and _is_bold(text_page, first)
-        else:
-            if piece:
-                yield piece
-            piece = [word, left, right, baseline, size, _is_bold(text_page, first)]
-    if piece:
-        yield piece
+    """Runs of words on one line, in the file's order: text, left, right, baseline, font size, boldness.
+
+    Each question to PDFium costs more than it took to place the character, so most words get only two.
+    """
+    glyphs = _Glyphs(text_page)
+    words: list[str] = []
+    left = right = baseline = size = 0.0
+    bold = False
+    for word, first, last, x, y in _words(glyphs):
+        goes_on = len(words) > 3 and y == baseline and 0 <= x - right < size / 2
+        if not goes_on:
+            own_size = glyphs.size(first)
+            is_level = abs(y - baseline) < 0.6 * max(size, own_size)
+            if words and not (is_level and -own_size < x - right < _WIDE_GAP_EMS * own_size):
+                yield [" ".join(words), left, right, baseline, size, bold]
+                words = []
+            if not words:
+                left, baseline, size, bold = x, y, own_size, True
+            elif own_size > size and len(" ".join(words)) < 8:  # The line began with a footnote mark.
+                baseline, size = y, own_size
+        words.append(word)
+        right = glyphs.right_edge(last)
+        bold = bold and glyphs.is_bold(first)
+    if words:
+        yield [" ".join(words), left, right, baseline, size, bold]
 
 
-def _words(text_page: Any) -> Iterator[tuple[str, int, int]]:
-    """Each word, with the indexes of its first and last character."""
-    count = raw.FPDFText_CountChars(text_page)
-    word = ""
-    for index in range(count + 1):
-        code = raw.FPDFText_GetUnicode(text_page, index) if index < count else 32
-        if code in _HYPHEN_AT_LINE_END or (code == 0xAD and word):
-            yield word + "-", index - len(word), index
-            word = ""
-            continue
-        character = "\ufffd" if 0xD800 <= code < 0xE000 or not 0 < code <= 0x10FFFF else chr(code)
-        if word and (character.isspace() or (character.isdigit() and _is_raised(text_page, index))):
-            yield word, index - len(word), index - 1
-            word = ""
-        if not character.isspace():
-            word += character
+def _words(glyphs: "_Glyphs") -> Iterator[tuple[str, int, int, float, float]]:
+    """Each word, the indexes of its first and last character, and its origin. A raised digit starts a new one."""
+    text = glyphs.text()
+    for match in _WORD.finditer(text):
+        word, (first, end) = match[0], match.span()
+        x, y = glyphs.origin(first)
+        if not word.isalpha():
+            for digits in _DIGITS.finditer(text, first + 1, end):
+                if glyphs.origin(digits.end() - 1)[1] != y:
+                    for index in filter(glyphs.is_raised, range(*digits.span())):
+                        yield text[first:index], first, index - 1, x, y
+                        first, (x, y) = index, glyphs.origin(index)
+            word = text[first : end - 1] + "-" if word[-1] in _HYPHENS_AT_LINE_END else text[first:end]
+        yield word, first, end - 1, x, y
 
 
-def _is_raised(text_page: Any, index: int) -> bool:
-    _, baseline, size = _origin(text_page, index - 1)
-    _, own_baseline, own_size = _origin(text_page, index)
-    return own_size < size and own_baseline - baseline > _RAISED_EMS * size
+class _Glyphs:
+    """Asks PDFium about the characters of one page, by their index."""
 
+    def __init__(self, text_page: Any) -> None:
+        self._page = text_page
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._to_x, self._to_y, self._to_box = map(ctypes.byref, (self._x, self._y, self._box))
+        self._font = ctypes.create_string_buffer(128)
 
-def _origin(text_page: Any, index: int) -> tuple[float, float, float]:
-    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
-    raw.FPDFText_GetCharOrigin(text_page, index, x, y)
-    raw.FPDFText_GetMatrix(text_page, index, matrix)
-    size = abs(raw.FPDFText_GetFontSize(text_page, index)) * math.hypot(matrix.a, matrix.b)
-    return _finite(x.value), _finite(y.value), round(_finite(size), 1)
+    def text(self) -> str:
+        """A character an index. PDFium's own text has that too, unless it has left out or joined some."""
+        count = max(raw.FPDFText_CountChars(self._page), 0)
+        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        written = raw.FPDFText_GetText(self._page, 0, count, buffer) - 1
+        text = bytes(buffer)[: 2 * max(written, 0)].decode("utf-16-le", "replace")
+        if len(text) != count or written != count:
+            codes = (raw.FPDFText_GetUnicode(self._page, index) for index in range(count))
+            text = "".join("\0" if 0xD800 <= code < 0xE000 or code > 0x10FFFF else chr(code) for code in codes)
+        return text.replace("\0", "\ufffd")
 
+    def origin(self, index: int) -> tuple[float, float]:
+        _get_origin(self._page, index, self._to_x, self._to_y)
+        x, y = self._x.value, self._y.value
+        return (x, y) if math.isfinite(x + y) else (0.0, 0.0)
 
-def _right_edge(text_page: Any, index: int) -> float:
-    box = raw.FS_RECTF()
-    raw.FPDFText_GetLooseCharBox(text_page, index, box)
-    return _finite(box.right)
+    def size(self, index: int) -> float:
+        raw.FPDFText_GetMatrix(self._page, index, self._matrix)
+        scale = math.hypot(self._matrix.a, self._matrix.b)
+        return round(_finite(abs(raw.FPDFText_GetFontSize(self._page, index)) * scale), 1)
+
+    def right_edge(self, index: int) -> float:
+        _get_box(self._page, index, self._to_box)
+        return _finite(self._box.right)
+
+    def is_raised(self, index: int) -> bool:
+        size = self.size(index - 1)
+        return self.size(index) < size and self.origin(index)[1] - self.origin(index - 1)[1] > _RAISED_EMS * size
+
+    def is_bold(self, index: int) -> bool:
+        self._font.value = b""
+        raw.FPDFText_GetFontInfo(self._page, index, self._font, len(self._font), None)
+        return _BOLD_FONT.search(self._font.value) is not None
 
 
 def _finite(number: float) -> float:
     return number if math.isfinite(number) else 0.0
-
-
-def _is_bold(text_page: Any, index: int) -> bool:
-    name = ctypes.create_string_buffer(128)
-    raw.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
-    return any(mark in name.value for mark in (b"Bold", b"bold", b"Black", b"Demi", b"-Bd", b".B", b"-B", b"CMBX"))
 
 
 if __name__ == "__main__":

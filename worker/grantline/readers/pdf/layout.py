@@ -17,8 +17,9 @@ _LONGEST_HEADING = 80
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)?|Table|FIG(?:URE|\.)?|TABLE) ?S?\d+")
 # What only looks like a heading, when a sentence leaves it alone on a line.
 _LAST_WORDS = re.compile(r".*[.,)]|Grants?|Funds|Support")
-_BROKEN_WORD = re.compile(r"(?<=[^\W\dA-Z]{2})-\n(?=[^\W\dA-Z]{2})")
-_BROKEN_NUMBER = re.compile(r"(?<=\w[-‐‑–/_])\n(?!(?:and|or)\b)|\n(?=[-‐‑/_]\w)")
+# Each starts with the break itself, so that the search skips all else.
+_BROKEN_WORD = re.compile(r"-\n(?<=[^\W\dA-Z]{2}-\n)(?=[^\W\dA-Z]{2})")
+_BROKEN_NUMBER = re.compile(r"\n(?:(?<=\w[-‐‑–/_]\n)(?!(?:and|or)\b)|(?=[-‐‑/_]\w))")
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
 """A PDF's pages as lines, without running heads, page numbers and a manuscript's line numbers."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +13,7 @@ _GUTTER_SHARE = 0.04
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"(?:page )?\W*#\W*(?:(?:of|/) #)?")
 _FEWEST_NUMBERED_LINES = 8
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_LIGATURE = re.compile("[ﬀ-ﬄ]")
 
 
 @dataclass(slots=True)
@@ -32,7 +33,7 @@ class Page:
 
     def __init__(self, extracted: dict[str, Any]) -> None:
         self._left, self._bottom, self._right, self._top = (edge or 0.0 for edge in extracted["box"])
-        pieces = [Line(text.translate(_LIGATURES), *place) for text, *place in extracted["pieces"]]
+        pieces = [Line(_LIGATURE.sub(_spelled_out, text), *place) for text, *place in extracted["pieces"]]
         self.lines = self._joined(_without_line_numbers(pieces))
 
     def in_margin(self, line: Line) -> bool:
@@ -57,6 +58,10 @@ class Page:
             else:
                 lines.append(piece)
         return lines
+
+
+def _spelled_out(ligature: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", ligature[0])
 
 
 def without_furniture(pages: list[Page]) -> list[list[Line]]:

@@ -52,7 +52,8 @@ def _is_picture(page: dict[str, Any]) -> bool:
     if not text:
         return bool(page["drawn"])
     # A font without a character map gives control codes and private-use characters.
-    undecodable = sum(not character.isprintable() or character == "\ufffd" for character in text) > len(text) / 4
+    odd = (character for character in set(text) if not character.isprintable() or character == "\ufffd")
+    undecodable = sum(map(text.count, odd)) > len(text) / 4
     return undecodable or (page["covered"] and len(text) < _STAMP_CHARACTERS)
 
 
