@@ -2,9 +2,11 @@
 
 import base64
 import json
+import math
 from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
+import msgspec
 import orjson
 
 from grantline.errors import Reason, Refusal
@@ -48,8 +50,8 @@ def parse_event(value: bytes | None, key: bytes | None = None) -> Event:
     if not value or value.isspace():
         raise _invalid('the message is empty; to withdraw an article, send its id with "deleted": true')
     try:
-        fields = orjson.loads(value)
-    except orjson.JSONDecodeError:
+        fields = msgspec.json.decode(value)  # It is quicker than orjson on long strings, but says less of a fault.
+    except (ValueError, RecursionError):
         if _is_document(value):
             return Event(_id_from_key(key), content=value)
         fields = _load_resaved(value)
@@ -136,6 +138,8 @@ def _field(fields: dict[str, Any], name: str, *types: type) -> Any:
     # Data frames write 2 as 2.0. Beyond 2**53 the digits are no longer those that were sent.
     if type(value) is float and value.is_integer() and abs(value) < 2**53:
         value = int(value)
+    if type(value) is int and not -(2**63) <= value < 2**64:  # A record could not hold it.
+        value = math.inf
     if type(value) not in types:
         wanted = " or ".join("a whole number" if kind is int else _JSON_TYPES[kind] for kind in types)
         raise _invalid(f'"{name}" must be {wanted}, not {_JSON_TYPES[type(value)]}')
