@@ -23,6 +23,15 @@ from tests.stream.deployment import Deployment
 from tests.support.postgres import running_postgres
 from tests.support.waiting import wait_for
 
+# With the last two, filling a table that was just emptied writes no log.
+_POSTGRESQL = {
+    "fsync": "on",
+    "shared_buffers": "1GB",
+    "default_toast_compression": "lz4",
+    "wal_level": "minimal",
+    "max_wal_senders": 0,
+}
+
 
 @click.command(context_settings={"show_default": True})
 @click.option("--articles", type=click.IntRange(filling.PATTERNS), default=1_000_000)
@@ -38,7 +47,7 @@ def main(articles, requests, ingest, only, bootstrap):
             deployment = Deployment(bootstrap or stack.enter_context(local_cluster(folder / "kafka")).bootstrap, 12)
             postgres = None
             if kind == "postgresql":
-                postgres = stack.enter_context(running_postgres(fsync="on", shared_buffers="1GB", max_wal_size="8GB"))
+                postgres = stack.enter_context(running_postgres(**_POSTGRESQL))
             url = postgres.new_database() if postgres else f"sqlite:///{folder}/ledger.db"
             filling.fill(database := Database(url), articles)
             server = stack.enter_context(deployment.server(url))
@@ -59,7 +68,7 @@ def _time_requests(server, database, articles, requests):
         return "/" + quote(filling.article_id(chance.randrange(articles)), safe="")
 
     def serial():
-        return chance.randrange(min(articles, 400_000)) + 100_000
+        return filling.serial(chance.randrange(articles))
 
     indexer = _token(database, "indexer", accounts.Role.INDEXER)
     publisher = _token(database, filling.PUBLISHERS[40], accounts.Role.PUBLISHER)

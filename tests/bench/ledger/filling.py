@@ -3,7 +3,7 @@
 import random
 
 import orjson
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.ledger.store import tables
@@ -17,16 +17,20 @@ from tests.answers.examples import NIGMS, NIH, NSF, evidence, grant, record
 
 PATTERNS = 1000
 PUBLISHERS = [f"press-{number}" for number in range(200)]
-_BLANK = "999999"  # where a copy has its own number
+_BLANK = "777777"  # where a copy has its own number
 _FILLED = (tables.articles, tables.outcomes, tables.terms, tables.tasks)
+_FOR_SQLITE = ("PRAGMA journal_mode=OFF", "PRAGMA cache_size=-1000000", "BEGIN")
+_FOR_POSTGRESQL = ("SET idle_in_transaction_session_timeout = 0", "SET maintenance_work_mem = '1GB'")
+_digest = Digest().process_bind_param
 
 
 def article_id(number):
-    return f"10.5555/bench.{number:06}"
+    return f"10.5555/bench.{number:_}"
 
 
-def grant_number(serial, index):
-    return f"R01 GM{serial}" if index == 0 else f"AB{index}-{serial}"
+def serial(number):
+    """A grant has two or three articles."""
+    return str(number % 400_000 + 100_000)
 
 
 def funders():
@@ -46,7 +50,8 @@ def patterns():
     for number in range(PATTERNS):
         grants = []
         for index in range(chance.choice((0, 1, 1, 2, 4))):
-            text, status = grant_number(_BLANK, index), "review" if chance.random() < 0.14 else "accepted"
+            text = f"AB{index}-{_BLANK}" if index else f"R01 GM{_BLANK}"
+            status = "review" if chance.random() < 0.14 else "accepted"
             sentence = f"The work that is reported here was paid for in part, and over some years, by the award {text}."
             grants.append(grant(text, skewed(ids) if index else NIGMS, status, evidence=evidence(text, sentence)))
         yield record(*grants, article_id=f"{number}/{_BLANK}", publisher=skewed(PUBLISHERS), title="A study " * 12)
@@ -54,7 +59,7 @@ def patterns():
 
 def copy_of(pattern, number):
     text = orjson.dumps({**pattern, "article_id": article_id(number)}).decode()
-    return text.replace(_BLANK, f"{number % 400_000 + 100_000}")
+    return text.replace(_BLANK, serial(number))
 
 
 def fill(database, count):
@@ -64,18 +69,27 @@ def fill(database, count):
         project(connection, messages, Topics(), is_live=True)
         answers = connection.scalars(select(tables.articles.c.answer).order_by(tables.articles.c.id)).all()
         stored = {table: _by_article(connection, table) for table in _FILLED}
-        for table in (*_FILLED, tables.outbox):
-            connection.execute(delete(table))
-        if database.engine.dialect.name == "sqlite":
-            connection.exec_driver_sql("PRAGMA cache_size=-2000000")
-        for table in _FILLED:
+        enter_phase(connection, Phase.LIVE)
+    database.close()
+    copies = {
+        tables.articles: _articles(stored[tables.articles], count),
+        tables.outcomes: _outcomes(stored[tables.outcomes], count),
+        tables.terms: _terms(stored[tables.terms], answers, count),
+        tables.tasks: ((number + 1, *row[1:]) for number, row in _each(stored[tables.tasks], count)),
+        tables.outbox: (),
+    }
+    is_sqlite = database.engine.dialect.name == "sqlite"
+    with database.engine.begin() as connection:
+        for setting in _FOR_SQLITE if is_sqlite else _FOR_POSTGRESQL:
+            connection.exec_driver_sql(setting)
+        for table, rows in copies.items():
+            connection.exec_driver_sql(f"{'DELETE FROM' if is_sqlite else 'TRUNCATE'} {table.name}")
             for index in table.indexes:
                 index.drop(connection)
-            _insert(connection, table, _copies(table, stored[table], answers, count))
+            _insert(connection, table, rows)
             for index in table.indexes:
                 index.create(connection)
-        enter_phase(connection, Phase.LIVE)
-        if database.engine.dialect.name == "postgresql":
+        if not is_sqlite:
             for name in ("articles", "outcomes"):
                 connection.exec_driver_sql(f"SELECT setval('{name}_id_seq', {count})")
             connection.exec_driver_sql("ANALYZE")  # as autovacuum would have done along the way
@@ -83,30 +97,47 @@ def fill(database, count):
 
 
 def _by_article(connection, table):
-    rows = [[] for _ in range(PATTERNS)]
-    for row in connection.exec_driver_sql(f"SELECT * FROM {table.name}").mappings():
-        rows[row.get("article", row.get("id")) - 1].append({name: row[name] for name in table.c.keys()})  # noqa: SIM118
+    rows, owner = [[] for _ in range(PATTERNS)], "id" if table is tables.articles else "article"
+    for row in connection.exec_driver_sql(f"SELECT {_names(table)} FROM {table.name}"):
+        rows[getattr(row, owner) - 1].append(tuple(row))
     return rows
 
 
-def _copies(table, stored, answers, count):
-    digest = Digest().process_bind_param
-    numbered = [{digest(term, None): term for term in terms_of(answer) if _BLANK in term} for answer in answers]
-    for number in range(count):
-        pattern, serial = number % PATTERNS, f"{number % 400_000 + 100_000}"
-        for row in stored[pattern]:
-            row = row | {name: number + 1 for name in ("id", "article") if name in row}
-            for name in row.keys() & ("article_id", "answer", "body"):
-                row[name] = row[name].replace(_BLANK, serial).replace(f"{pattern}/{serial}", article_id(number))
-            if table is tables.articles:
-                row["key"] = digest(row["article_id"], None)
-            elif term := numbered[pattern].get(row.get("term")):
-                row["term"] = digest(term.replace(_BLANK, serial), None)
-            yield tuple(row.values())
+def _each(stored, count):
+    return ((number, row) for number in range(count) for row in stored[number % PATTERNS])
+
+
+def _articles(stored, count):
+    for number, (_, _, old_id, *columns, answer) in _each(stored, count):
+        name = article_id(number)
+        yield (
+            number + 1,
+            _digest(name, None),
+            name,
+            *columns,
+            answer.replace(old_id, name).replace(_BLANK, serial(number)),
+        )
+
+
+def _outcomes(stored, count):
+    """Without their records, which no look-up reads."""
+    return ((number + 1, number + 1, *row[2:-1], None) for number, row in _each(stored, count))
+
+
+def _terms(stored, answers, count):
+    numbered = {_digest(term, None): term for answer in answers for term in terms_of(answer) if _BLANK in term}
+    for number, (term, _, publisher, state) in _each(stored, count):
+        if text := numbered.get(term):
+            term = _digest(text.replace(_BLANK, serial(number)), None)
+        yield term, number + 1, publisher, state
+
+
+def _names(table):
+    return ", ".join(f'"{column.name}"' for column in table.c)
 
 
 def _insert(connection, table, rows):
-    cursor, names = connection.connection.cursor(), ", ".join(f'"{column.name}"' for column in table.c)
+    cursor, names = connection.connection.cursor(), _names(table)
     if connection.dialect.name == "sqlite":
         cursor.executemany(f"INSERT INTO {table.name} ({names}) VALUES ({', '.join('?' * len(table.c))})", rows)
     else:

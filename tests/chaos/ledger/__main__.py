@@ -6,7 +6,7 @@ import re
 import sys
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 
 import click
@@ -27,13 +27,14 @@ from tests.support.postgres import running_postgres
 from tests.support.waiting import wait_for
 
 _PATIENCE_SECONDS = 1800
+_INDEXERS = 12
 
 
 @click.command(context_settings={"show_default": True})
 @click.option("--seed", type=int, default=1)
 @click.option("--events", type=click.IntRange(100), default=100_000)
 @click.option("--verdicts", type=click.IntRange(1), default=5000)
-@click.option("--faults", "strikes", type=click.IntRange(1), default=30, help="Strike this many times.")
+@click.option("--faults", "strikes", type=click.IntRange(1), default=24, help="Strike this many times.")
 @click.option("--bootstrap", help="A broker to use, in place of one of its own.")
 def main(seed, events, verdicts, strikes, bootstrap):
     """Run two servers on PostgreSQL, kill them and it at random, and compare the ledger with a rebuilt one."""
@@ -43,40 +44,41 @@ def main(seed, events, verdicts, strikes, bootstrap):
         os.environ.update({name: str(value) for name, value in deployment.env.items()})
         database = Database(url := postgres.new_database())
         token = accounts.issue_token(database, accounts.add_account(database, "soak", accounts.Role.ADMIN).name)
-        worker = Replica([], folder / "worker.log")
-        stack.callback(worker.stop)
+        workers = [Replica([], folder / f"worker-{number}.log") for number in range(2)]
         servers = [Server([f"--database={url}"], folder / f"server-{number}.log") for number in range(2)]
-        stack.callback(lambda: [server.stop() for server in servers])
+        stack.callback(lambda: [each.stop() for each in (*workers, *servers)])
         load = Load(deployment, [server.url for server in servers], token, seed, events)
 
-        pool, faults, chance = ThreadPoolExecutor(), Counter(), random.Random(seed)
+        pool, faults, chance = ThreadPoolExecutor(1 + _INDEXERS), Counter(), random.Random(seed)
         stack.callback(load.stopping.set)
-        work = [pool.submit(load.send_events), pool.submit(load.give_verdicts, verdicts)]
+        work = [pool.submit(load.send_events), *(pool.submit(load.give_verdicts, verdicts) for _ in range(_INDEXERS))]
         # By progress and not by the clock, so that a slow machine gets work done between faults.
         for mark in sorted(chance.sample(range(events), strikes)):
-            while load.stored < mark:
+            while load.stored + events * len(load.acknowledged) / verdicts < 2 * mark:
                 time.sleep(0.5)
                 load.stored = checks.count(database, tables.outcomes)
-                [each.result() for each in work if each.done()]
+                for each in filter(Future.done, work):
+                    each.result()
             faults[_strike(servers, postgres, chance)] += 1
             notice(f"{load.stored:,} outcomes stored and {len(load.acknowledged):,} verdicts given; {dict(faults)}")
         load.stored = events
-        [each.result() for each in work]
+        for each in work:
+            each.result()
 
         topics = deployment.topics
         sent = sum(1 for _ in checks.messages(deployment, topics.input))
-        wait_for(lambda: _processed(worker) >= sent, "the worker", _PATIENCE_SECONDS)
+        wait_for(lambda: sum(map(_processed, workers)) >= sent, "the workers", _PATIENCE_SECONDS)
         published = sum(1 for _ in checks.messages(deployment, topics.output, topics.triage, topics.dead_letters))
         _wait_until_still(database, published, sum(1 for _ in checks.messages(deployment, topics.feedback)))
+        notice("Rebuilding into SQLite")
+        for each in (*workers, *servers):
+            each.stop()
+        servers[:] = [Server([f"--database=sqlite:///{folder}/rebuilt.db"], folder / "rebuilt.log")]
         answers = checks.answers_in(database)
         problems = [
             *checks.highest_revisions_stand(load.events, answers),
             *checks.verdicts_arrived_once(load, deployment, database),
         ]
-        notice("Rebuilding into SQLite")
-        for server in servers:
-            server.stop()
-        servers[:] = [Server([f"--database=sqlite:///{folder}/rebuilt.db"], folder / "rebuilt.log")]
         wait_for(lambda: http_get(servers[0].port, "/readyz")[0] == 200, "the rebuild", _PATIENCE_SECONDS)
         problems += checks.same_ledger(database, Database(f"sqlite:///{folder}/rebuilt.db"))
         problems += checks.answers_arrived_once(deployment, answers)

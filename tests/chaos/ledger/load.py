@@ -47,7 +47,7 @@ class Load:
         with closing(self._deployment.cluster.producer(1 << 20)) as producer:
             while len(self.acknowledged) < count:
                 if not (self.sent and self.stored) or len(self.acknowledged) / count > self.stored / len(self.events):
-                    self._pause(0.1)
+                    self._pause(0.5)
                     continue
                 article_id = self.events[self._chance.randrange(min(self.sent, self.stored))]["article_id"]
                 if record := self.ask("GET", f"/articles/{quote(article_id, safe='')}").json().get("record"):

@@ -21,7 +21,7 @@ from grantline.stream.kafka.settings import MIB
 from grantline.stream.kafka.topics import Topics, require_topics
 from grantline.stream.monitoring.logs import log
 
-BATCH_MESSAGES = 500
+BATCH_MESSAGES = 250  # a verdict may have to wait for one batch
 _BATCH_BYTES = 16 * MIB
 _POLL_SECONDS = 0.2
 _RENEWAL_SECONDS = 2.0
