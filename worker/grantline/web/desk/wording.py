@@ -1,0 +1,50 @@
+"""The ledger's codes in plain words."""
+
+from typing import Literal, NamedTuple
+
+
+class Reason(NamedTuple):
+    """Why something needs a person: in short, as a question to them, and the part of the finding to look at."""
+
+    label: str
+    question: str
+    part: Literal["number", "funder"] = "number"
+
+
+_REASONS = {
+    "uncertain_funder": Reason("Funder in doubt", "Is this the right funder?", "funder"),
+    "uncertain_number": Reason("Number in doubt", "Is this a grant number, and all of it?"),
+    "uncertain_accession": Reason("Accession in doubt", "Is this the article’s own data or trial?"),
+    "no_funder": Reason("No funder found", "No funder was found for this number. Whose is it?", "funder"),
+    "only_in_tags": Reason("Only in the tags", "Only the publisher’s tags have this; the text does not confirm it."),
+    "tags_name_another_funder": Reason("Tags disagree", "The publisher’s tags name another funder.", "funder"),
+    "in_disclosure": Reason("In a disclosure", "This is among competing interests. Did it pay for this work?"),
+    "contradicts_earlier_verdict": Reason("Corrected before", "An indexer corrected this in an earlier revision."),
+    "revised_since_verdict": Reason("Revised since checked", "The funding passages have changed since the verdict."),
+    "audit": Reason("Audit sample", "Drawn at random to measure precision. Check all of it, and look for what is missing."),
+}
+
+STATES = {
+    "review": "Needs review",
+    "accepted": "Accepted",
+    "checked": "Checked",
+    "waiting": "Waiting",
+    "refused": "Refused",
+    "withdrawn": "Withdrawn",
+}
+
+
+def reason(code: str) -> Reason:
+    """A newer worker may give a reason that is not known here."""
+    words = code.replace("_", " ").capitalize()
+    return _REASONS.get(code) or Reason(words, f"{words}. Is this right?")
+
+
+def sentence(detail: object) -> str:
+    """An error's message, which is written to follow a colon."""
+    text = str(detail)
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
