@@ -20,9 +20,13 @@ def terms_of(answer: Answer) -> set[str]:
         for number in filter(None, (grant["number"], grant["canonical"], grant.get("doi"))):
             terms.update(_number_terms(number))
     for funder in _funders(answer):
-        for body in (funder, *_parents(funder)):
-            terms.update(f"funder {each}" for each in (body["fundref"], body["ror"], _folded(body["name"])) if each)
+        terms.update(funder_terms(funder))
     return terms
+
+
+def funder_terms(funder: Funder) -> set[str]:
+    bodies = (funder, *_parents(funder))
+    return {f"funder {each}" for body in bodies for each in (body["fundref"], body["ror"], _folded(body["name"])) if each}
 
 
 def grant_query(number: str) -> list[str]:

@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 
 from grantline.version import __version__
-from grantline.web import monitoring, problems
+from grantline.web import desk, monitoring, problems
 from grantline.web.api import articles, openapi, submissions, tagging, verdicts
 from grantline.web.services import Services
 
@@ -18,5 +18,6 @@ def create_app(services: Services) -> FastAPI:
     problems.install(app)
     for part in (monitoring, submissions, articles, verdicts, tagging):
         app.include_router(part.router)
+    desk.install(app, services)
     openapi.complete(app)
     return app

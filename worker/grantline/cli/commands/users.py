@@ -1,6 +1,7 @@
-"""`grantline users`: accounts and their API tokens."""
+"""`grantline users`: accounts, their passwords and their API tokens."""
 
 import functools
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from typing import Any
@@ -11,6 +12,7 @@ from grantline.cli.display.progress import notice
 from grantline.cli.options.database import database_option
 from grantline.ledger import accounts
 from grantline.ledger.accounts import Role
+from grantline.ledger.desk.logins import set_password
 from grantline.ledger.store.database import Database
 
 
@@ -49,6 +51,18 @@ def list_(database: Database) -> None:
         tokens = [f"token {each.id} of {each.created_at:%Y-%m-%d}" for each in live if each.account == account.name]
         state = "disabled" if account.is_disabled else ", ".join(tokens) or "no token"
         click.echo("\t".join((account.name, account.role, account.publisher or "-", state)))
+
+
+@command.command("password")
+@click.argument("name")
+@_with_database
+def password(database: Database, name: str) -> None:
+    """Set an account's password for the desk. Without a terminal, it is the first line of stdin."""
+    if sys.stdin.isatty():
+        typed = click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
+    else:
+        typed = sys.stdin.readline().rstrip("\r\n")
+    set_password(database, name, typed)
 
 
 @command.command("token")

@@ -63,14 +63,14 @@ async def _export(
     return None if to is None else Export(to, options, notify=lambda _left_out: None)
 
 
-_Export = Annotated[Export | None, Depends(_export)]
+ChosenExport = Annotated[Export | None, Depends(_export)]
 
 
 @router.get("/api/articles", **replies(200, AnswerPage, 400, exports=True))
 def search_articles(
     services: Using,
     account: Caller,
-    export: _Export,
+    export: ChosenExport,
     to: _To = None,
     grant: Annotated[Label, Query(description="A number, in any spelling.")] = None,
     funder: Annotated[Label, Query(description="A Crossref or ROR id, or a whole name. Its children count.")] = None,
@@ -84,13 +84,13 @@ def search_articles(
     if export:
         pages = search_all(services.ledger, account, wanted, cursor or 0)
         first = next(pages)  # while a failure can still set the status
-        return StreamingResponse(_document(export, chain([first], pages)), media_type=_media_type(to))
+        return StreamingResponse(document(export, chain([first], pages)), media_type=media_type(to))
     answers, after = search(services.ledger, account, wanted, cursor or 0, limit)
     return reply(AnswerPage(items=answers, next=None if after is None else str(after)))
 
 
 @router.get("/api/articles/{id:text}", **replies(200, Answer, 400, 404, 409, exports=True))
-def read_article(services: Using, account: Caller, export: _Export, id: str, to: _To = None) -> Response:
+def read_article(services: Using, account: Caller, export: ChosenExport, id: str, to: _To = None) -> Response:
     """The article's standing record with the indexer's verdict applied. The id is percent-encoded."""
     answer = get_answer(services.ledger, account, id)
     if export is None:
@@ -99,7 +99,7 @@ def read_article(services: Using, account: Caller, export: _Export, id: str, to:
         raise Conflict(f"the article is {answer['state']}, so there is nothing to export")
     if obstacle := export.obstacle(record):
         raise Conflict(f"this export leaves the article out for having {obstacle}")
-    return Response("".join(_document(export, [[answer]])), media_type=_media_type(to))
+    return Response("".join(document(export, [[answer]])), media_type=media_type(to))
 
 
 @router.get("/api/history/{id:text}", **replies(200, History, 404))
@@ -108,11 +108,11 @@ def read_history(services: Using, account: Caller, id: str) -> Response:
     return reply(History(items=history(services.ledger, account, id)))
 
 
-def _media_type(to: str | None) -> str:
+def media_type(to: str | None) -> str:
     return _MEDIA_TYPES.get(to or "", "application/xml")
 
 
-def _document(export: Export, pages: Iterable[list[Answer]]) -> Iterator[str]:
+def document(export: Export, pages: Iterable[list[Answer]]) -> Iterator[str]:
     yield export.start()
     for answers in pages:
         yield "".join(export.add(record) for record in map(as_record, answers) if record)
