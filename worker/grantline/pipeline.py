@@ -168,6 +168,8 @@ class Pipeline:
         if self.triage_model:
             fields = fields_of(event, article, reads_full_text)
             record["triage"] = self.triage_model.decide(*fields)
+            if record["audit"] or any(decision["selected"] for decision in record["triage"].values()):
+                record["metadata"] = fields.for_curators()
             if not any(fields):
                 record["warnings"].append("triage found no title, abstract or MeSH term to go by")
         if article is None:

@@ -109,6 +109,14 @@ class TriageDecision(TypedDict):
     concepts: list[str]
 
 
+class TriageMetadata(TypedDict, total=False):
+    """What triage read of an article, for a curator to read and for training."""
+
+    title: str
+    abstract: str
+    mesh: list[str]
+
+
 class Record(TypedDict):
     """All that was found in one revision of one article."""
 
@@ -130,6 +138,7 @@ class Record(TypedDict):
     funders: list[Credit]
     databanks: list[Databank]
     triage: dict[str, TriageDecision]
+    metadata: NotRequired[TriageMetadata]  # where triage selected the article, or read an audit record
     warnings: list[str]
 
 

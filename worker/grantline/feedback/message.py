@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any
 
 import orjson
 from msgspec import Meta, Struct
@@ -10,20 +10,12 @@ from msgspec import Meta, Struct
 from grantline.evaluation.json_rows import parse_json
 from grantline.evaluation.labels import Truth, checked, invalid, parse_truth, truth_fields
 from grantline.events import MAX_LABEL_CHARACTERS
-from grantline.records import Record, Status
+from grantline.records import Record, Status, TriageMetadata
 
 MAX_ID_LENGTH = 256  # ids are kept in memory
 MAX_GRANTS = 2000
 
 _Id = Annotated[str, Meta(max_length=MAX_ID_LENGTH)]
-
-
-class Metadata(TypedDict, total=False):
-    """What triage reads of an article. The record lacks it, so a verdict on triage brings it along."""
-
-    title: str
-    abstract: str
-    mesh: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +28,7 @@ class Feedback:
     supersedes: str | None = None
     by: str | None = None
     at: datetime | None = None
-    metadata: Metadata | None = None
+    metadata: TriageMetadata | None = None
 
 
 class _Funder(Struct):
@@ -74,7 +66,7 @@ class _Message(Struct):
     supersedes: _Id | None = None
     by: _Id | None = None
     at: Annotated[datetime, Meta(tz=True)] | None = None
-    metadata: Metadata | None = None
+    metadata: TriageMetadata | None = None
 
 
 def parse_feedback(value: bytes | None) -> Feedback:

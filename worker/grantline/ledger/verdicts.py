@@ -8,7 +8,7 @@ from sqlalchemy import Connection, insert
 from grantline.answers.answer import Answer
 from grantline.errors import Reason, Refusal
 from grantline.evaluation.labels import SAYS_NOTHING, invalid
-from grantline.feedback.message import Feedback, Metadata, encode_feedback, parse_feedback, parse_verdict
+from grantline.feedback.message import Feedback, encode_feedback, parse_feedback, parse_verdict
 from grantline.ledger.accounts import Account, Role
 from grantline.ledger.articles import find_article
 from grantline.ledger.errors import Conflict, Forbidden, NotFound
@@ -17,6 +17,7 @@ from grantline.ledger.ledger import Ledger
 from grantline.ledger.settling import settle
 from grantline.ledger.store import tables
 from grantline.ledger.store.columns import now
+from grantline.records import TriageMetadata
 
 MAX_FEEDBACK_BYTES = 15 << 20  # within what `grantline topics` lets the feedback topic take
 
@@ -40,7 +41,7 @@ def give_verdict(
     fields: dict[str, Any],
     *,
     version: int | None = None,
-    metadata: Metadata | None = None,
+    metadata: TriageMetadata | None = None,
 ) -> Given:
     """`fields` are those of a feedback message: `grants`, `funders`, `categories` and so on.
 

@@ -4,6 +4,10 @@ from typing import NamedTuple
 
 from grantline.article import Article, Metadata, Zone
 from grantline.events import Event
+from grantline.records import TriageMetadata
+
+# A record must fit its topic, whatever was sent as an abstract.
+_SHOWN_CHARACTERS = 20_000
 
 
 class Fields(NamedTuple):
@@ -13,6 +17,10 @@ class Fields(NamedTuple):
     abstract: str
     mesh: tuple[str, ...]
     full_text: str
+
+    def for_curators(self) -> TriageMetadata:
+        mesh = _shortened("\n".join(self.mesh)).splitlines()
+        return TriageMetadata(title=_shortened(self.title), abstract=_shortened(self.abstract), mesh=mesh)
 
 
 def fields_of(event: Event, article: Article | None, with_full_text: bool) -> Fields:
@@ -25,3 +33,7 @@ def fields_of(event: Event, article: Article | None, with_full_text: bool) -> Fi
         event.mesh or metadata.mesh,
         "\n".join(block.text for block in blocks if block.zone is Zone.BODY),
     )
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + " […]"

@@ -9,9 +9,9 @@ from msgspec import Struct
 from grantline.answers.answer import Answer
 from grantline.evaluation.json_rows import parse_json
 from grantline.evaluation.labels import Truth, checked
-from grantline.feedback.message import Metadata
 from grantline.ledger.accounts import Account
 from grantline.ledger.verdicts import Given, give_verdict, require_indexer, undo_verdict
+from grantline.records import TriageMetadata
 from grantline.web.api.exchange import bounded_body, reply
 from grantline.web.api.openapi import body, replies, schema
 from grantline.web.services import Caller, Services, Using
@@ -27,7 +27,7 @@ class Subject(Struct):
     article_id: str
     record_id: str
     version: int | None = None  # of the answer that the indexer saw
-    metadata: Metadata | None = None
+    metadata: TriageMetadata | None = None
 
 
 class Receipt(TypedDict):
