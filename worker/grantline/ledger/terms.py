@@ -26,7 +26,9 @@ def terms_of(answer: Answer) -> set[str]:
 
 def funder_terms(funder: Funder) -> set[str]:
     bodies = (funder, *_parents(funder))
-    return {f"funder {each}" for body in bodies for each in (body["fundref"], body["ror"], _folded(body["name"])) if each}
+    return {
+        f"funder {each}" for body in bodies for each in (body["fundref"], body["ror"], _folded(body["name"])) if each
+    }
 
 
 def grant_query(number: str) -> list[str]:

@@ -19,7 +19,9 @@ def changes_by_verdict(ledger: Ledger, account: Account, article_id: str) -> dic
     with ledger.reading() as connection:
         article = find_article(connection, account, article_id).id
         facts = load_facts(connection, [article])[article]
-    records = [each.body for each in facts.entries if each.kind in ("record", "triage") and account.sees(each.publisher)]
+    records = [
+        each.body for each in facts.entries if each.kind in ("record", "triage") and account.sees(each.publisher)
+    ]
     by_id = {record["record_id"]: record for record in records}
     changes: dict[str, list[str]] = {}
     for count, feedback in enumerate(facts.feedback):

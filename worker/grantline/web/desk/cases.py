@@ -32,11 +32,14 @@ def funding_case(answer: Answer, reasons: list[str]) -> Json | None:
         *(_of_credit(credit, passages) for credit in answer["funders"]),
         *map(_of_databank, answer["databanks"]),
     ]
-    return _heading(answer, record) | {
-        "notes": list(_notes(answer, record, reasons)),
+    heading = _heading(answer, record)
+    if "statements" not in record:
+        heading["caveats"].append(_PARTIAL)
+    return heading | {
+        "notes": list(_notes(answer, reasons)),
         "passages": passages,
         "is_whole": "statements" in record,
-        "findings": sorted(_with_distinct_keys(findings), key=lambda finding: not finding["doubt"]),
+        "findings": sorted(_with_distinct_keys(findings), key=_doubts_first),
         "denial": denial and {"words": _words(denial), "sentence": denial["sentence"]},
         "checked_by": verdict and verdict["by"],
     }
@@ -68,10 +71,11 @@ def _heading(answer: Answer, record: Record) -> Json:
         "title": record.get("title"),
         "publisher": answer["publisher"],
         "revision": record.get("revision"),
+        "caveats": list(map(wording.sentence, record["warnings"])),
     }
 
 
-def _notes(answer: Answer, record: Record, reasons: list[str]) -> Iterator[str]:
+def _notes(answer: Answer, reasons: list[str]) -> Iterator[str]:
     if AUDIT in reasons:
         yield "{0.label}. {0.question}".format(wording.reason(AUDIT))
     if verdict := answer["verdict"]:
@@ -81,9 +85,6 @@ def _notes(answer: Answer, record: Record, reasons: list[str]) -> Iterator[str]:
         else:
             grants = [f"{each['number']} ({each['funder'] or 'no funder'})" for each in verdict["grants"]]
             yield f"{wording.reason(REVISED).question} {who} had confirmed {'; '.join(grants) or 'no grants'}."
-    if "statements" not in record:
-        yield _PARTIAL
-    yield from map(wording.sentence, record["warnings"])
 
 
 def _passages(answer: Answer, record: Record) -> list[Statement]:
@@ -167,6 +168,12 @@ def _with_distinct_keys(findings: list[Json]) -> Iterator[Json]:
     for finding in findings:
         seen[finding["key"]] += 1
         yield finding | {"key": f"{finding['key']}:{seen[finding['key']]}"}
+
+
+def _doubts_first(finding: Json) -> tuple[bool, bool, str]:
+    """And of those the ones with a number, with each question's findings together."""
+    doubt = finding["doubt"]
+    return (False, not finding["number"], doubt["text"]) if doubt else (True, False, "")
 
 
 def _words(evidence: Evidence) -> str:

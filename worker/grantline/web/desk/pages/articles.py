@@ -60,7 +60,9 @@ def search_page(
         wanted = Search(funder=q, publisher=publisher, state=state)
         found = search(services.ledger, user, wanted, after)
     funders = [cases.of_entry(entry) for entry in default_knowledge_base().search(q, _MOST_FUNDERS)] if q else []
-    return page(request, "articles.html", q=q, wanted=wanted, found=found, after=after, funders=funders, offers=offers())
+    return page(
+        request, "articles.html", q=q, wanted=wanted, found=found, after=after, funders=funders, offers=offers()
+    )
 
 
 @router.get("/article")
@@ -112,6 +114,8 @@ def _spellings(text: str) -> list[str]:
 def _supports(answer: Answer) -> Iterator[Support]:
     for grant in answer["grants"]:
         for funder in filter(None, (grant["funder"], *grant.get("co_funders", []))):
-            yield Support(grant["canonical"], funder, grant.get("recipients", []), grant["status"] == "accepted", answer)
+            yield Support(
+                grant["canonical"], funder, grant.get("recipients", []), grant["status"] == "accepted", answer
+            )
     for credit in answer["funders"]:
         yield Support(None, credit, credit.get("recipients", []), credit.get("status") == "accepted", answer)

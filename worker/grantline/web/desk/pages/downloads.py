@@ -42,7 +42,9 @@ class Offer(NamedTuple):
 
 
 def offers(record: Record | None = None) -> list[Offer]:
-    return [Offer(to, label, record and Export(to, _ANY_DEPOSITOR).obstacle(record)) for to, (label, _) in _FORMATS.items()]
+    return [
+        Offer(to, label, record and Export(to, _ANY_DEPOSITOR).obstacle(record)) for to, (label, _) in _FORMATS.items()
+    ]
 
 
 @router.get("/download")

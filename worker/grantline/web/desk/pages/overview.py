@@ -14,7 +14,9 @@ router = APIRouter()
 
 
 @router.get("/overview")
-def overview_page(request: Request, services: Using, user: User, days: Annotated[int, Query(ge=2, le=366)] = 30) -> Response:
+def overview_page(
+    request: Request, services: Using, user: User, days: Annotated[int, Query(ge=2, le=366)] = 30
+) -> Response:
     return page(
         request,
         "overview.html",

@@ -56,7 +56,9 @@ def funding_screen(
 
 
 @router.get("/triage")
-def triage_screen(request: Request, services: Using, user: User, publisher: Label = None, reason: Label = None) -> Response:
+def triage_screen(
+    request: Request, services: Using, user: User, publisher: Label = None, reason: Label = None
+) -> Response:
     choices = queues.choices(services.ledger, user, "triage")
     return page(
         request,
@@ -76,7 +78,9 @@ def deal(services: Using, account: Caller, queue: Queue, asking: Annotated[Askin
         dealt = queues.take(ledger, account, queue, asking.article_id)
     else:
         dealt = queues.deal(ledger, account, queue, filters, asking.skipped)
-    case = dealt and (cases.triage_case(dealt) if queue == "triage" else cases.funding_case(dealt.answer, dealt.reasons))
+    case = dealt and (
+        cases.triage_case(dealt) if queue == "triage" else cases.funding_case(dealt.answer, dealt.reasons)
+    )
     count = queues.count_waiting(ledger, queue, filters)
     waiting = f"{count:,}+" if count == MOST_COUNTED else f"{count:,}"
     return reply({"case": case, "waiting": waiting, "held_by": dealt and dealt.held_by})

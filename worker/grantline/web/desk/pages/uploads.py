@@ -26,7 +26,9 @@ def uploads_page(
     uploads = list_submissions(services.ledger, user, before, _UPLOADS_A_PAGE + 1)
     shown = uploads[:_UPLOADS_A_PAGE]
     older = shown[-1].cursor if len(uploads) > len(shown) else None
-    return page(request, "uploads.html", uploads=shown, older=older, before=before, most_bytes=services.max_upload_bytes)
+    return page(
+        request, "uploads.html", uploads=shown, older=older, before=before, most_bytes=services.max_upload_bytes
+    )
 
 
 @router.get("/uploads/{submission_id}")

@@ -3,7 +3,7 @@
 // Edits are kept apart from the case, by the key of the finding that they change. So they can be stored, undone, and
 // laid over a newer record of the same article.
 
-const BLANK = { number: null, funder: null, databank: null, co_funders: [], runners_up: [], recipients: [] };
+export const BLANK = { number: null, funder: null, databank: null, co_funders: [], runners_up: [], recipients: [] };
 
 export class Draft {
   #earlier = [];
@@ -18,7 +18,7 @@ export class Draft {
     const changed = this.edits?.findings ?? {};
     const proposed = new Set(this.case.findings.map((finding) => finding.key));
     const others = Object.values(changed).filter((finding) => !proposed.has(finding.key));
-    return [...this.case.findings.map((finding) => changed[finding.key] ?? finding), ...others];
+    return [...this.case.findings.map((finding) => changed[finding.key] ?? finding), ...others.map(asAdded)];
   }
 
   get awards() {
@@ -38,7 +38,7 @@ export class Draft {
 
   add(fields) {
     const key = `added:${Object.keys(this.edits?.findings ?? {}).length}`;
-    this.change([{ ...BLANK, key }], { ...fields, edited: true, added: true });
+    this.change([{ ...BLANK, key }], { ...fields, edited: true });
     return key;
   }
 
@@ -67,6 +67,8 @@ export class Draft {
     };
   }
 }
+
+const asAdded = (finding) => ({ ...finding, added: true });
 
 function funderLabel({ name, as_written, fundref, ror, unregistered }) {
   return { name: fundref || ror ? as_written ?? name : name, fundref, ror, unregistered };

@@ -19,25 +19,26 @@ export function personName({ surname, given_names, as_written }) {
 
 function sectionOf(finding) {
   if (finding.added) return "Added by you";
-  if (finding.doubt) return "In doubt";
+  if (finding.doubt) return finding.doubt.text;
   if (finding.databank) return "Accessions";
   return finding.key.startsWith("grant:") ? "Grants" : "Funders without a number";
 }
 
-/** `commands` are by key, as the keyboard has them. */
+export const isOpen = (finding) => Boolean(finding.doubt) && !finding.edited && !finding.rejected;
+
+/** Findings in the same doubt stand under one question. `commands` are by key, as the keyboard has them. */
 export function findingNodes(findings, currentKey, commands, choose) {
   return [...Map.groupBy(findings, sectionOf)].map(([section, members]) => [
-    element("h3", { class: "label" }, section, element("span", { class: "count" }, String(members.length))),
+    element("h3", { class: members[0].doubt && !members[0].added ? "question" : "label" }, section),
     element("ul", { class: "findings" }, members.map((each) => row(each, each.key === currentKey, commands, choose))),
   ]);
 }
 
 function row(finding, isCurrent, commands, choose) {
-  const { key, doubt, edited, added, rejected } = finding;
-  const isOpen = doubt && !edited && !rejected;
+  const { key, number, databank, doubt, edited, added, rejected } = finding;
   const state = rejected ? "Rejected" : edited && !added && "Corrected";
   const attributes = {
-    class: ["finding", isOpen && `doubt-${doubt.part}`, rejected && "rejected"].filter(Boolean).join(" "),
+    class: ["finding", isOpen(finding) && `doubt-${doubt.part}`, rejected && "rejected"].filter(Boolean).join(" "),
     tabindex: isCurrent ? 0 : -1,
     "aria-current": isCurrent && "true",
     click: (event) => isCurrent || event.target.closest("button") || choose(key),
@@ -45,22 +46,24 @@ function row(finding, isCurrent, commands, choose) {
   return element(
     "li",
     attributes,
-    isOpen && element("p", { class: "doubt" }, doubt.text),
-    element("div", { class: "number" }, finding.number ? element("code", {}, finding.number) : element("small", {}, "No number")),
-    element("div", { class: "funder" }, finding.databank ? element("strong", {}, finding.databank) : award(finding)),
+    number && element("div", { class: "number" }, element("code", {}, number)),
+    element("div", { class: "funder" }, databank ? element("strong", {}, databank) : award(finding, isCurrent)),
     state && element("span", { class: `badge ${rejected ? "refused" : "checked"}` }, state),
     isCurrent && !rejected && runnersUp(finding, commands),
     isCurrent && actions(finding, commands),
   );
 }
 
-function award({ funder, co_funders, programme, recipients, listed, unseen }) {
+/** Only the current row has the registry's particulars, so that a long list fits the screen. */
+function award({ funder, co_funders, programme, recipients, listed, unseen }, isCurrent) {
   const line = (label, text) => text && element("small", {}, element("span", { class: "term" }, label), " ", text);
   const isRenamed = funder?.as_written && funder.as_written.toLowerCase() !== funder.name.toLowerCase();
+  const brief = funder && !isCurrent && funderDetail({ ...funder, parent: null });
   return [
     element("strong", { dir: "auto" }, funder?.name ?? "No funder"),
-    funder && element("small", {}, [funderDetail(funder), funderCode(funder)].filter(Boolean).join(" · ")),
-    line("Printed", isRenamed && funder.as_written),
+    brief && [" ", element("span", { class: "brief" }, brief)],
+    funder && isCurrent && element("small", {}, [funderDetail(funder), funderCode(funder)].filter(Boolean).join(" · ")),
+    line("Printed", isCurrent && isRenamed && funder.as_written),
     line("With", co_funders.map((each) => each.name).join("; ")),
     line("Programme", programme),
     line("To", recipients.map(personName).join("; ")),

@@ -2,11 +2,13 @@
 
 import { byId, counted, element, fill } from "../dom.js";
 import { marksOf, passageNodes } from "../passages.js";
-import { Draft } from "./draft.js";
-import { findingNodes, identity } from "./findings.js";
+import { BLANK, Draft } from "./draft.js";
+import { findingNodes, identity, isOpen } from "./findings.js";
 import { askDatabank, askDetails, askFilterFunder, askFunder, askNumber, person } from "./questions.js";
 import { selected, sentenceAround } from "./selection.js";
 import { Sitting } from "./sitting.js";
+
+const UNTOLD = { value: null, label: "The article does not say", detail: "The number is kept, but not deposited" };
 
 let draft = null;
 let currentKey = null;
@@ -22,7 +24,7 @@ function render() {
   fill(byId("findings"), rows.length ? rows : element("p", { class: "nothing" }, "No grant or funder was found."));
   byId("no-funding").ariaPressed = String(noFunding);
   byId("outcome").textContent = outcome();
-  byId("passages").querySelector("mark.number.current, mark.struck.current")?.scrollIntoView({ block: "nearest" });
+  byId("passages").querySelector(current()?.number ? "mark.current:not(.funder, .person)" : "mark.current")?.scrollIntoView({ block: "nearest" });
   (byId("findings").querySelector("[aria-current]") ?? byId("findings")).focus();
   sitting.keep();
 }
@@ -46,11 +48,10 @@ function move(step) {
 
 /** Settling a doubt leads on to the next one. */
 function change(findings, changes) {
-  const wasOpen = (finding) => finding.doubt && !finding.edited && !finding.rejected;
-  const leadsOn = wasOpen(current());
+  const leadsOn = isOpen(current());
   draft.change(findings, changes);
   const after = draft.findings.slice(draft.findings.indexOf(current()));
-  choose((leadsOn && after.find(wasOpen)?.key) || currentKey);
+  choose((leadsOn && after.find(isOpen)?.key) || currentKey);
 }
 
 const correct = (findings, changes) => change(findings, { ...changes, edited: true });
@@ -71,7 +72,7 @@ async function changeFunder(finding) {
     title: finding.number ? `Funder of ${finding.number}` : "Funder",
     selected: selected()?.words,
     others: others.length,
-    last: finding.number && { value: null, label: "The article does not say", detail: "The number is kept, but not deposited" },
+    last: finding.number && UNTOLD,
   });
   if (answer) correct([finding, ...(answer.toAll ? others : [])], { funder: answer.value });
 }
@@ -118,19 +119,16 @@ async function newNumber(title) {
   return number && { number, sentence: selection?.sentence ?? sentenceWith(number) };
 }
 
-const UNFUNDED = { co_funders: [], runners_up: [], recipients: [] };
-
 async function addGrant() {
   const grant = await newNumber("Add a grant");
   if (!grant) return;
-  const last = { value: null, label: "The article does not say", detail: "The number is kept, but not deposited" };
-  const answer = await askFunder(draft, { ...UNFUNDED, ...grant }, { title: `Funder of ${grant.number}`, last });
+  const answer = await askFunder(draft, { ...BLANK, ...grant }, { title: `Funder of ${grant.number}`, last: UNTOLD });
   if (answer) choose(draft.add({ ...grant, funder: answer.value }));
 }
 
 async function addFunder() {
   const { words, sentence } = selected() ?? {};
-  const answer = await askFunder(draft, { ...UNFUNDED, sentence }, { title: "Add a funder without a number", selected: words });
+  const answer = await askFunder(draft, { ...BLANK, sentence }, { title: "Add a funder without a number", selected: words });
   if (answer) choose(draft.add({ funder: answer.value, sentence: sentence ?? sentenceWith(answer.value.as_written) }));
 }
 

@@ -7,6 +7,7 @@ import { funderCode, funderDetail, identity, personName } from "./findings.js";
 import { pick } from "./picker.js";
 
 const DATABANKS = JSON.parse(byId("databanks").textContent);
+const MOST_IN_A_GROUP = 6;
 
 const includes = (text, part) => text.toLowerCase().includes(part.toLowerCase());
 
@@ -16,16 +17,23 @@ function funderOption(group, funder) {
   return { group, value: funder, label: funder.name, detail: funderDetail(funder), code: funderCode(funder) };
 }
 
+/** The words around the finding, since on a small screen the dialog hides the passages. */
 function contextOf(finding) {
-  return finding.sentence && marked(finding.sentence, marksOf([finding]), finding.key);
+  const { sentence, printed, number, funder, key } = finding;
+  if (!sentence) return null;
+  const at = Math.max(0, sentence.indexOf(printed ?? number ?? funder?.as_written));
+  const before = sentence.slice(0, at).replace(/^.*\s(?=.{110})/s, "… ");
+  const after = sentence.slice(at).replace(/(?<=.{60})\s.*$/s, " …");
+  return marked(before + after, marksOf([finding]), key);
 }
 
 /** The article's funders, beginning with the one that is named last before the finding's number. */
-function neighbours(draft, { sentence, number }) {
+function neighbours(draft, { sentence, number, funder }) {
   const before = sentence && number ? sentence.slice(0, sentence.indexOf(number)) : "";
   const place = (funder) => before.lastIndexOf(funder.as_written ?? funder.name);
   const funders = draft.findings.flatMap((finding) => [finding.funder, ...finding.co_funders]).filter(Boolean);
-  return funders.sort((a, b) => place(b) - place(a));
+  const others = funders.filter((other) => !funder || identity(other) !== identity(funder));
+  return others.sort((a, b) => place(b) - place(a));
 }
 
 /** `selected` is text that the indexer marked as the funder's name. `last` is a further option, at the end. */
@@ -44,13 +52,14 @@ export function askFunder(draft, finding, { title, selected, others = 0, last })
     };
     const options = new Map();
     for (const [group, funders] of Object.entries(groups)) {
-      for (const funder of funders.filter((each) => !options.has(identity(each)))) {
-        options.set(identity(funder), funderOption(group, funder));
+      const full = options.size + MOST_IN_A_GROUP;
+      for (const funder of funders) {
+        if (options.size < full && !options.has(identity(funder))) options.set(identity(funder), funderOption(group, funder));
       }
     }
     const value = { name: text, as_written, fundref: null, ror: null, unregistered: true };
     const unlisted = text && { value, label: "Not in the registry", detail: `Keep “${text}”, with no id` };
-    return [...options.values(), ...[unlisted, last].filter(Boolean).map((each) => ({ ...each, group: "Otherwise" }))];
+    return [...options.values(), ...[last, unlisted].filter(Boolean).map((each) => ({ ...each, group: "Otherwise" }))];
   }
 
   return pick({

@@ -184,12 +184,16 @@ export class Sitting {
   }
 }
 
-function showHeading({ article_id, title, publisher, revision, notes }) {
+function showHeading({ article_id, title, publisher, revision, notes, caveats }) {
   byId("title").textContent = title || article_id;
   const link = element("a", { href: `/article?${new URLSearchParams({ id: article_id })}` }, article_id);
   const facts = [link, publisher, revision && `revision ${revision}`].filter(Boolean);
   fill(byId("facts"), facts.map((fact) => element("li", {}, fact)));
-  fill(byId("notes"), notes.map((note) => element("p", { class: "notice" }, note)));
+  fill(
+    byId("notes"),
+    caveats.map((caveat) => element("small", {}, caveat)),
+    notes.map((note) => element("p", { class: "notice" }, note)),
+  );
   for (const pane of document.querySelectorAll(".pane")) pane.scrollTop = 0;
 }
 
