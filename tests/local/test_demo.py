@@ -6,11 +6,13 @@ import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 from grantline.local.ports import is_free
 from tests.support.commands import grantline, http_get, running
 from tests.support.waiting import wait_for
+from tests.web.desk.visitor import Visitor
 
 ARTICLE = "Acknowledgments\n\nThis work was supported by NIH grant R01CA654321."
 
@@ -39,6 +41,11 @@ def test_samples_then_more_articles_then_ctrl_c_leaves_nothing(tmp_path):
         assert "no grants" in demo.output
         metrics_port = int(re.search(r":(\d+)/metrics", demo.output)[1])
         assert "grantline_articles_total" in http_get(metrics_port, "/metrics")[1]
+
+        with httpx.Client(base_url=re.search(r"Review desk: (.*)", demo.output)[1], trust_env=False) as client:
+            visitor = Visitor(client).sign_in(*re.search(r"name (\w+), password (.*)", demo.output).groups())
+            case = wait_for(lambda: visitor.deal()["case"], "a doubtful sample in the queue")
+            assert case["title"].startswith("A made-up")
 
         _, *submit = shlex.split(re.search(r"Send more: +(.*) PATH", demo.output)[1])
         assert grantline(*submit, tmp_path / "more.txt").returncode == 0

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.ledger.conftest import quick_hashes as quick_hashes
 from tests.ledger.conftest import site as site
 from tests.web.client import Api
 

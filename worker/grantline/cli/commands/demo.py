@@ -21,6 +21,7 @@ from grantline.cli.options.kafka import kafka_options
 from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
 from grantline.errors import Unavailable
 from grantline.ledger.accounts import Role, add_account, issue_token
+from grantline.ledger.desk.logins import new_password, set_password
 from grantline.ledger.store.database import Database
 from grantline.local.choice import throwaway_broker
 from grantline.local.ports import LOOPBACK
@@ -46,7 +47,7 @@ _SERVER_PORT = 8080
 def command(
     articles: tuple[str, ...], once: bool, connection: Connection, topics: Topics, pipeline_options: PipelineOptions
 ) -> None:
-    """Send ARTICLES, or a few samples, through Kafka and a worker, and show their grants. Then serve them over HTTP.
+    """Send ARTICLES, or a few samples, through Kafka and a worker, and show their grants. Then serve the desk and API.
 
     Unless --bootstrap names a broker, one is started: in Docker if an engine answers, else through Java and Maven.
     """
@@ -80,11 +81,18 @@ def _serve(stack: ExitStack, scratch: Path, options: list[str]) -> list[str]:
     """Starts a server with a ledger and an account that last for this run, and says how to reach it."""
     url = f"sqlite:///{scratch / 'ledger.db'}"
     with closing(Database(url)) as database:
-        token = issue_token(database, add_account(database, "demo", Role.ADMIN).name)
+        name, password = add_account(database, "demo", Role.ADMIN).name, new_password()
+        set_password(database, name, password)
+        token = issue_token(database, name)
     server = Server([*options, f"--database={url}"], scratch / "server.log", _SERVER_PORT)
     stack.callback(server.stop)
     server.wait_until_ready()
-    return [f"HTTP API:    export API={server.url}/api TOKEN={token}", f"Ledger:      {url}"]
+    return [
+        f"Review desk: {server.url}",
+        f"Sign in:     name {name}, password {password}",
+        f"HTTP API:    export API={server.url}/api TOKEN={token}",
+        f"Ledger:      {url}",
+    ]
 
 
 def _send_and_show(

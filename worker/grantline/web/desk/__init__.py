@@ -14,11 +14,13 @@ from grantline.web.desk import rendering, session
 from grantline.web.desk.pages import articles, downloads, login, overview, people, review, uploads
 from grantline.web.services import Services
 
+PAGES = (login, review, articles, downloads, uploads, overview, people)
+
 
 def install(app: FastAPI, services: Services) -> None:
     """After the API's handlers of errors, which it wraps."""
     services.recognize = session.recognize
     rendering.show_errors_as_pages(app)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for page in (login, review, articles, downloads, uploads, overview, people):
+    for page in PAGES:
         app.include_router(page.router, include_in_schema=False)

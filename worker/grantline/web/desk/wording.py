@@ -17,7 +17,9 @@ _REASONS = {
     "uncertain_accession": Reason("Accession in doubt", "Is this the article’s own data or trial?"),
     "no_funder": Reason("No funder found", "No funder was found for this number. Whose is it?", "funder"),
     "only_in_tags": Reason("Only in the tags", "Only the publisher’s tags have this. Is it right?"),
-    "tags_name_another_funder": Reason("Tags disagree", "The publisher’s tags name another funder. Which is it?", "funder"),
+    "tags_name_another_funder": Reason(
+        "Tags disagree", "The publisher’s tags name another funder. Which is it?", "funder"
+    ),
     "in_disclosure": Reason("In a disclosure", "This is among competing interests. Did it pay for this work?"),
     "contradicts_earlier_verdict": Reason("Corrected before", "An indexer corrected this in an earlier revision."),
     "revised_since_verdict": Reason("Revised since checked", "The funding passages have changed since the verdict."),

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 from fastapi import APIRouter, Query, Request, Response
 
 from grantline.answers.answer import Answer, State, as_record
+from grantline.grants.funders.registry.entry import identifier_of
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.ledger.articles import Search, get_answer, history, search
 from grantline.ledger.desk.changes import changes_by_verdict
@@ -49,17 +50,18 @@ def search_page(
     state: AnyState = None,
     after: After = 0,
 ) -> Response:
-    """`q` may be an article's id, a grant's number or a funder, and is tried as each."""
+    """`q` may be an article's id, a grant's number or a funder, and is tried as each until one finds something."""
     q = q and q.strip()
     for article_id in _spellings(q) if q else ():
         with suppress(NotFound):
             return see_other("/article", id=get_answer(services.ledger, user, article_id)["article_id"])
-    wanted = Search(grant=q, publisher=publisher, state=state)
-    found = search(services.ledger, user, wanted, after)
-    if q and not found.answers:
-        wanted = Search(funder=q, publisher=publisher, state=state)
-        found = search(services.ledger, user, wanted, after)
-    funders = [cases.of_entry(entry) for entry in default_knowledge_base().search(q, _MOST_FUNDERS)] if q else []
+    entries = default_knowledge_base().search(q, _MOST_FUNDERS) if q else []
+    readings = [(q, None), (None, q), *((None, identifier_of(entry)) for entry in entries)]
+    for grant, funder in readings:
+        wanted = Search(grant, funder, publisher, state)
+        if (found := search(services.ledger, user, wanted, after)).answers:
+            break
+    funders = list(map(cases.of_entry, entries))
     return page(
         request, "articles.html", q=q, wanted=wanted, found=found, after=after, funders=funders, offers=offers()
     )
