@@ -86,7 +86,7 @@ def choices(ledger: Ledger, account: Account, queue: Queue) -> Choices:
     with ledger.reading() as connection:
         names = sorted(filter(None, connection.scalars(publishers)), key=str.casefold)
         counts = connection.execute(reasons.order_by(func.count().desc(), tasks.c.reason))
-        return Choices(names, dict(counts.tuples().all()))
+        return Choices(names, dict(counts.all()))
 
 
 def _fitting(queue: Queue, filters: Filters) -> Iterator[ColumnElement[bool]]:
