@@ -21,7 +21,7 @@ from tests.support.waiting import wait_for
 from tests.web.desk.visitor import PASSWORD
 
 LAPTOP, TABLET = {"width": 1366, "height": 768}, {"width": 768, "height": 1024}
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 
 
 @contextmanager
