@@ -10,15 +10,24 @@ import re
 from grantline.readers.scan import alternatives
 
 # The letters of English, Russian, Chinese, Japanese and Korean, and what reading drops or composes.
-_HEXADECIMAL = "3[0-9];|[46][1-9a-f];|[57][0-9a];|ad;|3[0-6].;|4[0-6].;|11..;|200[bef];|2060|212a|[3-9a-f]\\w\\w\\w;"
-_DECIMAL = (
-    r"4[89];|5[0-7];|6[5-9];|[78]\d;|9[789];|1[01]\d;|12[0-2];|173;|[78]\d\d;|1[01]\d\d;|4[3-6]\d\d;|820[367]|8288|8490"
+_HEXADECIMAL = (
+    *("3[0-9];", "[46][1-9a-f];", "[57][0-9a];"),  # digits and letters
+    *("4[0-6].;", r"[3-9a-f]\w\w\w;"),  # Cyrillic, and the scripts of East Asia
+    *("ad;", "200[bef];", "2060"),  # invisible
+    *("3[0-6].;", "11..;", "212a"),  # combining accents, Korean jamo, and the Kelvin sign
+)
+_DECIMAL = (  # the same, line for line
+    *("4[89];", "5[0-7];", "6[5-9];", r"[78]\d;", "9[0789];", r"1[01]\d;", "12[0-2];"),
+    *(r"1[01]\d\d;", r"[1-6]\d{4};"),
+    *("173;", "820[367]", "8288"),
+    *(r"[78]\d\d;", r"4[3-6]\d\d;", "8490"),
 )
 ODDITIES = (
     # Each width of padding is spelled out, or every reference to a dash would wake the matcher.
-    *(f"(?i)&#x{'0' * zeros}{code}" for zeros in range(4) for code in _HEXADECIMAL.split("|")),
-    *(f"&#{code}" for code in _DECIMAL.split("|")),
-    r"&#x0000|&#0|&#[1-6]\d{4};",
+    *(f"(?i)&#x{'0' * zeros}{code}" for zeros in range(4) for code in _HEXADECIMAL),
+    *(f"&#{code}" for code in _DECIMAL),
+    "&#x0000|&#0",
+    # The last two lines of each, as UTF-8.
     r"\xc2\xad|\xe2\x80[\x8b\x8e\x8f]|\xe2\x81\xa0|\xef\xbb\xbf|[\xcc\xcd]|\xe1[\x84-\x87]|\xe2\x84\xaa|\xef[\xa4-\xab]",
     # Any entity but XML's own five, and a bare ampersand.
     r"&(?:[^#algq]|a[^mp]|am[^p]|amp[^;]|ap[^o]|[lg][^t]|[lg]t[^;]|q[^u]|qu[^o])",

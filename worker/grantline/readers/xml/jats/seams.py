@@ -21,8 +21,11 @@ SEAM: Final = (
     rf"|</(?:{_STYLE}|sup)>{_LETTER_START}|</(?:{_STYLE}|sup)><(?:{_STYLE}|sup)[\s/>]"
 )
 
-_REACH: Final = 40  # No cue reaches across this many bytes without a tag.
+_REACH: Final = 36  # bytes of text, which is more than any cue has
 _BORDERS: Final = (b"<td", b"</td", b"<th", b"</th", b"<p>", b"<p ", b"</p>", b"<title", b"</title", b"<sec", b"</aff")
+_BEFORE_NO_TEXT: Final = (b"<mml:", b"<tex-", b"<alt-", b"<xref", b"<![")
+_WITHOUT_TEXT: Final = (b"<?", b"<tex-", b"<graphic", b"<inline-graphic")
+_INDENT: Final = (b">\n", b">\r", b">  ")
 _UNSEEN: Final = re.compile(
     rf"""<(?:/?{_STYLE}(?:\s(?>[^>"\0]++|"[^"\0]*+")*+)?/?>|!--[^\0]*?-->|\?[^\0]*?\?>|!\[CDATA\[)""".encode()
 )
@@ -31,17 +34,22 @@ _RAISED: Final = re.compile(rb"<sup(?:\s[^>]*)?>((?>[^<\0]++|<(?!/?sup))*+)</sup
 
 def seams_at_cues(data: bytes, seams: list[int], patterns: PatternSet, last_other: int) -> set[int]:
     """Of these hits, those with a cue around them. The cues are the patterns after `last_other`."""
+    seams = [seam for seam in seams if not _is_outside_text(data, seam >> INDEX_BITS)]
     texts: list[bytes] = []
     text_of_seam: list[int] = []
-    end = 0
-    for seam in seams:
-        position = seam >> INDEX_BITS
-        if position + _REACH > end or not texts:
-            start, end = _reach_back(data, position), _reach_on(data, position)
+    start = end = 0
+    for index, seam in enumerate(seams):
+        tag = data.rfind(b"<", 0, seam >> INDEX_BITS)
+        earliest = _reach_back(data, tag, end)
+        if earliest > end:
             texts.append(data[start:end])
-        text_of_seam.append(len(texts) - 1)
+            start = earliest
+        following = seams[index + 1] >> INDEX_BITS if index + 1 < len(seams) else len(data)
+        end = max(end, _reach_on(data, tag, following))
+        text_of_seam.append(len(texts))
+    texts.append(data[start:end])
     joined = _flattened(b"\0".join(texts))
-    found = patterns.hits(joined) if texts else []
+    found = patterns.hits(joined) if seams else []
     if found is None:
         return set(seams)
     cued: set[int] = set()
@@ -55,25 +63,49 @@ def seams_at_cues(data: bytes, seams: list[int], patterns: PatternSet, last_othe
     return {seam for index, seam in enumerate(seams) if text_of_seam[index] in cued}
 
 
-def _reach_back(data: bytes, position: int) -> int:
-    while True:
-        position = data.rfind(b"<", 0, position)
-        if position < 0 or data.startswith(_BORDERS, position):
-            return max(position, 0)
-        start = max(position - _REACH, 0)
-        if data.find(b">", start, position) < 0:
-            return start
+def _is_outside_text(data: bytes, position: int) -> bool:
+    """PubMed Central puts a run of instructions in each image. The first of any other run speaks for the rest."""
+    tag = data.rfind(b"<", 0, position)
+    before = data.rfind(b"<", 0, tag)
+    if data.startswith(b"><?", tag - 1):
+        return data.startswith(_WITHOUT_TEXT, before)
+    return data.startswith(b"><![", tag - 1) and data.startswith(b"<tex-", before)
 
 
-def _reach_on(data: bytes, position: int) -> int:
-    position = data.rfind(b"<", 0, position)
-    while True:
-        closing = data.find(b"-->" if data.startswith(b"<!--", position) else b">", position)
-        if closing < 0:
+def _reach_back(data: bytes, tag: int, floor: int) -> int:
+    """Where enough text before a tag starts, or `floor` if that comes first."""
+    wanted = _REACH
+    while tag > floor and not data.startswith(_BORDERS, tag):
+        earlier = data.rfind(b"<", 0, tag)
+        length = _text_length(data, earlier, tag)
+        if length >= wanted:
+            return max(tag - wanted, floor)
+        tag, wanted = earlier, wanted - length
+    return max(tag, floor)
+
+
+def _reach_on(data: bytes, tag: int, ceiling: int) -> int:
+    """Where enough text after a tag ends. From `ceiling` on, the next seam sees to it."""
+    wanted = _REACH
+    while tag < ceiling:
+        later = data.find(b"<", tag + 1)
+        if later < 0:
             return len(data)
-        position = data.find(b"<", closing, closing + _REACH)
-        if position < 0 or data.startswith(_BORDERS, position):
-            return closing + _REACH + 2
+        length = _text_length(data, tag, later)
+        if length >= wanted:
+            return later - length + wanted
+        tag, wanted = later, wanted - length
+        if data.startswith(_BORDERS, tag):
+            return tag + 1
+    return tag
+
+
+def _text_length(data: bytes, tag: int, following: int) -> int:
+    """Of what is surely read between one tag and the next."""
+    closing = data.rfind(b">", tag, following)
+    if closing < 0 or data.startswith(_BEFORE_NO_TEXT, tag) or data.startswith(_INDENT, closing):
+        return 0
+    return following - closing - 1
 
 
 def _flattened(markup: bytes) -> bytes:
