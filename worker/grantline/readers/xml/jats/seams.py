@@ -17,7 +17,7 @@ _LETTER_END: Final = r"[A-Za-z0-9;\x80-\xbf]"
 _LETTER_START: Final = r"[A-Za-z0-9&\xc3-\xc5\xd0-\xd3\xe3-\xed]"
 # Tags inside a word start by opening, or end by closing, or close and then open. A raised number is no part of it.
 SEAM: Final = (
-    rf"{_LETTER_END}<{_STYLE}[\s/>]|{_LETTER_END}<sup(?:\s|>[^<\d]|><[^x]|>\d+[^\d<,])"
+    rf"{_LETTER_END}<{_STYLE}[\s/>]|{_LETTER_END}<sup(?:\s|>[^<\d]|><[^x]|>\d+(?:[^\d<,]|<[^/]))"
     rf"|</(?:{_STYLE}|sup)>{_LETTER_START}|</(?:{_STYLE}|sup)><(?:{_STYLE}|sup)[\s/>]"
 )
 
