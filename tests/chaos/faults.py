@@ -2,6 +2,7 @@
 
 import random
 import signal
+import threading
 import time
 from collections.abc import Callable, Collection
 
@@ -9,6 +10,7 @@ from tests.chaos import log
 from tests.chaos.scene import MOST_REPLICAS, Scene
 
 Fault = Callable[[Scene], None]
+_LONGEST_FREEZE_SECONDS = 45
 
 
 def kill(scene: Scene) -> None:
@@ -49,8 +51,15 @@ def _one_of_several(scene: Scene) -> str:
 
 
 def _freeze(scene: Scene, victim: str) -> None:
-    with scene.timed():  # new records from its partitions mean that the group has given up on it
-        scene.signal(victim, signal.SIGSTOP)
+    # New records from its partitions mean that the group has given up on it. On a busy machine they can take so long
+    # that the replica would rightly end itself as stalled.
+    thaw = threading.Timer(_LONGEST_FREEZE_SECONDS, scene.signal, [victim, signal.SIGCONT])
+    thaw.start()
+    try:
+        with scene.timed():
+            scene.signal(victim, signal.SIGSTOP)
+    finally:
+        thaw.cancel()
     scene.signal(victim, signal.SIGCONT)
 
 

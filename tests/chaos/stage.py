@@ -79,8 +79,8 @@ def _set_up(stage: Stage) -> Iterator[Scene]:
         stack.callback(fleet.close)
         # The first release's tombstones do not say their revision.
         feed = events(stage.seed, numbered_withdrawals=not stage.earlier_release)
-        feeder = stack.enter_context(closing(Feeder(cluster.bootstrap, feed)))
         downstream = stack.enter_context(closing(Downstream(cluster.bootstrap)))
+        feeder = stack.enter_context(closing(Feeder(cluster.bootstrap, feed, downstream)))
         feeder.start()
         downstream.start()
         yield Scene(cluster, fleet, model, feeder, downstream, random.Random(stage.seed))

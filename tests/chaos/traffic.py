@@ -17,6 +17,7 @@ from tests.chaos.waiting import PATIENCE_SECONDS
 
 EVENTS_A_SECOND = 50
 _TICK_SECONDS = 0.2
+_MOST_AHEAD = 1500  # or, on a machine too busy for the steady flow, the replicas would never catch up
 _BY_PARTITIONER = -1
 
 
@@ -34,10 +35,10 @@ class _Background(threading.Thread):
 class Feeder(_Background):
     """Sends through one producer, so that within a partition the order of sending is that of the log."""
 
-    def __init__(self, bootstrap: str, events: Iterator[Event]) -> None:
+    def __init__(self, bootstrap: str, events: Iterator[Event], downstream: "Downstream") -> None:
         super().__init__()
         self.sent = 0
-        self._brokers, self._events = bootstrap, events
+        self._brokers, self._events, self._downstream = bootstrap, events, downstream
         self._lock = threading.RLock()
         self._time_ms = 0
         self.connect()
@@ -55,7 +56,8 @@ class Feeder(_Background):
 
     def run(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
-            self.send(round(EVENTS_A_SECOND * _TICK_SECONDS))
+            if self.sent - min(seen.serial for seen in self._downstream.newest) < _MOST_AHEAD:
+                self.send(round(EVENTS_A_SECOND * _TICK_SECONDS))
 
     def send(self, count: int) -> None:
         with self._lock:
