@@ -45,6 +45,7 @@ model: $(VENV)/.has-train $(WHEEL)
 	$(if $(DATA),,$(error name the data folder: make model DATA=folder))
 	$(BIN)/grantline train "$(DATA)"/grants/train-*.jsonl.xz \
 		--labels worker/grantline/training/labels/train-articles.jsonl.xz \
+		--labels worker/grantline/training/labels/train-funders.jsonl.xz \
 		--funders "$(DATA)/funders/registry.jsonl.xz" --out worker/grantline/grants/default.model
 
 ## Rebuilds the model that judges accessions (docs/databanks.md).

@@ -61,6 +61,9 @@ def test_a_grant_has_every_field_of_the_contract():
                 },
             ],
         },
+        "co_funders": [],
+        "programme": None,
+        "doi": None,
         "recipients": [],
         "found_in": "text",
         "status": "accepted",
@@ -120,6 +123,7 @@ def test_finds_numbers_as_printed(text, expected):
         "This work was not supported by NIH grant R01CA214471.",
         "Funded by the Marrow Foundation (ROR: 04abc4471; Funder ID 100044712; ISNI 0000 0001 4471 2345).",
         "Funded by the European Commission under topic SC1-BHC-44-2020 and call identifier FP7-ICT-2013-10.",
+        "Funded by the Marrow Foundation (registered charity no. 1044712) and the USDA (CFDA 10.447).",
         "Funded by the NIH in response to RFA-HL-14-471 and PAR-19-447.",
         "Funded by the Marrow Foundation, whose report is at doi 10.1234/mf.44712.",
         "Funded by the Marrow Foundation (https://example.org/awards/447123).",
@@ -276,3 +280,118 @@ def test_one_endless_sentence_loses_no_number_and_its_record_stays_small(separat
         evidence = grant["evidence"]
         assert len(evidence["sentence"]) < 300
         assert evidence["sentence"][evidence["start"] : evidence["end"]] == grant["number"]
+
+
+SIMONS, FINLAND, NORWAY, SWEDEN = "100000893", "501100002341", "501100005416", "501100004359"
+
+
+def credited(record):
+    return [
+        (grant["number"], (grant["funder"]["fundref"] or "").removeprefix("10.13039/")) for grant in record["grants"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "The Academy of Finland and the Simons Foundation funded us (grants 314471 and 544712, respectively).",
+            [("314471", FINLAND), ("544712", SIMONS)],
+        ),
+        (
+            "We used awards 314471 and 244712 of the Academy of Finland and the Research Council of Norway, "
+            "respectively.",
+            [("314471", FINLAND), ("244712", NORWAY)],
+        ),
+        (
+            "A.B. and C.D. were supported by the Academy of Finland (314471 and 314582, respectively).",
+            [("314471", FINLAND), ("314582", FINLAND)],
+        ),
+        (
+            "Funding came from a Simons Foundation award hosted by the University of Bristol (544712).",
+            [("544712", SIMONS)],
+        ),
+        (
+            "Funded by the Academy of Finland (grant 314471) and by the Simons Foundation (grant 314471).",
+            [("314471", FINLAND), ("314471", SIMONS)],
+        ),
+        ("Funded by the NIHR (NIHR144712).", [("NIHR144712", "501100000272")]),
+        ("本工作由国家自然科学基金项目（81744712）支持。", [("81744712", "501100001809")]),
+        ("본 실험은 한국연구재단의 연구비로 수행됨(2019R1A2C1044712).", [("2019R1A2C1044712", "501100003725")]),
+        (
+            "Экспедиция поддержана Российским фондом фундаментальных исследований, грант 19-04-04471.",
+            [("19-04-04471", "501100002261")],
+        ),
+    ],
+)
+def test_hard_credits_give_each_number_its_funder(text, expected):
+    assert credited(acknowledged(text)) == expected
+
+
+def test_a_table_of_grants_is_read_but_not_a_table_of_other_studies():
+    def table(*headings):
+        rows = [headings, ("Simons Foundation", "544712", "Oste"), ("Academy of Finland", "314471", "Brill")]
+        cells = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+        return grantline.extract(jats(body=f"<table-wrap><table>{cells}</table></table-wrap>"))
+
+    assert credited(table("Funding body", "Award ID", "Recipient")) == [("544712", SIMONS), ("314471", FINLAND)]
+    markdown = "| Grant | Funder |\n|---|---|\n| 544712 | Simons Foundation |\n| 314471 | Academy of Finland |"
+    assert credited(grantline.extract(markdown)) == [("544712", SIMONS), ("314471", FINLAND)]
+    assert "314471" not in numbers(table("Funder", "Participants", "Study"))
+
+
+@pytest.mark.parametrize(
+    ("text", "co_funders"),
+    [
+        ("Jointly funded by the Simons Foundation and the Academy of Finland (grant 314471).", [SIMONS]),
+        ("Funded by the Academy of Finland (grant 314471), co-funded by the Simons Foundation.", [SIMONS]),
+        ("Funded by the Simons Foundation and the Academy of Finland (grant 314471).", []),
+    ],
+)
+def test_co_funders_are_those_that_the_text_calls_joint(text, co_funders):
+    [grant] = acknowledged(text)["grants"]
+    sharing = {funder["fundref"].removeprefix("10.13039/") for funder in (grant["funder"], *grant["co_funders"])}
+    assert sharing == {FINLAND, *co_funders}
+
+
+def test_tags_that_give_one_number_to_two_funders_are_one_award():
+    front = tags(("Academy of Finland", "314471"), ("Simons Foundation", "314471"))
+    [grant] = grantline.extract(jats(front=front))["grants"]
+    assert [grant["funder"]["as_written"], *[each["name"] for each in grant["co_funders"]]] == [
+        "Academy of Finland",
+        "Simons Foundation",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "programme"),
+    [
+        ("Supported by a Wellcome Trust Senior Research Fellowship (204471/Z/16/Z).", "Senior Research Fellowship"),
+        ("Supported by a Discovery Grant from the Australian Research Council (DP190144712).", "Discovery Grant"),
+        ("Supported by a grant from the Australian Research Council (DP190144712).", None),
+        ("Supported by a Marrow Fellowship and by the Australian Research Council (DP190144712).", None),
+    ],
+)
+def test_the_programme_is_given_as_written(text, programme):
+    assert [grant["programme"] for grant in acknowledged(text)["grants"]] == [programme]
+
+
+@pytest.mark.parametrize(
+    ("text", "number", "doi"),
+    [
+        ("the Wellcome Trust (204471/Z/16/Z; https://doi.org/10.35802/204471)", "204471/Z/16/Z", "10.35802/204471"),
+        ("the NWO (grant 016.Vidi.184.471, doi:10.61686/QZQZQ44712)", "016.Vidi.184.471", "10.61686/QZQZQ44712"),
+        ("the Austrian Science Fund [10.55776/P44712]", "10.55776/P44712", "10.55776/P44712"),
+    ],
+)
+def test_an_awards_doi_goes_with_its_number(text, number, doi):
+    assert [(grant["number"], grant["doi"]) for grant in acknowledged(f"Funded by {text}.")["grants"]] == [
+        (number, doi)
+    ]
+
+
+def test_a_grant_in_review_offers_the_funders_that_it_may_have_instead():
+    front = tags(("Swedish Research Council", "314471"))
+    text = jats("<ack><p>Funded by the Academy of Finland (314471).</p></ack>", front)
+    [grant] = grantline.Extractor(accept_threshold=1).extract(text)["grants"]
+    assert (grant["reason"], grant["runners_up"][0]["fundref"]) == ("tags_name_another_funder", f"10.13039/{SWEDEN}")

@@ -8,9 +8,13 @@ import pytest
 from click.testing import CliRunner
 
 import grantline
+from grantline.article import Article, Block, Zone
 from grantline.cli.main import main
 from grantline.errors import ModelError
+from grantline.grants.awards.features import award_features
+from grantline.grants.finder import Finder
 from grantline.grants.model import DEFAULT_MODEL, GrantModel
+from grantline.grants.numbers.finding import Method
 from grantline.model.file import pack, read_model_file, unpack
 
 PACKED = pack("grants", 1, {"table": np.arange(3), "words": ["a"]}, {"t": 1}, {"f1": 0.5})
@@ -66,8 +70,11 @@ def test_no_flipped_byte_gives_other_content():
         assert version == unpack(PACKED).version  # the byte was one of the zip's own, such as a date
 
 
-def test_a_model_of_format_1_still_serves():
-    record = grantline.Extractor(SAMPLE).extract("This work was supported by the Marrow Foundation (grant MF-44712).")
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_a_stored_model_still_serves(version):
+    record = grantline.Extractor(SAMPLE.parents[1] / version / SAMPLE.name).extract(
+        "This work was supported by the Marrow Foundation (grant MF-44712)."
+    )
     assert [(grant["number"], grant["funder"]["name"]) for grant in record["grants"]] == [
         ("MF-44712", "Marrow Foundation")
     ]
@@ -104,3 +111,19 @@ def test_a_stored_model_finds_what_it_found(line):
         assert found["confidence"] >= stored["confidence"] - 0.05
     # Its credits are found by the packaged model, which finds more.
     assert {each["as_written"] for each in expected["funders"]} <= {each["as_written"] for each in record["funders"]}
+
+
+def test_migration_names_the_weights_of_confidence_in_their_old_order():
+    stored = read_model_file(SAMPLE)
+    weights = [index / 100 for index in range(19)]
+    calibration = {"weights": weights, "bias": -0.5, "threshold": 0.8}
+    parts = stored.parts | {"calibration": {"trees": calibration, "bayes": calibration}}
+    model = GrantModel(unpack(pack("grants", 1, parts, {}, {})))
+    migrated = model.calibrations[Method.TREES]
+    assert (migrated.bias, migrated.threshold) == (-0.5, 0.8)
+    assert [migrated.weights[name] for name in ("number_and_link", "has_id", "tags_disagree")] == [0, 0.07, 0.18]
+    [award] = Finder(model.stages, model.stages.directory, Method.TREES).awards(
+        Article("text", [Block("This work was supported by the Marrow Foundation (grant MF-44712).", Zone.FUNDING)])
+    )
+    assert list(award_features(award))[:19] == list(migrated.weights)[:19]
+    assert set(migrated.weights) <= set(award_features(award))

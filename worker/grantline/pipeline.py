@@ -19,9 +19,10 @@ from grantline import databanks
 from grantline.article import Article, Metadata
 from grantline.errors import Reason, Refusal, Unavailable, internal_error
 from grantline.events import Event
+from grantline.grants.awards.record import grant_of
 from grantline.grants.credits.confidence import credit_record
 from grantline.grants.credits.gathering import CreditedFunder
-from grantline.grants.finder import Finder, grant_of
+from grantline.grants.finder import Finder
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.model import GrantModel
 from grantline.grants.numbers.finding import Method

@@ -12,6 +12,7 @@ from grantline.grants.text.sentences import split_sentences
         ["Funds went to A.B.", "The sponsor had no say."],
         ["The U.S. Department of Energy paid (Ref. 4471).", "Others did not."],
         ["It was paid for by the NIH.", "Marrow holds a fellowship."],
+        ["It was paid for by the Marrow Trust (Decr. Dir. 4471).", "Others did not."],
         ["本研究得到资助。", "感谢同事。"],
     ],
 )

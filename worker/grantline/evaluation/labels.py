@@ -61,6 +61,7 @@ class Label(msgspec.Struct, frozen=True, omit_defaults=True):
     ror: str | None = None
     unregistered: bool = False  # whatever its name suggests, the funder has no id
     # None leaves each of these unjudged.
+    fundrefs: tuple[str, ...] | None = None  # in labelled sets: every id that would be right, which may be none
     co_funders: tuple[FunderLabel, ...] | None = None
     programme: str | Literal[False] | None = None  # False: it has none
     recipients: Recipients | None = None

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from grantline.article import Article
-from grantline.grants.awards.confidence import Calibration, review_reason
 from grantline.grants.awards.gathering import Award, find_awards
 from grantline.grants.credits.finding import find_credits
 from grantline.grants.credits.gathering import CreditedFunder, gather_credits
@@ -16,10 +15,9 @@ from grantline.grants.links.linking import Link, link_funders
 from grantline.grants.model import Stages
 from grantline.grants.numbers.finding import Method, check_count, find_numbers
 from grantline.grants.people.recipients import find_recipients
-from grantline.grants.text.evidence import evidence_of
 from grantline.grants.text.passages import Passage, select_passages
 from grantline.grants.text.statements import Statements, select_statements
-from grantline.records import Evidence, Grant
+from grantline.records import Evidence
 
 
 class Findings(NamedTuple):
@@ -56,21 +54,23 @@ class Finder:
         crediting = [passage for passage in passages if passage in numbers or passage.may_credit]
         return Linked(passages, crediting, mentions, link_funders(numbers, mentions, stages.links))
 
+    def awards(self, article: Article) -> list[Award]:
+        """The grants alone."""
+        return self._awards(article, self.link(article))[0]
+
     def find(self, article: Article) -> Findings:
-        stages, directory = self.stages, self.directory
-        check_count(len(article.awards))
-        tags = list(dict.fromkeys(article.awards))
-        passages, crediting, mentions, links = self.link(article)
-        everyone = [mention for passage in crediting for mention in mentions.of(passage)]
-        resolver = Resolver(self.linker, everyone, article.byline)
-        awards = find_awards(links, tags, resolver, directory)
+        stages, directory, tags = self.stages, self.directory, list(dict.fromkeys(article.awards))
+        passages, crediting, mentions, links = linked = self.link(article)
+        awards, resolver = self._awards(article, linked)
 
         credited = find_credits(crediting, mentions, links, stages.statement.credits)
-        credits = gather_credits(credited, tags, [each.funder for each in awards if each.funder], resolver, directory)
+        numbered = [funder for award in awards for funder in (award.funder, *award.co_funders) if funder]
+        credits = gather_credits(credited, tags, numbered, resolver, directory)
         holders = find_recipients(
             links, [each.mention for each in credited], article.byline, stages.statement.recipients
         )
-        awards = [award._replace(recipients=holders.of(award.numbers)) for award in awards]
+        for award in awards:
+            award.recipients = holders.of(award.numbers)
         for credit in credits:
             credit.recipients = holders.of(credit.mentions)
 
@@ -79,28 +79,14 @@ class Finder:
         statements = select_statements(article.blocks, passages, quoted)
         return Findings(awards, credits, no_funding.evidence if no_funding else None, statements, len(passages))
 
+    def _awards(self, article: Article, linked: Linked) -> tuple[list[Award], Resolver]:
+        check_count(len(article.awards))
+        everyone = [mention for passage in linked.crediting for mention in linked.mentions.of(passage)]
+        resolver = Resolver(self.linker, everyone, article.byline)
+        return find_awards(linked.links, list(dict.fromkeys(article.awards)), resolver, self.directory), resolver
+
 
 def _quoted(passages: list[Passage], awards: list[Award], credits: list[CreditedFunder]) -> list[Passage]:
     sentences = {award.attribution.number.sentence for award in awards}
     sentences.update([credit.mentions[0].sentence for credit in credits if credit.mentions])
     return [passage for passage in passages if passage.sentence in sentences]
-
-
-def grant_of(award: Award, calibration: Calibration, threshold: float) -> Grant:
-    attribution, number = award.attribution, award.attribution.number
-    confidence = calibration.confidence(award)
-    reason = review_reason(award, confidence, threshold)
-    grant: Grant = {
-        "number": number.text,
-        "canonical": attribution.canonical,
-        "nih": attribution.nih,
-        "funder": award.funder,
-        "recipients": list(award.recipients),
-        "found_in": "tags" if not award.in_text else "both" if award.in_tags else "text",
-        "confidence": confidence,
-        "status": "review" if reason else "accepted",
-        "evidence": evidence_of(number.sentence, number.start, number.end) if award.in_text else None,
-    }
-    if reason:
-        grant["reason"] = reason
-    return grant

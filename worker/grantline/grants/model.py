@@ -1,6 +1,10 @@
-"""The grant model: all that was learned, and how it is laid out in the model file."""
+"""The grant model: all that was learned, and how it is laid out in the model file.
 
-from functools import cache
+Users' files must keep working, and there is one copy of the feature code. So a term keeps its spelling, a ranker's new
+measures go after all its old ones, and confidence's features keep their names. Any other change needs a new
+FEATURE_VERSION and a step in `migration.py`.
+"""
+
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,14 +14,14 @@ from grantline.grants.credits.confidence import CreditCalibration
 from grantline.grants.funders.ids.usage import Usage
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase, knowledge_base_with, names_only
+from grantline.grants.migration import from_version_1
 from grantline.grants.numbers.bayes import NaiveBayes
 from grantline.grants.numbers.finding import Method
 from grantline.grants.scoring.ranker import Ranker
 from grantline.model.file import ModelFile, read_model_file
 
 KIND = "grants"
-# Users' model files must keep working: when features change, keep the old ones for the files that name this version.
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 DEFAULT_MODEL = Path(__file__).with_name("default.model")
 
 
@@ -44,18 +48,18 @@ class GrantModel:
     """A grant model is a model file, opened for serving."""
 
     def __init__(self, file: ModelFile) -> None:
-        file.require(KIND, FEATURE_VERSION)
+        file.require(KIND, 1 if file.feature_version == 1 else FEATURE_VERSION)
         self.version, self._file = file.version, file
-        parts = file.parts
         try:
+            parts = from_version_1(file.parts, _packaged_parts()) if file.feature_version == 1 else file.parts
             bayes, funders = parts["bayes"], parts["funders"]
             self.stages = Stages(
                 NaiveBayes(bayes["features"], parts["bayes.p"], parts["bayes.q"], bayes["prior"]),
                 Ranker.from_parts(parts, "numbers"),
                 Ranker.from_parts(parts, "links"),
-                _statement_stages(parts) if "recipients" in parts else packaged_statement_stages(),
+                _statement_stages(parts),
                 knowledge_base_with(names_only([Entry(*row) for row in funders["entries"]]), funders["bare_names"]),
-                Usage(**funders.get("usage", {"names": {}, "shapes": {}})),
+                Usage(**funders["usage"]),
             )
             self.calibrations = {method: Calibration(**parts["calibration"][method.value]) for method in Method}
         except (LookupError, TypeError, ValueError, AttributeError) as error:
@@ -66,10 +70,13 @@ class GrantModel:
         return GrantModel, (self._file,)
 
 
-@cache
+def _packaged_parts() -> dict[str, Any]:
+    return read_model_file(DEFAULT_MODEL).parts
+
+
 def packaged_statement_stages() -> StatementStages:
-    """For a model file from before these stages, and for training without their labels."""
-    return _statement_stages(read_model_file(DEFAULT_MODEL).parts)
+    """For training without their labels."""
+    return _statement_stages(_packaged_parts())
 
 
 def _statement_stages(parts: dict[str, Any]) -> StatementStages:

@@ -6,7 +6,7 @@ from typing import Final
 
 from grantline.article import Block, Zone
 from grantline.readers import limits
-from grantline.readers.headings import zone_of_heading, zone_of_run_in_head
+from grantline.readers.headings import heads_a_table_of_grants, zone_of_heading, zone_of_run_in_head
 
 # Stands where markup parted two texts. It becomes a space only where words would otherwise fuse.
 GAP: Final = "\0"
@@ -51,6 +51,7 @@ class BlockWriter:
         self.zone = Zone.BODY
         # The section's own zone at level 0, then the headings that are still open.
         self._outline: _Outline = ((0, Zone.BODY),)
+        self._grant_columns = 0  # of the table of grants that is being read
 
     @property
     def scope(self) -> _Scope:
@@ -69,6 +70,7 @@ class BlockWriter:
     def leave(self, outer: _Scope) -> None:
         self.end_block()
         self.zone, self._outline = outer
+        self._grant_columns = 0
 
     def take_text(self) -> str:
         text = tidy("".join(self.parts))
@@ -87,6 +89,7 @@ class BlockWriter:
         return is_heading
 
     def add_block(self, text: str) -> None:
+        self._grant_columns = 0 if text else self._grant_columns
         if zone_of_heading(text):  # A paragraph that serves as a heading.
             self.add_heading(text)
         elif text:
@@ -95,12 +98,20 @@ class BlockWriter:
             self._append(text, head if head in _STATEMENT_ZONES else self.zone)
 
     def add_row(self, cells: list[str]) -> None:
-        """Cells are data, so "Funding" or "References" in one opens no zone for the rows below."""
-        if cells := [cell for cell in cells if cell]:
+        """Cells are data, so "Funding" in one opens no zone for the rows below. Only a table of grants has one."""
+        if self.zone is not Zone.REFERENCES and heads_a_table_of_grants(cells):
+            self._grant_columns = len(cells)
+        elif len(cells) == self._grant_columns and any(cells):
+            self._append(
+                _CELL_BORDER.join([cell for cell in cells if cell]),
+                Zone.DISCLOSURE if self.zone is Zone.DISCLOSURE else Zone.FUNDING,
+            )
+        elif cells := [cell for cell in cells if cell]:
             head = zone_of_heading(cells[0]) if len(cells) == 2 else None
             self._append(_CELL_BORDER.join(cells), head if head in _STATEMENT_ZONES else self.zone)
 
     def add_heading(self, text: str, level: int = _LOWEST_LEVEL) -> None:
+        self._grant_columns = 0
         known = zone_of_heading(text)
         zone = known or zone_of_run_in_head(text)
         above = tuple(entry for entry in self._outline if entry[0] < level)

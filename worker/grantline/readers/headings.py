@@ -85,6 +85,17 @@ _JOINER: Final = re.compile(f" ?(?:,? and |{_JOINING_MARK.pattern}) ?")
 _PUNCTUATED_HEAD: Final = re.compile(r"(.{2}[^:：.—–\n]{1,60}+)[:：.—–]|([^-]{4,30}+)- ")
 _BARE_HEAD: Final = re.compile(r"\W{0,3}(?:Ac?kn|ACKN|Fund|FUND|Financial|Co[mn][pf]|CO[MN][PF]|Disclos|DISCLOS)")
 _LONGEST_BARE_HEAD_WORDS: Final = 4
+_GRANT_COLUMN: Final = re.compile(
+    r"""(?P<funder>(?:name\ of\ )?(?:funder|sponsor|(?:funding\ |granting\ )?(?:agency|body|source|organi[sz]ation))s?
+            (?:\ name)?|funded\ by|funding|source\ of\ funding)
+    | (?P<number>(?:(?:grant|award|project|contract)(?:/\w+)?\ ?)?(?:reference\ )?(?:number|no|id|code|ref\w*|)s?)
+    | (?P<other>(?:grant\ )?(?:recipient|holder|awardee|grantee|author|programme|program|scheme|period)s?
+            |amount|country|years?|pi|(?:principal\ )?investigator|awarded\ to)
+    """,
+    re.VERBOSE,
+)
+_MONEY: Final = re.compile(r"\b(?:fund(?:er|ing|ed)|grant|award)s?\b", re.IGNORECASE)
+_MOST_GRANT_COLUMNS: Final = 6
 _SUPPLEMENT_TITLE: Final = re.compile(
     r"""(?:electronic\ |online\ )?
         (?:(?:supplementa(?:ry|l)|supporting)\ (?:online\ )?
@@ -97,6 +108,19 @@ _SUPPLEMENT_TITLE: Final = re.compile(
 
 def is_supplement_title(text: str) -> bool:
     return _SUPPLEMENT_TITLE.match(text) is not None
+
+
+def heads_a_table_of_grants(cells: list[str]) -> bool:
+    """Columns for funders and for their numbers, and none that would list other studies, as a review's table does."""
+    if not 1 < len(cells) <= _MOST_GRANT_COLUMNS or any(len(cell) > _LONGEST_HEADING for cell in cells):
+        return False
+    kinds = set()
+    for cell in cells:
+        column = _GRANT_COLUMN.fullmatch(_bare_name(cell))
+        if column is None:
+            return False
+        kinds.add(column.lastgroup)
+    return {"funder", "number"} <= kinds and _MONEY.search(" ".join(cells)) is not None
 
 
 def zone_of_heading(text: str) -> Zone | None:

@@ -48,6 +48,9 @@ def blocks_from_lines(lines: Iterable[str]) -> list[Block]:
         may_be_heading = not line[:1].islower() and (not paragraph or ends_sentence(paragraph[-1]) or line[-1:] != ".")
         if not line:
             end_paragraph()
+        elif line[0] == line[-1] == "|":  # a row of a Markdown table
+            end_paragraph()
+            writer.add_row([cell.strip() for cell in line[1:-1].split("|")])
         elif may_be_heading and zone_of_heading(line):
             end_paragraph()
             writer.add_heading(line)

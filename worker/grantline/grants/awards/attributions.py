@@ -1,39 +1,47 @@
-"""Gives each number in the text or in the tags its funder, by the name beside it and by its format."""
+"""Gives each number in the text or in the tags its funder, by the names beside it and by its format."""
 
+from math import log
 from typing import Final
 
 from grantline.article import TaggedAward
-from grantline.grants.funders.ids.resolver import Resolver
+from grantline.grants.funders.ids.resolver import Resolution, Resolver
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.entry import Entry, fundref_id, ror_id
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.wording import as_written, organization_in
 from grantline.grants.links.linking import Link
 from grantline.grants.numbers.formats import FormatMatch
-from grantline.grants.numbers.institutes import HHS, INSTITUTES, Institute
+from grantline.grants.numbers.institutes import HHS
 from grantline.grants.numbers.nih import nih_project
 from grantline.grants.numbers.number import Number
+from grantline.grants.scoring.ranker import HOPELESS, probability
 from grantline.grants.text.spelling import letters_and_digits, tidy
 from grantline.records import Funder, NihParts
 
 # Below about one chance in twelve, naming no funder is more useful than naming this one.
 _LINK_BAR: Final = -2.5
 _CREDIT_BAR: Final = -1.0
+# A programme and its owner often share a credit. Of the two, the one with an id is of more use.
+_WORTH_WITHOUT_AN_ID: Final = 0.3
+_UNCHECKED_TAG_CHANCE: Final = 0.96  # publishers' ids are right about so often
 
 
 class Attribution:
     """An attribution is one place, in the text or in the tags, that gives a number and perhaps its funder."""
 
-    def __init__(self, number: Number, funder: Funder | None, link: Link | None) -> None:
-        self.number, self.funder = number, funder
+    def __init__(self, number: Number, link: Link | None) -> None:
+        self.number = number
         self.link = link  # None for a tag, which needs none
         self.canonical = tidy(number.text)
         self.nih: NihParts | None = None
+        self.funder: Funder | None = None
+        self.mention: Mention | None = None
+        self.link_log_odds = link.log_odds if link else 0.0  # that the text gives the number to this funder
+        self.rival_log_odds = HOPELESS  # that it gives it to another
+        self.id_chance = 0.0  # that the name means this id or, where there is none, the likeliest one
+        self.runners_up: list[tuple[Entry, float]] = []
         self.format_agrees = False  # the number has a format of the funder that is named
-
-    @property
-    def link_log_odds(self) -> float:
-        return self.link.log_odds if self.link else 0.0
+        self.format_overrules = False  # the text names a registered funder, and the format another
 
     @property
     def spellings(self) -> tuple[str, str]:
@@ -43,72 +51,117 @@ class Attribution:
         return usual, letters_and_digits(self.number.text)
 
 
-def funder_record(written: str | None, entry: Entry | None, directory: KnowledgeBase) -> Funder | None:
+class _Option:
+    """An option is a mention that may be a number's funder, with the entry that it means."""
+
+    def __init__(self, mention: Mention, log_odds: float, resolution: Resolution) -> None:
+        self.mention, self.log_odds, self.resolution = mention, log_odds, resolution
+        self.entry = resolution.entry
+        self.worth = probability(log_odds) * (resolution.chance if resolution.entry else _WORTH_WITHOUT_AN_ID)
+
+
+def text_attribution(link: Link, resolver: Resolver, known: KnowledgeBase) -> Attribution:
+    number, attribution = link.number, Attribution(link.number, link)
+    ranked = [(link.mention, link.log_odds), *link.rivals] if link.mention else []
+    options = [
+        _Option(
+            mention,
+            log_odds,
+            resolver.resolve(mention.sentence, mention.span.first_word, mention.span.stop_word, number),
+        )
+        for mention, log_odds in ranked
+        if log_odds >= _LINK_BAR
+    ]
+    if options:
+        best = max(options, key=lambda option: option.worth)
+        attribution.mention, attribution.funder = best.mention, written_funder(best.mention, best.entry, known)
+        attribution.id_chance, attribution.runners_up = best.resolution.chance, list(best.resolution.runners_up)
+        _weigh_rivals(attribution, best, [option for option in options if option is not best], known)
+    _apply_format(attribution, known)
+    return attribution
+
+
+def tag_attribution(number: Number, tag: TaggedAward, resolver: Resolver, known: KnowledgeBase) -> Attribution:
+    attribution = Attribution(number, None)
+    attribution.funder, resolution = _resolved_tag(tag, number, resolver, known)
+    attribution.id_chance, attribution.runners_up = resolution.chance, list(resolution.runners_up)
+    _apply_format(attribution, known)
+    return attribution
+
+
+def funder_record(written: str | None, entry: Entry | None, known: KnowledgeBase) -> Funder | None:
     if entry:
-        return directory.funder(entry, written)
+        return known.funder(entry, written)
     if written:
         name = " ".join(written.split())
         return Funder(as_written=written, name=name, fundref=None, ror=None, country=None, parents=[])
     return None
 
 
-def written_funder(mention: Mention, entry: Entry | None, directory: KnowledgeBase) -> Funder | None:
-    funder = funder_record(as_written(mention), entry, directory)
+def written_funder(mention: Mention, entry: Entry | None, known: KnowledgeBase) -> Funder | None:
+    funder = funder_record(as_written(mention), entry, known)
     if funder and not entry and (organization := organization_in(mention)) is not mention:
         funder["name"] = " ".join(organization.text.split())
     return funder
 
 
-def text_attribution(link: Link, resolver: Resolver, directory: KnowledgeBase) -> Attribution:
-    mention, number = link.mention, link.number
-    if mention is None or link.log_odds < _LINK_BAR:
-        return _attribution(number, None, link, directory)
-    entry = resolver.resolve(mention.sentence, mention.span.first_word, mention.span.stop_word, number).entry
-    return _attribution(number, written_funder(mention, entry, directory), link, directory)
+def tagged_funder(tag: TaggedAward, number: Number | None, resolver: Resolver, known: KnowledgeBase) -> Funder | None:
+    return _resolved_tag(tag, number, resolver, known)[0]
 
 
-def tag_attribution(number: Number, award: TaggedAward, resolver: Resolver, directory: KnowledgeBase) -> Attribution:
-    return _attribution(number, tagged_funder(award, number, resolver, directory), None, directory)
-
-
-def tagged_funder(
-    award: TaggedAward, number: Number | None, resolver: Resolver, directory: KnowledgeBase
-) -> Funder | None:
+def _resolved_tag(
+    tag: TaggedAward, number: Number | None, resolver: Resolver, known: KnowledgeBase
+) -> tuple[Funder | None, Resolution]:
     """The publisher's id is evidence. One that is newer than the knowledge base stands as it is."""
-    fundref, ror = fundref_id(award.funder_id), ror_id(award.funder_id)
-    name = (
-        award.funder_name
-        if award.funder_name and sum(letter.isalpha() for letter in award.funder_name.replace("N/A", "")) > 1
-        else None
-    )
-    if name and (fundref or ror) and not directory.get(fundref or ror):
-        return Funder(as_written=name, name=name, fundref=fundref, ror=ror, country=None, parents=[])
-    return funder_record(name, resolver.resolve_name(name or "", number, fundref or ror).entry, directory)
+    fundref, ror = fundref_id(tag.funder_id), ror_id(tag.funder_id)
+    letters = sum(letter.isalpha() for letter in (tag.funder_name or "").replace("N/A", ""))
+    name = tag.funder_name if letters > 1 else None
+    if name and (fundref or ror) and not known.get(fundref or ror):
+        funder = Funder(as_written=name, name=name, fundref=fundref, ror=ror, country=None, parents=[])
+        return funder, Resolution(None, _UNCHECKED_TAG_CHANCE, [])
+    resolution = resolver.resolve_name(name or "", number, fundref or ror)
+    return funder_record(name, resolution.entry, known), resolution
 
 
-def _attribution(number: Number, funder: Funder | None, link: Link | None, directory: KnowledgeBase) -> Attribution:
+def _weigh_rivals(attribution: Attribution, best: _Option, others: list[_Option], known: KnowledgeBase) -> None:
+    """Doubt between two names of one funder is not doubt about who paid."""
+    doubt = 1 - probability(best.log_odds)
+    for other in others:
+        if best.entry and other.entry and known.alike(best.entry, other.entry):
+            doubt *= 1 - probability(other.log_odds)
+        else:
+            attribution.rival_log_odds = max(attribution.rival_log_odds, other.log_odds)
+            if other.entry:
+                attribution.runners_up.append((other.entry, other.worth))
+    attribution.link_log_odds = log(1 / max(doubt, 1e-6) - 1)
+
+
+def _apply_format(attribution: Attribution, known: KnowledgeBase) -> None:
     """Lets the number's format sharpen the funder, or overrule it where the format is unmistakable."""
+    number, funder = attribution.number, attribution.funder
     fundref = funder["fundref"] if funder else None
-    if number.nih and HHS in directory.lineage(fundref):
-        own: FormatMatch | None = number.formats[
-            0
-        ]  # "NIAID grant GM123456": the code knows best which institute it was
-    else:
-        own = next((match for match in number.formats if directory.related(fundref, match.fundref)), None)
+    own = _format_of(fundref, number, known)
     match = own or number.implied
-    attribution = Attribution(number, funder, link)
     if match is None:
-        return attribution
+        return
     attribution.canonical, attribution.format_agrees = match.canonical, own is not None
+    is_nih = number.nih is not None and match is number.formats[0]
+    attribution.nih = number.nih if is_nih else None
+    is_sharper = match.unmistakable and fundref in known.lineage(match.fundref)
+    entry = known.get(match.fundref)
+    if entry is None or (own and not is_nih and not is_sharper):
+        return
     # A centre is often credited with the grant that it holds. A doubtful name is left out.
-    credited = funder["as_written"] if funder and (own or link is None or link.log_odds > _CREDIT_BAR) else None
-    if number.nih and match is number.formats[0]:
-        attribution.nih = number.nih
-        attribution.funder = _institute_record(credited, INSTITUTES[number.nih["institute"]], directory)
-    elif not own or (match.unmistakable and fundref in directory.lineage(match.fundref)):
-        attribution.funder = funder_record(credited, directory.get(match.fundref), directory) or funder
-    return attribution
+    is_credited = funder is not None and (own is not None or attribution.link_log_odds > _CREDIT_BAR)
+    attribution.funder = known.funder(entry, funder["as_written"] if funder and is_credited else None)
+    if not own and is_credited and (named := known.get(fundref)):
+        attribution.format_overrules = True
+        attribution.runners_up.append((named, attribution.id_chance))
+    if match.unmistakable:
+        attribution.id_chance = 1.0
 
 
-def _institute_record(credited: str | None, institute: Institute, directory: KnowledgeBase) -> Funder:
-    return directory.funder(directory.get(institute.fundref) or Entry(institute.name, country="US"), credited)
+def _format_of(fundref: str | None, number: Number, known: KnowledgeBase) -> FormatMatch | None:
+    if number.nih and HHS in known.lineage(fundref):
+        return number.formats[0]  # "NIAID grant GM123456": the code knows best which institute it was
+    return next((match for match in number.formats if known.related(fundref, match.fundref)), None)

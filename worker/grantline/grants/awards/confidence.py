@@ -1,4 +1,4 @@
-"""The chance that an award's number and funder are both right, and whether a person must look at it."""
+"""The chance that an award's number, funder and id are all right, and whether a person must look at it."""
 
 from typing import Final, NamedTuple
 
@@ -11,19 +11,19 @@ from grantline.grants.scoring.ranker import probability
 class Calibration(NamedTuple):
     """A logistic regression, fitted to articles that the other stages never saw."""
 
-    weights: list[float]
+    weights: dict[str, float]  # by the names of `award_features`; one that is absent weighs nothing
     bias: float
     threshold: float  # the default for `accepted`
 
     def confidence(self, award: Award) -> float:
-        log_odds, evidence = self.bias, list(award_features(award).values())
-        for index, weight in enumerate(self.weights):
-            log_odds += weight * evidence[index]
+        log_odds, features = self.bias, award_features(award)
+        for name, weight in self.weights.items():
+            log_odds += weight * features.get(name, 0.0)
         return round(probability(log_odds), 4)
 
 
 # For a model with too few held-out labels: the stages' own estimate, and a threshold that nothing reaches.
-UNCALIBRATED: Final = Calibration([1.0], 0.0, 1.01)
+UNCALIBRATED: Final = Calibration({"number_and_link": 1.0}, 0.0, 1.01)
 
 
 def review_reason(award: Award, confidence: float, threshold: float) -> str | None:
@@ -39,4 +39,5 @@ def review_reason(award: Award, confidence: float, threshold: float) -> str | No
         return "only_in_tags"
     if award.tags_agree is False:
         return "tags_name_another_funder"
-    return "uncertain_number" if attribution.number.log_odds < attribution.link_log_odds else "uncertain_funder"
+    of_funder = probability(attribution.link_log_odds) * (award.id_chance if award.funder["fundref"] else 1.0)
+    return "uncertain_number" if probability(attribution.number.log_odds) < of_funder else "uncertain_funder"

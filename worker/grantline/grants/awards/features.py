@@ -1,4 +1,4 @@
-"""What confidence sees of an award. A model file holds a weight for each of these, in this order."""
+"""What confidence sees of an award. A model file holds a weight for each of these by its name."""
 
 from math import log
 from typing import Final
@@ -10,6 +10,7 @@ from grantline.grants.text.cues import FUNDING_ZONES
 _SURE: Final = 8.0
 _CONFIRMED: Final = 4.0  # a name and an unmistakable format that agree leave little doubt, wherever the name stands
 _LONG_NUMBER: Final = 22
+_LEAST_DOUBT: Final = 0.001
 
 
 def award_features(award: Award) -> dict[str, float]:
@@ -19,9 +20,10 @@ def award_features(award: Award) -> dict[str, float]:
     if implied and attribution.format_agrees:
         link = max(link, _CONFIRMED)
     both = probability(number) * probability(link)
+    id_chance = min(max(award.id_chance, 0.01), 1 - _LEAST_DOUBT) if has_id else 1.0
     text, name = attribution.number.text, funder["name"] if funder else ""
     return {
-        "number_and_link": award.in_text * log(both / (1 - both)),
+        "number_and_link": award.in_text * _logit(both),
         "number": award.in_text * number,
         "link": award.in_text * link,
         "format_implies_funder": implied,
@@ -32,7 +34,7 @@ def award_features(award: Award) -> dict[str, float]:
         "no_funder": funder is None,
         "unknown_name_is_compound": not has_id and (" and " in name or "," in name),
         "unknown_name_is_one_word": not has_id and " " not in name,
-        "rival_link": probability(attribution.link.rival_log_odds) if attribution.link else 0.0,
+        "rival_link": probability(attribution.rival_log_odds),
         "number_has_space": " " in text and not attribution.number.formats,
         "number_is_long": len(text) > _LONG_NUMBER,
         "in_funding_zone": attribution.number.sentence.zone in FUNDING_ZONES,
@@ -40,8 +42,23 @@ def award_features(award: Award) -> dict[str, float]:
         "tag_has_space": not award.in_text and " " in text,
         "tags_agree": award.tags_agree is True,
         "tags_disagree": award.tags_agree is False,
+        "id": _logit(id_chance) if has_id else 0.0,
+        "id_doubt": 1 - id_chance,
+        "number_link_and_id": _logit((both if award.in_text else 1 - _LEAST_DOUBT) * id_chance),
+        "number_and_id": _logit((probability(number) if award.in_text else 1 - _LEAST_DOUBT) * id_chance),
+        "perhaps_registered": 0.0 if has_id else award.id_chance,
+        "format_overrules": attribution.format_overrules,
+        "printed_again": len(award.numbers) > 1,
+        "name_is_registered": attribution.mention is not None and bool(attribution.mention.entries),
+        "runner_up": max([chance for _, chance in attribution.runners_up], default=0.0),
+        "boundary_doubt": attribution.number.boundary_doubt,
+        "boundary": log(attribution.number.boundary_doubt + _LEAST_DOUBT),
     }
 
 
 def _bounded(log_odds: float) -> float:
     return max(-_SURE, min(_SURE, log_odds))
+
+
+def _logit(chance: float) -> float:
+    return log(chance / (1 - chance))

@@ -64,6 +64,8 @@ def _stands_like_a_funder(words: list[Word], first: int, stop: int) -> bool:
 def _is_name_on_its_own(word: Word, known: bool) -> bool:
     if is_unspaced(word.text):
         return known and len(word.text) > 2
+    if "." in word.text:  # a person's initials are some funder's acronym too
+        return word.role is Role.ORGANIZATION or (known and word.text.count(".") > 4)
     if word.role is Role.AGENCY:
         return word.capitalized and is_compound(word.folded)
     return (

@@ -1,53 +1,40 @@
-"""What the models see of a number and a mention together. A change needs a new FEATURE_VERSION."""
+"""What the models see of a number and a mention together. `model.py` says how it may change."""
 
 from typing import Final
 
 from grantline.grants.funders.features import mention_features
-from grantline.grants.funders.mentions import Mention, MentionIndex
+from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.links.sketch import simplified
+from grantline.grants.links.layout import Layout, starting_before
 from grantline.grants.numbers.number import Number
 from grantline.grants.scoring.memo import Memo
 from grantline.grants.scoring.ranker import Choice, Features
-from grantline.grants.text.passages import Passage
+from grantline.grants.text.lexicon import Role
+from grantline.grants.text.spelling import outline, shape
+from grantline.grants.text.words import Sentence
 
-MAX_BEFORE: Final = 8
-MAX_AFTER: Final = 4
 _SIDES: Final = ("earlier", "before", "inside", "after")
-
-
-def link_options(number: Number, passage: Passage, mentions: MentionIndex) -> list[Mention]:
-    """The mentions that could be a number's funder: its nearest, and those of the sentence before if it has few."""
-    here = mentions.of(passage)
-    # The "ANR" of an ANR number says no more than the format does.
-    before = [
-        mention
-        for mention in here
-        if mention.span.first_word < number.first_word
-        or (mention.span.first_word < number.stop_word and mention.span.known and not number.implied)
-    ]
-    after = [mention for mention in here if mention.span.first_word >= number.stop_word]
-    options = before[-MAX_BEFORE:] + after[:MAX_AFTER]
-    options += [mention for mention in before[:-MAX_BEFORE] if mention.strong][-2:]
-    if not any(mention.strong for mention in before):
-        options += [mention for mention in after[MAX_AFTER:] if mention.strong][:3]
-        options += [mention for mention in mentions.before(passage) if mention.strong][-3:]
-    return options
+_HOSTS: Final = frozenset(
+    "university universidad universidade universite universitat universita college hospital school laboratory".split()  # noqa: SIM905
+)
+_FAR: Final = 60  # words
 
 
 def link_choices(
-    number: Number, options: list[Mention], sketch: str, directory: KnowledgeBase, contest: int
+    number: Number, options: list[Mention], layout: Layout, directory: KnowledgeBase, contest: int
 ) -> list[Choice]:
     # How the number is introduced says on which side to look: "K (N)" or "grant N from K".
-    lead_in = simplified(sketch[max(0, number.first_word - 40) : number.stop_word])[-4:-1]
-    lead_out = simplified(sketch[number.first_word : number.stop_word + 40])[1:4]
+    lead_in = layout.path(number.first_word - 40, number.stop_word)[-4:-1]
+    lead_out = layout.path(number.first_word, number.stop_word + 40)[1:4]
     digits_only = number.text.isdigit()
     length = str(len(number.text)) if digits_only else "False"
     choices = []
-    for mention in options:
-        side, path, near, far = _path(number, mention, sketch)
+    agreements = [_agreement(number, mention, directory) for mention in options]
+    echoes = [_echo(number, mention) for mention in options]
+    for index, mention in enumerate(options):
+        side, path, near, far = _path(number, mention, layout)
         own = mention_features(mention)
-        agreement, echo = _agreement(number, mention, directory), _echo(number, mention)
+        agreement, echo = agreements[index], echoes[index]
         terms = [
             f"{side}:{path[:5]}|{mention.span.known}|{mention.strong}",
             f"{side}-lead-in:{lead_in}",
@@ -69,8 +56,82 @@ def link_choices(
             len(options),
         ]
         of_path = _PATHS.get(f"{side} {path} {near} {far}")
-        choices.append(Choice(contest, [of_path, Features(terms, measures), own]))
+        setting = _setting_features(number, mention, layout, side, path)
+        passed = _passed_features(number, mention, layout, side, directory)
+        rivalry = Features([], [agreement - max(agreements), echo - max(echoes)])
+        choices.append(Choice(contest, [of_path, Features(terms, measures), own, setting, rivalry, passed]))
     return choices
+
+
+def _setting_features(number: Number, mention: Mention, layout: Layout, side: str, path: str) -> Features:
+    """The words that give a name its part: a payer, a host, a recipient, or one of a list that the numbers follow."""
+    sentence, first, stop = mention.sentence, mention.span.first_word, mention.span.stop_word
+    before, next_word = _word_before(sentence, first), sentence.term(stop + 3 if mention.acronym else stop)
+    is_host = any(word.folded in _HOSTS for word in mention.words)
+    country = mention.entries[0].country if len(mention.entries) == 1 else None
+    parallel = _parallel(number, mention, layout)
+    distance, bodies_between = _FAR, 3
+    if side != "earlier":
+        left, right = (stop, number.first_word) if side == "before" else (number.stop_word, first)
+        distance = min(max(right - left, 0), _FAR)
+        bodies_between = min(max(starting_before(layout.bodies, right) - starting_before(layout.bodies, left), 0), 3)
+    terms = [
+        f"{side}-part:{before}|{is_host}",
+        f"{side}-part:{before}|{is_host}|{path[:2]}",
+        f"{side}-then:{next_word}|{min(bodies_between, 1)}",
+        f"{side}-bodies:{bodies_between}|{mention.strong}|{'N' in path}",
+        f"{side}-number-after:{_word_before(number.sentence, number.first_word)}",
+        f"{side}-number-before:{number.sentence.term(number.stop_word)}|{path[:2]}",
+        f"parallel:{parallel}|{layout.says_respectively}",
+        f"country:{number.prefix}|{country}",
+        f"shaped:{shape(number.text)}|{mention_features(mention).terms[0]}",
+        f"outlined:{outline(number.text)}|{country}",
+        *[f"with:{number.prefix}|{word.stem}" for word in mention.words if word.stem],
+    ]
+    measures: list[float] = [
+        distance,
+        bodies_between,
+        parallel,
+        parallel * layout.says_respectively,
+        is_host,
+        before in ("at", "to"),
+        bool(mention.entries),
+        len(layout.bodies),
+        len(number.formats),
+    ]
+    return Features(terms, measures)
+
+
+def _passed_features(number: Number, mention: Mention, layout: Layout, side: str, directory: KnowledgeBase) -> Features:
+    """What stands between the two. A funder's programme may, but seldom another funder, least of all a foreign one."""
+    bodies, entries = layout.bodies, mention.entries
+    left, right = mention.span.stop_word, number.first_word
+    if side == "after":
+        left, right = number.stop_word, mention.span.first_word
+    between = bodies[starting_before(bodies, left) : starting_before(bodies, right)][-3:] if side != "earlier" else []
+    strangers = foreigners = programmes = 0
+    for body in between:
+        is_programme = any(word.role is Role.PROJECT or word.role is Role.GRANT for word in body.words)
+        programmes += is_programme
+        if entries and body.entries and not directory.alike(entries[0], body.entries[0]):
+            strangers += 1
+            foreigners += {each.country for each in entries}.isdisjoint([each.country for each in body.entries])
+    terms = [f"{side}-passes:{len(between)}|{min(strangers, 2)}|{min(foreigners, 1)}|{min(programmes, 1)}"]
+    return Features(terms, [strangers, foreigners, programmes])
+
+
+def _word_before(sentence: Sentence, word: int) -> str:
+    return sentence.term(word - 2 if sentence.term(word - 1) in ("the", "a", "an") else word - 1)
+
+
+def _parallel(number: Number, mention: Mention, layout: Layout) -> int:
+    """1 if the mention has the number's place in a list of names, -1 if another has, and 0 without such a list."""
+    counterpart = layout.counterparts.get(number)
+    if counterpart is None:
+        return 0
+    first, stop = counterpart
+    is_within = first - 2 <= mention.span.first_word < stop and first < mention.span.stop_word <= stop + 1
+    return 1 if is_within and mention.sentence is number.sentence else -1
 
 
 def _path_features(key: str) -> Features:
@@ -93,18 +154,18 @@ def _path_features(key: str) -> Features:
 _PATHS: Final = Memo(_path_features, 1 << 12)  # Authors have few ways to put a name and a number together.
 
 
-def _path(number: Number, mention: Mention, sketch: str) -> tuple[str, str, str, str]:
+def _path(number: Number, mention: Mention, layout: Layout) -> tuple[str, str, str, str]:
     """The mention's side, the sketch between it and the number, and its first steps toward and away from the number."""
     first, stop = mention.span.first_word, mention.span.stop_word
     if mention.sentence is not number.sentence:
-        return "earlier", simplified(sketch[: number.stop_word])[:-1], "", ""
-    leftward = simplified(sketch[max(0, first - 12) : first])[:-3:-1]
+        return "earlier", layout.path(0, number.stop_word)[:-1], "", ""
+    leftward = layout.path(first - 12, first)[:-3:-1]
     if stop <= number.first_word:
-        path = simplified(sketch[stop : number.stop_word])[:-1]
+        path = layout.path(stop, number.stop_word)[:-1]
         return "before", path, path[:1], leftward
     if first >= number.stop_word:
-        path = simplified(sketch[number.first_word : first])[1:]
-        return "after", path, path[-1:], simplified(sketch[stop : stop + 14])[:2]
+        path = layout.path(number.first_word, first)[1:]
+        return "after", path, path[-1:], layout.path(stop, stop + 14)[:2]
     return "inside", "", "", leftward
 
 

@@ -1,13 +1,18 @@
 """Chooses, for each number, the mention that is its funder."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from grantline.grants.funders.mentions import Mention, MentionIndex
-from grantline.grants.links.features import link_choices, link_options
-from grantline.grants.links.sketch import sketch_of
+from grantline.grants.links.features import link_choices
+from grantline.grants.links.layout import Layout, starting_before
 from grantline.grants.numbers.number import Number
 from grantline.grants.scoring.ranker import HOPELESS, Choice, Ranker
 from grantline.grants.text.passages import Passage
+
+_MAX_BEFORE: Final = 8
+_MAX_AFTER: Final = 4
+_MAX_BODIES: Final = 4
+_MAX_RIVALS: Final = 2
 
 
 class Link(NamedTuple):
@@ -16,7 +21,8 @@ class Link(NamedTuple):
     number: Number
     mention: Mention | None
     log_odds: float
-    rival_log_odds: float  # of the likeliest other name
+    rivals: list[tuple[Mention, float]]  # the likeliest other names, each with its log-odds
+    layout: Layout
 
 
 class Contest(NamedTuple):
@@ -25,30 +31,53 @@ class Contest(NamedTuple):
     number: Number
     options: list[Mention]
     choices: list[Choice]
+    layout: Layout
 
 
 def link_funders(numbers: dict[Passage, list[Number]], mentions: MentionIndex, ranker: Ranker) -> list[Link]:
     contests = link_contests(numbers, mentions)
     scores = iter(ranker.scores([choice for contest in contests for choice in contest.choices]))
-    return [_best_link(number, options, [next(scores) for _ in options]) for number, options, _ in contests]
+    return [_best_link(contest, [next(scores) for _ in contest.options]) for contest in contests]
 
 
 def link_contests(numbers: dict[Passage, list[Number]], mentions: MentionIndex, first: int = 0) -> list[Contest]:
     """They are numbered from `first` on."""
     contests: list[Contest] = []
     for passage, in_passage in numbers.items():
-        sketch = sketch_of(passage.sentence, mentions.of(passage), in_passage)
+        layout = Layout(passage.sentence, mentions.of(passage), in_passage)
         for number in in_passage:
-            options = link_options(number, passage, mentions)
-            choices = link_choices(number, options, sketch, mentions.directory, first + len(contests))
-            contests.append(Contest(number, options, choices))
+            options = _options(number, layout, passage, mentions)
+            choices = link_choices(number, options, layout, mentions.directory, first + len(contests))
+            contests.append(Contest(number, options, choices, layout))
     return contests
 
 
-def _best_link(number: Number, options: list[Mention], scores: list[float]) -> Link:
-    if not options:
-        return Link(number, None, HOPELESS, HOPELESS)
-    log_odds = max(scores)
-    best = options[scores.index(log_odds)]
-    rivals = [scores[index] for index, mention in enumerate(options) if not mention.overlaps(best)]
-    return Link(number, best, log_odds, max(rivals) if rivals else HOPELESS)
+def _options(number: Number, layout: Layout, passage: Passage, mentions: MentionIndex) -> list[Mention]:
+    """A number's nearest mentions, strong ones a little further off, and if need be those of the sentence before."""
+    here, strong = layout.mentions, layout.strong
+    start, end = starting_before(here, number.first_word), starting_before(here, number.stop_word)
+    # The "ANR" of an ANR number says no more than the format does.
+    inside = [mention for mention in here[start:end] if mention.span.known and not number.implied]
+    options = (here[max(0, start - _MAX_BEFORE) : start] + inside)[-_MAX_BEFORE:] + here[end : end + _MAX_AFTER]
+    bodies_before = starting_before(layout.bodies, number.first_word)
+    options += layout.bodies[max(0, bodies_before - _MAX_BODIES) : bodies_before]
+    nearer = starting_before(strong, here[max(0, start - _MAX_BEFORE)].span.first_word) if here else 0
+    options += strong[max(0, nearer - 2) : nearer]
+    if number in layout.counterparts:
+        first, stop = layout.counterparts[number]
+        options += layout.bodies[starting_before(layout.bodies, first) : starting_before(layout.bodies, stop)]
+    if not bodies_before:
+        options += strong[: _MAX_AFTER + 3]
+        options += [mention for mention in mentions.before(passage) if mention.strong][-3:]
+    return list(dict.fromkeys(options))
+
+
+def _best_link(contest: Contest, scores: list[float]) -> Link:
+    ranked: list[tuple[Mention, float]] = []
+    for index in sorted(range(len(scores)), key=lambda index: -scores[index]):
+        mention = contest.options[index]
+        if len(ranked) <= _MAX_RIVALS and not any(mention.overlaps(other) for other, _ in ranked):
+            ranked.append((mention, scores[index]))
+    if not ranked:
+        return Link(contest.number, None, HOPELESS, [], contest.layout)
+    return Link(contest.number, ranked[0][0], ranked[0][1], ranked[1:], contest.layout)

@@ -9,7 +9,7 @@ from grantline.errors import Reason, Refusal
 from grantline.grants.numbers.bayes import NaiveBayes, Variant
 from grantline.grants.numbers.candidates import Candidate, find_candidates
 from grantline.grants.numbers.features import number_choices
-from grantline.grants.numbers.number import Number
+from grantline.grants.numbers.number import Number, same_number
 from grantline.grants.numbers.shorthand import grant_dois, written_out
 from grantline.grants.numbers.tags import widest_candidates
 from grantline.grants.scoring.ranker import Choice, Ranker, probability
@@ -21,6 +21,8 @@ MAX_GRANTS: Final = 2_000
 # The first stage only has to spare the trees the plainly irrelevant, so its bar lies far below the paper's zero.
 FIRST_STAGE_BAR: Final = -15.0
 _PRINTINGS: Final = 4  # of one award in an article, at the most
+_LEAST_CHANCE: Final = 0.001
+_FEW_LETTERS: Final = 7
 _NUMBER_BAR: Final = 0.45
 _SHORTEST_TELLING_NUMBER: Final = 6
 _BASELINE_DIGITS: Final = 4
@@ -101,8 +103,23 @@ def _choose(sentence: Sentence, chances: dict[Candidate, float]) -> list[Number]
         for candidate in sorted(rivals, key=lambda span: span.start - span.end):
             if not any(candidate.overlaps(other) for other in chosen) and _deserves_review(sentence, candidate, chosen):
                 chosen[candidate] = 0.0
-        numbers += [Number(sentence, candidate, chosen[candidate]) for candidate in sorted(chosen)]
+        for candidate in sorted(chosen):
+            numbers.append(number := Number(sentence, candidate, chosen[candidate]))
+            number.boundary_doubt = _boundary_doubt(number, candidate, rivals)
     return numbers
+
+
+def _boundary_doubt(number: Number, own: Candidate, rivals: dict[Candidate, float]) -> float:
+    """A few letters more or less in front leave it the same number."""
+    alike = unlike = 0.0
+    for rival, chance in rivals.items():
+        if chance > _LEAST_CHANCE and rival.overlaps(own):
+            text = number.sentence.text[rival.start : rival.end]
+            if rival is own or (abs(len(text) - len(number.text)) <= _FEW_LETTERS and same_number(text, number.text)):
+                alike += chance
+            else:
+                unlike += chance
+    return unlike / (alike + unlike) if unlike else 0.0
 
 
 def _choose_by_rule(relevant: Relevant) -> list[Number]:

@@ -17,11 +17,12 @@ _OTHER_IDENTIFIER: Final = re.compile(
     | PCT/[A-Z]{2}\d.* | WO\ ?20\d\d/\d{6}.* | .*\ CFR\ .*                                      # patents and law
     | 000[09]-000\d-\d{4}-\d{3}[\dX] | 10\.\d{4,5}/.* | 5011000\d{5}                            # ORCID, DOI, funder id
     | (?:FP\ ?\d[-/\ ])?(?:19|20)\d\d(?:[-/](?:199|20[0-3])\d)?                                 # a year or two
-    | [0-3]?\d[./][01]?\d[./](?:19|20)\d\d                                                      # a date
+    | [0-3]?\d[./](?:[01]?\d|[A-Z]{3})[./](?:19|20)\d\d                                         # a date
     | [2-9]\d\d-[2-9]\d\d-\d{4}                                                                 # a US telephone
     | [A-Z]\d\d(?:/[A-Z]\d\d)+                                                                  # kinds of NIH grant
     | (?:DE-)?FOA-?\d+ | RFA-[A-Z]{2}-\d\d-\d{3} | (?:PA[RS]?|NOT-[A-Z]{2})-\d\d-\d{3}           # calls
-    | HORIZON-(?!.*\d{6}).*20\d\d.* | FP\ ?7?/\ ?2007-2013
+    | (?:HORIZON|H2020|FP7|ERC)-(?!.*\d{3}\ ?\d{3}|.*\d{5}).*20\d\d.* | FP\ ?7?/\ ?2007-2013
+    | LLNL-(?:JRNL|PROC|TR)-\d+ | LA-UR.* | SAND\ ?20\d\d-.*                                    # reports
     | H2020 | FP\ ?\d | COVID-19 | SARS-COV-2 | [0-]+                                           # names and blanks
     """,
     re.VERBOSE,
@@ -34,14 +35,17 @@ _NO_PART_OF_A_NUMBER: Final = re.compile(
     | \bROR{_LABEL}?:?\ ?0[a-z\d]{{6}}\d\d | \bISNI{_LABEL}?:?\ ?(?:\d{{4}}\ ?){{3}}\d{{3}}[\dX] | \bgrid\.\d+\.\w+
     | \b(?:Ringgold|Wikidata){_LABEL}?:?\ ?Q?\d+
     | \b(?i:fund(?:er|ref)|registry|crossref){_LABEL}?:?\ [15]0[01]\d{{6,9}}
+    | \b(?:[Cc]harity|[Cc]ompany|CFDA|[Aa]ssistance\ [Ll]isting|EIN|DUNS|UEI|VAT|CNPJ|CVR)
+        (?:\ [Rr]egistration)?(?:{_LABEL}|(?<=[A-Z])|(?<=isting)):?\ [A-Z]{{0,2}}\d[\w./-]*
     # The code of a call. "The Harvest Call (no. 1)" is a programme and its grant.
     | \b(?:call|topic|[Ff]unding\ [Oo]pportunity|[Aa]nnouncement|[Ss]olicitation|NOFO|FOA|(?:Call|Topic)(?={_LABEL}|:))
-        {_LABEL}?:?\ ["“‘]?(?:[A-Z]+\ )?(?![\w./-]*\d{{6}}(?!\d))[A-Z\d][\w./-]*\d[\w/-]*
+        (?:\ for\ proposals)?{_LABEL}?:?\ ["“‘]?(?:[A-Z]+\ )?(?![\w./-]*\d{{6}}(?!\d))[A-Z\d][\w./-]*\d[\w/-]*
     """,
     re.VERBOSE,
 )
 _SIGNS: Final = re.compile(
-    r"://|www\.|@|10\.\d|ROR|ISNI|grid\.|Ringg|Wikid| [15]0[01]\d|all[ :]|opic|nity|ncement|icita|FO"
+    r"://|www\.|@|10\.\d|ROR|ISNI|grid\.|Ringg|Wikid| [15]0[01]\d"
+    r"|all[ :]|opic|nity|ncement|icita|FO|harity|ompany n|CFDA|isting|EIN|DUNS|UEI|VAT|CNPJ|CVR"
 )
 _CURRENCIES: Final = frozenset(
     "$ £ € ¥ usd eur gbp rmb cny chf sek nok dkk cad aud jpy krw inr dollars euros euro pounds yuan yen".split()  # noqa: SIM905

@@ -13,6 +13,8 @@ from grantline.records import NihParts
 
 _LEADING_LETTERS: Final = re.compile(r"\d*[^\W\d_]{2,}")
 _DOI: Final = re.compile(r"10\.\d{4,5}/")
+_NIH_WORDS: Final = frozenset({"nih", "phs", "usphs"})
+_NIH_SERIAL_DIGITS: Final = 6
 _DISTINCTIVE_DIGITS: Final = 4
 
 
@@ -25,9 +27,10 @@ class Number:
         self.start, self.end = candidate.start, candidate.end
         self.first_word, self.stop_word = candidate.first_word, candidate.stop_word
         self.text = text = in_full or sentence.text[candidate.start : candidate.end]
+        self.boundary_doubt = 0.0  # the chance that it starts or ends elsewhere
         self.is_doi = _DOI.match(text) is not None
         self.nih = nih = parse_nih(text)
-        self.formats = formats = [_nih_match(nih), *formats_of(text)] if nih else formats_of(text)
+        self.formats = formats = [_nih_match(nih, sentence), *formats_of(text)] if nih else formats_of(text)
         # The format that leaves no doubt about the funder.
         self.implied = next((match for match in formats if match.unmistakable), None)
         # Its leading letters, or else its shape: what numbers of one funder tend to share.
@@ -43,7 +46,10 @@ def same_number(one: str, other: str) -> bool:
     return count_digits(short) >= _DISTINCTIVE_DIGITS and long.endswith(short) and not has_digit(long[: -len(short)])
 
 
-def _nih_match(nih: NihParts) -> FormatMatch:
+def _nih_match(nih: NihParts, sentence: Sentence) -> FormatMatch:
+    """Other departments use the codes that HHS keeps for itself. Where the NIH is named, a bare serial is its own."""
     institute = INSTITUTES[nih["institute"]]
     fundref = institute.fundref or (NIH if "NIH" in institute.agency else HHS)
-    return FormatMatch(fundref, canonical_nih(nih), is_unmistakable(nih))
+    is_of_nih = "NIH" in institute.agency and len(nih["serial"]) == _NIH_SERIAL_DIGITS
+    is_sure = is_unmistakable(nih) or (is_of_nih and not _NIH_WORDS.isdisjoint(sentence.vocabulary))
+    return FormatMatch(fundref, canonical_nih(nih), is_sure and institute.acronym != "HHS")

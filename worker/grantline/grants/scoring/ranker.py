@@ -45,8 +45,9 @@ def probability(log_odds: float) -> float:
 class Linear:
     """A linear model gives each term a weight, and adds them up."""
 
-    def __init__(self, weights: dict[str, float], bias: float) -> None:
+    def __init__(self, weights: dict[str, float], bias: float, counts: list[int] | None = None) -> None:
         self.weights, self.bias = weights, bias
+        self.counts = counts  # of the examples behind each weight, for whoever moves it by a few more
         self._by_hash = FlatMap({short_hash(term): weight for term, weight in weights.items()})
 
     def score(self, parts: list[Features]) -> float:
@@ -105,7 +106,7 @@ class Ranker:
     def parts(self, name: str) -> dict[str, Any]:
         """As members of a model file."""
         return {
-            name: {"weights": self.linear.weights, "bias": self.linear.bias},
+            name: {"weights": self.linear.weights, "bias": self.linear.bias, "counts": self.linear.counts},
             f"{name}.columns": self.trees.columns.astype(np.int16),
             f"{name}.thresholds": self.trees.thresholds,
             f"{name}.leaves": self.trees.leaves,

@@ -17,6 +17,9 @@ _DENIES_WHAT_FOLLOWS: Final = re.compile(
         (?:not|never|neither)\ (?!only|just|solely|exclusively|entirely)(?:\w+\ ){{0,3}}?{_PAID_BY}
         | (?:no\ (?:part|portion)|none)\ of\ (?:\w+\ ){{1,5}}?{_PAID_BY}
         | (?:no|none\ of\ the)\ (?:\w+\ ){{0,3}}?{_MONEY}\ (?:\w+\ ){{0,6}}?(?:from|under|by)
+        | (?<!grant\ )no\ (?=[A-Za-z]+\ (?:\w+\ ){{0,3}}?{_MONEY}\b[^;]{{0,80}}\ w(?:as|ere)\ (?:used|spent|received))
+        | neither\ (?=[^;]{{0,200}}\ nor\ [^;]{{0,200}}(?:\)|\d)\ (?:funded|supported|financed|paid)\b)
+        | not\ (?:by|from) | independently\ of | unrelated\ to
         | (?:not|never)\ (?:receiv|us|accept|obtain|dr[ae]w|rel[yi]|benefit)\w*
         | (?<!been\ )(?<!be\ )(?:done|conducted|carried\ out|performed|completed)\ without\ (?:\w+\ ){{0,2}}?{_MONEY}
         | (?<!\ was\ )(?<!\ were\ )(?<!\ is\ )(?<!\ been\ ){_REFUSED}\ (?:\w+\ ){{0,3}}?(?:{_BID}|grant)
@@ -28,7 +31,8 @@ _DENIES_WHAT_FOLLOWS: Final = re.compile(
 _DENIES_WHAT_WENT_BEFORE: Final = re.compile(
     rf"""\b(?:
         (?:was|were|is|are|been|remains)\ (?:\w+ly\ |later\ |still\ )?
-            (?:{_REFUSED} | (?:not|never)\ (?:\w+ly\ )?(?:awarded|granted|successful|used|selected|funded(?!\ by)))
+            (?:{_REFUSED} | under\ review
+                | (?:not|never)\ (?:\w+ly\ )?(?:awarded|granted|successful|used|selected|funded(?!\ by)))
         | (?:did|does|do)\ not\ (?:fund|finance|support|pay\ for|cover|succeed)
         | (?:declined|refused)\ to\ (?:fund|support) | (?:rejected|declined|turned\ down)\ (?:our|the|it)
         | (?:provided|contributed|gave)\ no\ (?:\w+\ )?{_MONEY}
@@ -44,7 +48,7 @@ _CLAUSE_END: Final = re.compile(
 )
 _SIGNS: Final = frozenset(
     "no not never neither none without rejected declined turned unsuccessful unsuccessfully withdrawn denied refused "  # noqa: SIM905
-    "unfunded pending vain".split()
+    "unfunded pending vain review independently unrelated".split()
 )
 _LONGEST_CLAUSE: Final = 400
 

@@ -18,6 +18,7 @@ _OPENER: Final = re.compile(
     r"|Also|Finally|Thanks|Any|None|There|Open|Financial|Special)\b(?! [A-Z])|The "
 )
 _LONGEST_ABBREVIATION: Final = 16
+_BRACKET_REACH: Final = 80
 
 
 def split_sentences(text: str) -> list[str]:
@@ -55,7 +56,7 @@ def _following(text: str, stop: int) -> int:
 
 
 def _ends_sentence(text: str, stop: int, following: int) -> bool:
-    if text[following].islower():
+    if text[following].islower() or _is_in_a_short_bracket(text, stop, following):
         return False
     word = _word_before(text, stop)
     if text[stop + 1] in ")]":
@@ -63,6 +64,13 @@ def _ends_sentence(text: str, stop: int, following: int) -> bool:
     else:
         goes_on = (word.lower().rpartition("-")[2] in _ABBREVIATIONS and word != "NIH") or _is_initials(word)
     return not goes_on or _OPENER.match(text, following) is not None
+
+
+def _is_in_a_short_bracket(text: str, stop: int, following: int) -> bool:
+    """Any abbreviation may stand in "(Decr. Dir. 4471)"."""
+    opening = text.rfind("(", max(0, stop - _BRACKET_REACH), stop)
+    closing = text.find(")", opening, following + _BRACKET_REACH) if opening >= 0 else -1
+    return closing >= following
 
 
 def _word_before(text: str, stop: int) -> str:

@@ -1,21 +1,23 @@
 """Documents → a model file."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from typing import Any, Protocol, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol, TypeVar
 
 from grantline.evaluation.matching import match_grants
 from grantline.grants.awards.confidence import UNCALIBRATED, Calibration
-from grantline.grants.finder import Finder, grant_of
+from grantline.grants.awards.gathering import Award
+from grantline.grants.awards.record import grant_of
+from grantline.grants.finder import Finder
 from grantline.grants.funders.ids.usage import Usage
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts, packaged_statement_stages
 from grantline.grants.numbers.finding import Method
 from grantline.model.file import pack
 from grantline.training.grants.corpus.documents import Document, lot, reworded, varied
+from grantline.training.grants.corpus.invented import invented_documents
 from grantline.training.grants.fitting import examples
 from grantline.training.grants.fitting.bayes import fit_bayes
-from grantline.training.grants.fitting.calibration import fit_calibration
+from grantline.training.grants.fitting.calibration import fit_calibration, read_text_alone
 from grantline.training.grants.fitting.funders import fit_directory
 from grantline.training.grants.fitting.ranker import fit_ranker
 from grantline.training.grants.fitting.statement import fit_statement
@@ -23,6 +25,7 @@ from grantline.training.grants.report.figures import figures_of
 from grantline.version import __version__
 
 HELD_OUT_SHARE = 0.2
+_ENOUGH_FOR_THE_BASELINE = 600  # documents
 
 T = TypeVar("T")
 
@@ -41,9 +44,11 @@ def train_model(
     stages = fit_stages(fitted_to, registry, t, progress)
     statement = fit_statement(documents, Finder(stages, stages.directory, Method.TREES))
     stages = stages._replace(statement=statement)
-    finders = {method: Finder(stages, stages.directory, method) for method in Method}
+    finder, baseline = (Finder(stages, stages.directory, method) for method in (Method.TREES, Method.BAYES))
+    read = read_text_alone(progress([*map(varied, held_out)], "Calibrating"), finder)
     calibrations = {
-        method: fit_calibration([*map(varied, held_out)], finders[method]) for method in progress(Method, "Calibrating")
+        Method.TREES: fit_calibration(read, finder),
+        Method.BAYES: fit_calibration(read_text_alone(held_out[:_ENOUGH_FOR_THE_BASELINE], baseline), baseline),
     }
     training = {
         "grantline": __version__,
@@ -57,7 +62,7 @@ def train_model(
         "calibrated": calibrations[Method.TREES] != UNCALIBRATED,
         "accept_threshold": calibrations[Method.TREES].threshold,
     }
-    scores = {"held_out": _held_out_figures(held_out, finders[Method.TREES], calibrations[Method.TREES])}
+    scores = {"held_out": _held_out_figures(read, finder, calibrations[Method.TREES])}
     return pack(KIND, FEATURE_VERSION, model_parts(stages, calibrations), training, scores)
 
 
@@ -73,18 +78,19 @@ def fit_stages(documents: Sequence[Document], registry: KnowledgeBase, t: float,
         examples.lesson_of(reworded(varied(document)), directory) for document in progress(documents, "Aligning labels")
     ]
     bayes = fit_bayes(examples.bayes_examples(lessons), t)
-    steps: list[Callable[[], Any]] = [
-        lambda: fit_ranker(list(examples.number_examples(lessons, bayes)), "grant numbers", exclusive=False),
-        lambda: fit_ranker(list(examples.link_examples(lessons, directory)), "funders of numbers", exclusive=True),
-    ]
-    numbers, links = (step() for step in progress(steps, "Fitting"))
+    lessons += [examples.lesson_of(document, directory) for document in invented_documents(documents)]
+    with_numbers = examples.number_examples(progress(lessons, "Learning numbers"), bayes)
+    numbers = fit_ranker(list(with_numbers), "grant numbers", exclusive=False)
+    with_funders = examples.link_examples(progress(lessons, "Learning funders"), directory)
+    links = fit_ranker(list(with_funders), "funders of numbers", exclusive=True)
     return Stages(bayes, numbers, links, packaged_statement_stages(), directory, Usage({}, {}))
 
 
-def _held_out_figures(documents: Sequence[Document], finder: Finder, calibration: Calibration) -> dict[str, float]:
+def _held_out_figures(
+    read: Sequence[tuple[Document, list[Award]]], finder: Finder, calibration: Calibration
+) -> dict[str, float]:
     matchings = []
-    for document in documents:
-        awards = finder.find(replace(document.article, awards=[])).awards
+    for document, awards in read:
         grants = [grant_of(award, calibration, calibration.threshold) for award in awards]
         matchings.append(match_grants(grants, document.truth))
     return figures_of(matchings, finder.directory)

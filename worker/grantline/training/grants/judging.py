@@ -1,5 +1,7 @@
 """Whether a funder that was found is the one in a label."""
 
+from collections.abc import Iterable
+
 from grantline.evaluation.labels import Label
 from grantline.grants.funders.registry.entry import name_key
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
@@ -14,12 +16,19 @@ def name_is_right(name: str, funder: Funder | None, directory: KnowledgeBase) ->
     return as_labelled or same_funder(given_funder(name, None), funder, directory)
 
 
-def id_is_right(fundref: str, funder: Funder | None, directory: KnowledgeBase) -> bool:
+def labelled_ids(label: Label) -> tuple[str, ...] | None:
+    """Every id that would be right, or None where the label does not say."""
+    return (label.fundref,) if label.fundrefs is None and label.fundref else label.fundrefs
+
+
+def id_is_right(ids: Iterable[str] | None, funder: Funder | None, directory: KnowledgeBase) -> bool:
     if funder is None or funder["fundref"] is None:
         return False
-    return same_funder(given_funder(None, fundref, directory), funder, directory)
+    return any(same_funder(given_funder(None, each, directory), funder, directory) for each in ids or ())
 
 
 def funder_is_right(label: Label, funder: Funder | None, directory: KnowledgeBase) -> bool:
-    by_id = label.fundref is not None and id_is_right(label.fundref, funder, directory)
-    return by_id or (label.funder is not None and name_is_right(label.funder, funder, directory))
+    """Nothing in it is false. An id is judged by the label's ids where it has them, and all else by its name."""
+    if funder and funder["fundref"] and labelled_ids(label) is not None:
+        return id_is_right(labelled_ids(label), funder, directory)
+    return label.funder is not None and name_is_right(label.funder, funder, directory)

@@ -1,1 +1,1 @@
-"""Files → documents with labels, whether given or taken from tags, and where in the text those labels stand."""
+"""Files → documents with labels, given, taken from tags or invented, and where in the text those labels stand."""

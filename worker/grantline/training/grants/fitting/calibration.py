@@ -1,13 +1,12 @@
 """Fits confidence, and the threshold for `accepted`, on documents that no other stage has seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from grantline.article import Article
 from grantline.evaluation.matching import match_grants
 from grantline.grants.awards.confidence import (
     UNCALIBRATED,
@@ -16,15 +15,16 @@ from grantline.grants.awards.confidence import (
 )
 from grantline.grants.awards.features import award_features
 from grantline.grants.awards.gathering import Award
-from grantline.grants.finder import Finder, grant_of
+from grantline.grants.awards.record import grant_of
+from grantline.grants.finder import Finder
 from grantline.grants.numbers.number import same_number
 from grantline.training.grants.corpus.alignment import occurrences
 from grantline.training.grants.corpus.documents import Document
-from grantline.training.grants.judging import funder_is_right
+from grantline.training.grants.judging import funder_is_right, labelled_ids
 
 # What the accepted awards must reach on the held-out documents.
 NUMBER_PRECISION = 0.993
-PAIR_PRECISION = 0.972
+PAIR_PRECISION = 0.985
 _MIN_EACH_WAY = 20
 
 
@@ -33,36 +33,35 @@ class JudgedAward(NamedTuple):
 
     award: Award
     number_right: bool
-    right: bool  # the number and the funder
+    right: bool  # the number, the funder and its id
 
 
-def fit_calibration(documents: Sequence[Document], finder: Finder) -> Calibration:
+def read_text_alone(documents: Iterable[Document], finder: Finder) -> list[tuple[Document, list[Award]]]:
+    return [(document, finder.awards(replace(document.article, awards=[]))) for document in documents]
+
+
+def fit_calibration(read: Sequence[tuple[Document, list[Award]]], finder: Finder) -> Calibration:
     """With too few right and wrong awards to learn from, nothing is accepted."""
-    from_text = [each for document in documents for each in _outcomes(document, _text_alone(document), finder)]
+    from_text = [each for document, awards in read for each in _judged(document, awards, finder)]
     with_tags = [
         each
-        for document in documents
+        for document, _ in read
         for article in ((document.article, replace(document.article, blocks=[])) if document.article.awards else ())
-        for each in _outcomes(document, article, finder)
+        for each in _judged(document, finder.awards(article), finder)
         if each.award.in_tags
     ]
-    outcomes = from_text + with_tags
-    right = [outcome.right for outcome in outcomes]
+    judged = from_text + with_tags
+    right = [each.right for each in judged]
     if min(right.count(True), right.count(False)) < _MIN_EACH_WAY:
         return UNCALIBRATED
-    fitted = LogisticRegression(C=3.0, max_iter=2000).fit(
-        [list(award_features(outcome.award).values()) for outcome in outcomes], right
-    )
-    calibration = Calibration(fitted.coef_[0].round(4).tolist(), round(float(fitted.intercept_[0]), 4), 1.0)
+    rows = [award_features(each.award) for each in judged]
+    fitted = LogisticRegression(solver="newton-cholesky").fit([list(row.values()) for row in rows], right)
+    weights = dict(zip(rows[0], fitted.coef_[0].round(4).tolist(), strict=True))
+    calibration = Calibration(weights, round(float(fitted.intercept_[0]), 4), 1.0)
     return calibration._replace(threshold=_lowest_safe_threshold(from_text, calibration))
 
 
-def _text_alone(document: Document) -> Article:
-    return replace(document.article, awards=[])
-
-
-def _outcomes(document: Document, article: Article, finder: Finder) -> Iterator[JudgedAward]:
-    awards = finder.find(article).awards
+def _judged(document: Document, awards: list[Award], finder: Finder) -> Iterator[JudgedAward]:
     grants = [grant_of(award, UNCALIBRATED, 1.0) for award in awards]
     matching = match_grants(grants, document.truth)
     labels = {id(pair.found): pair.label for pair in matching.pairs}
@@ -70,7 +69,7 @@ def _outcomes(document: Document, article: Article, finder: Finder) -> Iterator[
     text = " ".join(block.text for block in document.article.blocks)
     for award, grant in zip(awards, grants, strict=True):
         funder, label = award.funder, labels.get(id(grant))
-        if label and (label.funder or label.fundref):
+        if label and (label.funder or labelled_ids(label)):
             yield JudgedAward(award, True, funder_is_right(label, funder, finder.directory))
         elif (
             label
@@ -85,8 +84,8 @@ def _outcomes(document: Document, article: Article, finder: Finder) -> Iterator[
                 yield JudgedAward(award, False, False)
 
 
-def _lowest_safe_threshold(outcomes: Sequence[JudgedAward], calibration: Calibration) -> float:
-    eligible = [outcome for outcome in outcomes if review_reason(outcome.award, 1.0, 0.0) is None]
+def _lowest_safe_threshold(judged: Sequence[JudgedAward], calibration: Calibration) -> float:
+    eligible = [each for each in judged if review_reason(each.award, 1.0, 0.0) is None]
     ranked = sorted(
         ((calibration.confidence(each.award), each.number_right, each.right) for each in eligible), reverse=True
     )

@@ -89,7 +89,7 @@ def _is_right(credit: CreditedFunder, truth: Truth, directory: KnowledgeBase) ->
     funder = credit.funder
     for label in truth.funders or ():
         ids = [*label.fundrefs, *filter(None, [label.fundref])]
-        if any(id_is_right(fundref, funder, directory) for fundref in ids):
+        if id_is_right(ids, funder, directory):
             return True
     for label in truth.funders or ():
         if label.name and name_is_right(label.name, funder, directory):

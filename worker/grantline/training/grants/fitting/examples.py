@@ -1,6 +1,6 @@
 """Turns aligned sentences into what each model learns from, through the feature code that also serves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grantline.evaluation.labels import Label
@@ -19,7 +19,7 @@ from grantline.grants.text.words import Sentence
 from grantline.training.grants.corpus.alignment import Aligned, align
 from grantline.training.grants.corpus.documents import Document, lot
 from grantline.training.grants.fitting.ranker import FOLDS, Example
-from grantline.training.grants.judging import funder_is_right
+from grantline.training.grants.judging import id_is_right, labelled_ids, name_is_right
 
 _AFTER_COSTS = 3  # funders mostly stand before their numbers
 
@@ -39,13 +39,13 @@ def lesson_of(document: Document, directory: KnowledgeBase) -> Lesson:
     return Lesson(document, sentences, MentionIndex(directory), int(lot(document, "fold") * FOLDS))
 
 
-def bayes_examples(lessons: Sequence[Lesson]) -> Iterator[tuple[Sentence, bool]]:
+def bayes_examples(lessons: Iterable[Lesson]) -> Iterator[tuple[Sentence, bool]]:
     for document, sentences, _, _ in lessons:
         yield from ((Sentence(*block), False) for block in document.plain)
         yield from ((each.passage.sentence, each.relevant) for each in sentences if each.relevant is not None)
 
 
-def number_examples(lessons: Sequence[Lesson], bayes: NaiveBayes) -> Iterator[Example]:
+def number_examples(lessons: Iterable[Lesson], bayes: NaiveBayes) -> Iterator[Example]:
     contest = 0
     for _, sentences, mentions, fold in lessons:
         for passage, _, right, wrong in sentences:
@@ -56,14 +56,14 @@ def number_examples(lessons: Sequence[Lesson], bayes: NaiveBayes) -> Iterator[Ex
                     yield Example(choice, True if candidate in right else False if candidate in wrong else None, fold)
 
 
-def link_examples(lessons: Sequence[Lesson], directory: KnowledgeBase) -> Iterator[Example]:
+def link_examples(lessons: Iterable[Lesson], directory: KnowledgeBase) -> Iterator[Example]:
     contests = 0
     for document, sentences, mentions, fold in lessons:
         for aligned in sentences:
             labelled = labelled_numbers(aligned)
             numbers = {aligned.passage: [number for number, _ in labelled]} if labelled else {}
             first, contests = contests, contests + len(labelled)
-            for (number, options, choices), (_, label) in zip(
+            for (number, options, choices, _), (_, label) in zip(
                 link_contests(numbers, mentions, first), labelled, strict=True
             ):
                 verdicts = [_link_verdict(label, number, mention, directory) for mention in options]
@@ -82,8 +82,9 @@ def _link_verdict(label: Label, number: Number, mention: Mention, directory: Kno
     if label.funder is None and label.fundref is None:
         return False if mention.sentence is number.sentence else None
     entries = mention.entries or organization_in(mention).entries
-    funders = (written_funder(mention, entry, directory) for entry in entries or (None,))
-    return any(funder_is_right(label, funder, directory) for funder in funders)
+    funders = [written_funder(mention, entry, directory) for entry in entries or (None,)]
+    by_name = label.funder is not None and any(name_is_right(label.funder, each, directory) for each in funders)
+    return by_name or any(id_is_right(labelled_ids(label), each, directory) for each in funders)
 
 
 def _nearest_only(number: Number, options: Sequence[Mention], verdicts: list[bool | None]) -> list[bool | None]:

@@ -58,7 +58,7 @@ def fit_ranker(examples: Sequence[Example], subject: str, *, exclusive: bool) ->
     hopeful, measures = tree_rows([example.choice for example in examples], unseen_scores.tolist())
     rows = np.array(measures, np.float32)
     boosted = fit_boosted(rows[known[hopeful]], right[hopeful][known[hopeful]])
-    return Ranker(_as_linear(fit(known), vocabulary), as_trees(boosted))
+    return Ranker(_as_linear(fit(known), vocabulary, matrix[known].getnnz(axis=0)), as_trees(boosted))
 
 
 def fit_boosted(rows: NDArray[np.float32], right: NDArray[np.bool_]) -> Any:
@@ -132,6 +132,7 @@ def _term_matrix(rows: Sequence[Sequence[str]]) -> tuple[list[str], Any]:
     return vocabulary, matrix
 
 
-def _as_linear(fitted: Weights, vocabulary: Sequence[str]) -> Linear:
-    weights = zip(vocabulary, fitted[0].round(3).tolist(), strict=True)
-    return Linear({term: weight for term, weight in weights if abs(weight) >= _SMALLEST_WEIGHT}, round(fitted[1], 3))
+def _as_linear(fitted: Weights, vocabulary: Sequence[str], counts: NDArray[np.intp]) -> Linear:
+    weights, bias = fitted[0].round(3), round(fitted[1], 3)
+    kept = np.flatnonzero(np.abs(weights) >= _SMALLEST_WEIGHT)
+    return Linear({vocabulary[column]: float(weights[column]) for column in kept}, bias, counts[kept].tolist())

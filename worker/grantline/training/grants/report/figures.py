@@ -6,7 +6,7 @@ from grantline.evaluation.matching import Matching, Pair
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.text.spelling import letters_and_digits
 from grantline.records import Grant
-from grantline.training.grants.judging import id_is_right, name_is_right
+from grantline.training.grants.judging import funder_is_right, id_is_right, labelled_ids, name_is_right
 
 
 def figures_of(matchings: Sequence[Matching], directory: KnowledgeBase) -> dict[str, float]:
@@ -21,8 +21,13 @@ def figures_of(matchings: Sequence[Matching], directory: KnowledgeBase) -> dict[
         if label.funder
     ]
     accepted_named = [right for is_accepted, right in named if is_accepted]
-    with_id = [(found["funder"], label.fundref) for found, label in pairs if label.fundref]
-    right_ids = sum(id_is_right(fundref, funder, directory) for funder, fundref in with_id)
+    accepted_true = [
+        funder_is_right(label, found["funder"], directory)
+        for found, label in pairs
+        if _accepted(found) and labelled_ids(label) is not None and (label.funder or labelled_ids(label))
+    ]
+    with_id = [(found["funder"], label) for found, label in pairs if labelled_ids(label) is not None]
+    right_ids = sum(id_is_right(labelled_ids(label), funder, directory) for funder, label in with_id)
     ratios = {
         "precision": (len(pairs), len(pairs) + len(false)),
         "recall": (len(pairs), wanted),
@@ -31,9 +36,10 @@ def figures_of(matchings: Sequence[Matching], directory: KnowledgeBase) -> dict[
         "accepted_precision": (accepted, accepted + accepted_false),
         "accepted_recall": (accepted, wanted),
         "accepted_pair_precision": (sum(accepted_named), len(accepted_named) + accepted_false),
+        "accepted_true": (sum(accepted_true), len(accepted_true) + accepted_false if accepted_true else 0),
         "funder_name": (sum(right for _, right in named), len(named)),
         "funder_id_precision": (right_ids, sum(bool(funder and funder["fundref"]) for funder, _ in with_id)),
-        "funder_id_recall": (right_ids, len(with_id)),
+        "funder_id_recall": (right_ids, sum(bool(labelled_ids(label)) for _, label in with_id)),
     }
     return {name: round(part / whole, 4) for name, (part, whole) in ratios.items() if whole}
 
