@@ -3,6 +3,7 @@
 from typing import Final
 
 from grantline.article import Zone
+from grantline.grants.credits.items import list_items
 from grantline.grants.funders.features import mention_features
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.links.linking import Link
@@ -32,21 +33,29 @@ class CreditContext:
         for mention in mentions:
             if mention.strong:
                 _mark(marks, mention, "F")
-        self.awards: list[tuple[int, int]] = []  # from each number to its funder
+        self.in_award = [False] * len(marks)  # between a number and its funder
         for link in links:
             number, funder = link.number, link.mention
             if funder and funder.sentence is sentence:
                 _mark(marks, funder, "L")
-                first, stop = funder.span.first_word, funder.span.stop_word
-                self.awards.append((min(first, number.first_word), max(stop, number.stop_word)))
+                first, stop = sorted((funder.span.first_word, number.first_word))
+                for index in range(first, min(stop, first + _FAR)):
+                    self.in_award[index] = True
         for link in links:
             for index in range(link.number.first_word, link.number.stop_word):
                 marks[index] = "N"
         self.sketch = "".join(marks)
+        self.items = list_items(sentence)
+        self.item_of = [(0, 0)] * len(marks)
+        for first, stop in self.items:
+            self.item_of[first:stop] = [(first, stop)] * (stop - first)
+        self.governors = _governors(sentence.words)
+        self.sources = _sources(sentence.words)
         zone = sentence.zone
+        funders = len({each.span.stop_word for each in mentions if each.span.entries}) / (len(self.items) or 1)
         self.features = Features(
-            [f"zone:{zone}|{bool(links)}", *_small_words("sentence:", sentence.words)],
-            [zone is Zone.FUNDING, zone is Zone.ACKNOWLEDGMENTS, zone is Zone.BODY, len(links), len(marks)],
+            [f"zone:{zone}|{bool(links)}", *_small_words("sentence:", sentence.words[:_FAR])],
+            [zone is Zone.FUNDING, zone is Zone.ACKNOWLEDGMENTS, zone is Zone.BODY, len(links), len(marks), funders],
         )
 
     def is_free(self, mention: Mention) -> bool:
@@ -73,13 +82,22 @@ def _place_features(mention: Mention, context: CreditContext) -> Features:
     words, first, stop = sentence.words, mention.span.first_word, mention.span.stop_word
     before, after = sketch[max(0, first - _FAR) : first], sketch[stop : stop + _FAR]
     left, right = squeezed(before.replace("_", "")), squeezed(after.replace("_", ""))
-    governor = _governor(words, first)
+    governor = context.governors[first]
     governing = f"{words[governor].folded} {sentence.term(governor + 1)}" if governor >= 0 else ""
-    since = squeezed(sketch[governor + 1 : first].replace("_", ""))
+    since = squeezed(sketch[max(governor + 1, first - _FAR) : first].replace("_", ""))
     purpose = _purpose(words, stop)
     in_brackets = before.rfind("(") > before.rfind(")")
-    in_award = any(start < first and stop < end for start, end in context.awards)
+    in_award = context.in_award[first]
+    cut_left, cut_right = first - context.item_of[first][0], context.item_of[stop - 1][1] - stop
+    source = context.sources[first]
+    listed = not in_brackets and left[-1:] in ("b", ",", ";", "a")
+    pays = any(word.mark in "sg" for word in words[purpose : purpose + _NEAR])
     terms = [
+        f"source:{source}|{listed}|{pays}",
+        f"source-end:{source}|{left[-1:]}|{right[:1]}",
+        f"item:{min(cut_left, 2)}|{max(-1, min(cut_right, 2))}|{mention.span.known}",
+        f"cut-right:{words[stop].folded if cut_right > 0 else ''}",
+        f"item-last:{words[context.item_of[stop - 1][1] - 1].term if cut_right > 0 else ''}",
         f"governor:{governing}",
         f"governor:{governing}|{mention.strong}|{left[-1:]}",
         f"since:{since[-6:]}",
@@ -98,6 +116,14 @@ def _place_features(mention: Mention, context: CreditContext) -> Features:
     measures: list[float] = [
         in_brackets,
         in_award,
+        source,
+        listed,
+        pays,
+        since.count("x"),
+        any(word.country for word in words[stop + 1 : stop + 2]),
+        all(word.country or not word.capitalized for word in mention.words),
+        cut_left,
+        cut_right,
         first,
         first - governor if governor >= 0 else -1,
         governor >= 0 and words[governor].mark in "sg",
@@ -114,13 +140,31 @@ def _place_features(mention: Mention, context: CreditContext) -> Features:
     return Features(terms, measures)
 
 
-def _governor(words: list[Word], first: int) -> int:
-    """The nearest word of support or thanks before a name, or -1."""
-    for index in range(first - 1, -1, -1):
-        word = words[index]
-        if word.role is Role.SUPPORT or word.folded in _THANKS or (word.role is Role.GRANT and not word.capitalized):
-            return index
-    return -1
+def _governors(words: list[Word]) -> list[int]:
+    """For each word, the nearest word of support or thanks before it, or -1."""
+    governors, latest = [], -1
+    for index, word in enumerate(words):
+        governors.append(latest)
+        if word.folded in _THANKS or (word.mark in "sg" and (index == 0 or not word.capitalized)):
+            latest = index
+    return governors
+
+
+def _sources(words: list[Word]) -> list[int]:
+    """For each word, how far the sentence has gone towards naming a source of money.
+
+    That is 2 after "supported … by" or "grants … from", 1 after a word of support alone, -1 after thanks alone.
+    """
+    sources, source = [], 0
+    for word in words:
+        sources.append(source)
+        if word.mark in "sg":
+            source = max(source, 1)
+        elif source == 1 and word.folded in ("by", "from", "through", "of", ":"):
+            source = 2
+        elif word.folded.startswith(("thank", "grateful")):
+            source = -1
+    return sources
 
 
 def _purpose(words: list[Word], stop: int) -> int:

@@ -9,7 +9,8 @@ from grantline.grants.funders.mentions import Mention, MentionIndex
 from grantline.grants.links.linking import Link
 from grantline.grants.scoring.ranker import Choice, Ranker, probability
 from grantline.grants.text.denial import is_denied
-from grantline.grants.text.passages import Passage
+from grantline.grants.text.passages import Passage, speaks_of_own_work
+from grantline.grants.credits.items import with_items
 from grantline.grants.text.words import Sentence
 
 _CREDIT_BAR: Final = 0.45
@@ -51,9 +52,10 @@ def credit_contests(
         by_sentence.setdefault(link.number.sentence, []).append(link)
     contests = []
     for passage in passages:
-        if passage.zone is not Zone.DISCLOSURE and (named := mentions.of(passage)):
-            context = CreditContext(passage.sentence, named, by_sentence.get(passage.sentence, []))
-            if options := [mention for mention in named if context.is_free(mention)]:
+        if passage.zone is not Zone.DISCLOSURE or speaks_of_own_work(passage.text):
+            sentence, named = passage.sentence, mentions.of(passage)
+            context = CreditContext(sentence, named, by_sentence.get(sentence, []))
+            if options := [each for each in with_items(sentence, named, context.items) if context.is_free(each)]:
                 contests.append(CreditContest(options, credit_choices(options, context, first)))
                 first += len(options)
     return contests

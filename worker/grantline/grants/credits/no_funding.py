@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from grantline.article import Block, Zone
 from grantline.grants.text.cues import FUNDING_ZONES, SCANNER
 from grantline.grants.text.evidence import evidence_of
-from grantline.grants.text.passages import Passage
+from grantline.grants.text.passages import Passage, speaks_of_own_work
 from grantline.grants.text.sentences import split_sentences
 from grantline.readers.scan import Scanner
 from grantline.records import Evidence
@@ -17,11 +17,11 @@ from grantline.records import Evidence
 # Not "additional" or "other", which say that there was some.
 _KIND: Final = (
     "(?:(?:specific|external|outside|extramural|dedicated|direct|particular|special|formal|research|study|project|grant"
-    "|financial|monetary|internal|institutional|targeted|relevant|any|an?|or|and|(?:kind|form|type|sources?) of),? )*"
+    "|financial|monetary|internal|institutional|targeted|relevant|current|third[- ]party|extra|public|private|commercial|any|an?|or|and|(?:kind|form|type|sources?) of),? )*"
 )
 _MONEY: Final = (
     f"{_KIND}(?:fo?und(?:ings?|s|ers?)|fund|grants?|financing|sponsor(?:s|ships?)?|support or funding"
-    "|(?:financial|monetary|external|sources? of) (?:supports?|assistance|aid|resources|contributions?|help))"
+    "|(?:financial|monetary|external|outside|sources? of) (?:supports?|assistance|aid|resources|contributions?|help))"
 )
 _NOT: Final = "(?:not|cannot|never|(?<=n)[’']t) (?:(?:been|yet|has|have) )?"
 _GET: Final = r"(?:receiv|obtain|get|got|ha[dv]|use|requir|involv|declar|seek|benefit)\w*(?: from)?"
@@ -29,11 +29,11 @@ _PAID: Final = "(?:(?:externally|specifically|directly) )?(?:funded|financed|spo
 _DENIALS: Final = (
     f"(?:no|without|neither) {_MONEY}",
     f"(?:{_NOT}|none of [^.]{{0,30}}?)(?:{_GET}|supported by) {_MONEY}",
-    rf"{_NOT}{_PAID}(?=\W*$| by (?:any|an? (?:specific|external|grant))| (?:externally|from any|in any|and|or)\b)",
+    rf"{_NOT}{_PAID}(?=\W*$| by (?:any|external|an? (?:specific|external|grant))| (?:externally|from any|in any|and|or)\b)",
     "(?:funding|financial support) (?:was|is) not (?:received|obtained|provided|available|required)",
-    "(?:un|non)-?funded|self[-‐ ](?:fund|financ|sponsor)(?:ed|ing)",
+    "(?:un|non)-?funded|(?:its|their|our|authors[’']) own (?:fund|financ)\\w+|self[-‐ ](?:fund|financ|sponsor)(?:ed|ing)",
     r"(?:funded|financed) (?:\w+ly )?by the authors?(?![’'])",
-    r"(?:funding|support|sponsorship)(?: sources?)?[:.]? ?(?:none|nil)",
+    r"(?:funding|support|sponsorship|(?<=& )financial disclosures?)(?: sources?| statement| information)?[:.]? ?(?:none|nil|not applicable)",
     r"sin financia\w+|no (?:\w+ ){1,4}(?:financia(?:ci[oó]n|miento)|ayudas espec\w+)",
     r"(?:sem|n[aã]o(?: \w+){1,4}) (?:financiamento|apoio financeiro)",
     r"(?:aucun|sans|pas (?:re[cç]u )?de) financement",
@@ -41,16 +41,12 @@ _DENIALS: Final = (
     r"(?:без|не имел[ао]) (?:\w+ )?(?:финансирования|поддержки)",
 )
 _DENIAL: Final = re.compile(rf"\b(?:{'|'.join(_DENIALS)})\b", re.IGNORECASE)
-# All that stands under a heading for funding. "None declared" and "Not applicable" leave the question open.
-_NOTHING: Final = re.compile(r"(?:none(?: received)?|nil|no|nenhuma?|ningun[ao]|aucune?|keine)\W*", re.IGNORECASE)
+# All that stands under a heading for funding. Not "None declared", which journals also tag so for competing interests.
+_NOTHING: Final = re.compile(r"(?:none(?: received)?|nil|no|not? applicable|n/?a|nenhuma?|ningun[ao]|aucune?|keine)\W*", re.IGNORECASE)
 # It denies something else: a funder's role, or one payment among several.
 _ABOUT_SOMETHING_ELSE: Final = re.compile(
     r"\b(?:role|influenc\w+|other authors|[Oo]therwise|remaining|APC|open access|supplement"
     r"|from (?:the |any )?(?:industry|pharma\w+|tobacco|commercial (?:compan|sour|entit)\w+|[A-Z]\w+))\b"
-)
-_OWN_WORK: Final = re.compile(
-    r"(?i)\b(?:(?:this|the present|the current|our) (?:\w+ )?"
-    r"(?:research|study|work|article|paper|project|trial|review|manuscript|analysis|report)|the authors?)\b"
 )
 _NEGATIONS: Final = Scanner([r"(?i)\b(no|not|none|nil|without|self|sem|sin|n..o)\b[^.]{0,80}(fund|grant|financ|spons)"])
 _LONGEST_DENIAL: Final = 500
@@ -85,7 +81,7 @@ def _likely_blocks(blocks: list[Block]) -> list[Block]:
 def _denial(sentence: str, block: Block) -> re.Match[str] | None:
     if block.zone is Zone.FUNDING and (nothing := _NOTHING.fullmatch(block.text)):
         return nothing
-    if block.zone is Zone.BODY and not _OWN_WORK.search(sentence):
+    if block.zone is Zone.BODY and not (speaks_of_own_work(sentence) or "he author" in sentence):
         return None
     found = _DENIAL.search(sentence)
     return found if found and not _ABOUT_SOMETHING_ELSE.search(sentence) else None

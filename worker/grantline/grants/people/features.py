@@ -62,18 +62,20 @@ def party_features(party: Party, sentence: Sentence, sketch: str, place: int) ->
         f"right-2:{sentence.term(party.stop_word + 1)}",
         f"right-3:{sentence.term(party.stop_word + 2)}",
     ]
-    return Features(terms, [authors, authors / len(kinds), sketch.count("P"), sketch.count("N")])
+    return Features(terms, [authors, authors / len(kinds), sketch.count("P", 0, 2 * _REACH), sketch.count("N", 0, 2 * _REACH)])
 
 
 def pair_features(sketch: str, award: int, party: int) -> Features:
     """Whether it is this award's. Both are places in the sketch."""
     follows = party > award
-    between = sketch[award + 1 : party] if follows else sketch[party + 1 : award]
-    way = _WAYS.get(between[:_REACH])
+    first, stop = sorted((award, party))
+    between = sketch[first + 1 : min(stop, first + _REACH)]
+    way = _WAYS.get(between)
     gist = squeezed(_AWARDS.sub("A", way))
     role = f"{follows}|{_role(sketch, party)}"
-    rival = sketch.rfind("P", 0, award) if follows else sketch.find("P", award)
+    rival = sketch.rfind("P", max(0, award - _REACH), award) if follows else sketch.find("P", award, award + _REACH)
     rivalry = f"{role}|{_role(sketch, rival) if rival >= 0 else ''}"
+    before = sketch[max(0, party - _REACH) : party]
     parties, depth = between.count("P"), between.count("(") - between.count(")")
     terms = [
         f"role:{role}",
@@ -102,7 +104,8 @@ def pair_features(sketch: str, award: int, party: int) -> Features:
         abs(rival - award) if rival >= 0 else _REACH,
         sketch[party - 1 : party] == "t",
         sketch[party + 1 : party + 2] == "v",
-        sketch.rfind("(", 0, party) > sketch.rfind(")", 0, party),
+        before.rfind("(") > before.rfind(")"),
+        stop - first,
     ]
     return Features(terms, measures)
 

@@ -16,6 +16,8 @@ _NO_NAMES: Final = _TITLES | {"the", "this", "we", "both", "phd", "also", "and",
 _PARTICLES: Final = frozenset(
     {"van", "von", "der", "den", "de", "del", "da", "di", "dos", "du", "la", "le", "ten", "ter"}
 )
+_BEFORE_THINGS: Final = frozenset({"the", "a", "an"})
+_AFTER_OWNERS: Final = frozenset({"lab", "group", Role.AGENCY})  # "the Quellin laboratory"
 _JOINERS: Final = frozenset({".", "-", "'"})
 # "TJD", "A.-L.T.", "E. A.", "PvdB", "S.McC."
 _INITIALS: Final = re.compile(
@@ -50,7 +52,8 @@ def find_people(sentence: Sentence, taken: list[bool], authors: AuthorIndex) -> 
         stop = first + 1
         if not taken[first] and _may_be_in_a_name(words[first]):
             stop = _end_of_name(sentence, first, taken)
-            if stop - first <= _LONGEST_NAME and (person := _person(sentence, first, stop, authors)):
+            is_possible = stop - first <= _LONGEST_NAME and _stands_like_a_person(sentence, first, stop)
+            if is_possible and (person := _person(sentence, first, stop, authors)):
                 people.append(person)
         first = stop
     return people
@@ -60,11 +63,19 @@ def _may_be_in_a_name(word: Word) -> bool:
     return word.capitalized and word.folded != "0" and (word.folded not in _NO_NAMES or "." in word.text)
 
 
+def _stands_like_a_person(sentence: Sentence, first: int, stop: int) -> bool:
+    """Ruling out the rest spares most articles the reading of their byline."""
+    before, after = sentence.term(first - 1), sentence.term(stop)
+    is_described = before in _BEFORE_THINGS and after not in _AFTER_OWNERS
+    is_any_first_word = stop == 1 and sentence.words[0].text.istitle() and after in ("by", "for", ",", "of", "in")
+    return not (is_described or is_any_first_word)
+
+
 def _end_of_name(sentence: Sentence, first: int, taken: list[bool]) -> int:
     words, stop = sentence.words, first + 1
-    for index in range(first + 1, len(words)):
+    for index in range(first + 1, min(first + 2 * _LONGEST_NAME, len(words))):
         word = words[index]
-        if taken[index]:
+        if taken[index] or _starts_other_initials(sentence, first, index):
             break
         if _may_be_in_a_name(word):
             stop = index + 1
@@ -74,6 +85,14 @@ def _end_of_name(sentence: Sentence, first: int, taken: list[bool]) -> int:
         elif not (word.folded in _JOINERS or word.text in _PARTICLES or (len(word.text) == 1 and word.text in "vd")):
             break
     return stop
+
+
+def _starts_other_initials(sentence: Sentence, first: int, index: int) -> bool:
+    """In "to L.T. J.D.B. was", one sentence has run into the next."""
+    text, start = sentence.text, sentence.starts[index]
+    if text[start - 2 : start] != ". " or text[start + 1 : start + 2] != "." or text[start + 2 : start + 3] == " ":
+        return False
+    return sum([letter.isupper() for letter in text[sentence.starts[first] : start]]) > 1
 
 
 def _person(sentence: Sentence, first: int, stop: int, authors: AuthorIndex) -> Person | None:
@@ -95,12 +114,13 @@ def _person(sentence: Sentence, first: int, stop: int, authors: AuthorIndex) -> 
     if fitting := authors.named(text):
         author = fitting[0] if len(fitting) == 1 else Author(fitting[0].surname, "")
         return Person(first, stop, text, f"author|{len(words) > 1 or has_title}", author)
-    if any(word.role for word in words):
+    if any(word.role or (len(word.text) > 3 and word.text.isalpha() and word.text.isupper()) for word in words):
         return None
     if name := _STRANGERS_NAME.fullmatch(text):
         stranger = Author(name["surname"], " ".join(name["given"].split()))
         return Person(first, stop, text, f"stranger|{has_title or is_dotted}", stranger)
-    return Person(first, stop, text, "stranger|True", Author(text, "")) if has_title and len(words) == 1 else None
+    is_a_surname = len(words) == 1 and (has_title or sentence.term(first - 1) == "to")
+    return Person(first, stop, text, f"stranger|{has_title}|alone", Author(text, "")) if is_a_surname else None
 
 
 def _follows_a_title(sentence: Sentence, first: int) -> bool:

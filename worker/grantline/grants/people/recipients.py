@@ -1,5 +1,6 @@
 """Gives each grant number and each credited funder the people that its sentence ties to it."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
@@ -14,7 +15,7 @@ from grantline.grants.scoring.ranker import Choice, Ranker
 from grantline.grants.text.words import Sentence
 from grantline.records import Recipient
 
-_PAIR_BAR: Final = 0.2  # log-odds
+_PAIR_BAR: Final = 0.8  # log-odds
 _WITHIN_A_LIST: Final = frozenset({",", "and", "&", "/", "y", "et", "dr", "prof", "professor", "mr", "ms", "."})
 _LONGEST_GAP: Final = 5
 _NEAREST_PARTIES: Final = 4  # on each side of an award, which keeps the cost of a long list linear
@@ -48,10 +49,19 @@ class Holders:
 def find_recipients(links: list[Link], credited: list[Mention], byline: Byline, ranker: Ranker) -> Holders:
     pairs = recipient_pairs(links, credited, byline)
     holders = Holders()
+    held: dict[Party, list[Holding]] = {}
     for pair, score in zip(pairs, ranker.scores([pair.choice for pair in pairs]), strict=True):
         if score > _PAIR_BAR:
-            holders.people.setdefault(pair.holding, []).extend(pair.party.people)
+            held.setdefault(pair.party, []).append(pair.holding)
+    for party, holdings in held.items():
+        one_each = len(party.people) == len(holdings) and "respectively" in holdings[0].sentence.vocabulary
+        for index, holding in enumerate(sorted(holdings, key=_first_word)):
+            holders.people.setdefault(holding, []).extend([party.people[index]] if one_each else party.people)
     return holders
+
+
+def _first_word(holding: Holding) -> int:
+    return holding.first_word if isinstance(holding, Number) else holding.span.first_word
 
 
 def recipient_pairs(links: list[Link], credited: list[Mention], byline: Byline, first: int = 0) -> list[Pair]:
@@ -116,10 +126,11 @@ def _pairs(
             marks[holding.span.first_word] = "FN"
     sketch, places = _sketch(marks)
     seen = [party_features(party, sentence, sketch, places[party.first_word]) for party in parties]
+    party_places = [places[party.first_word] for party in parties]
     pairs = []
     for contest, holding in enumerate(holdings, first):
-        place = places[holding.first_word if isinstance(holding, Number) else holding.span.first_word]
-        earlier = sketch.count("P", 0, place)
+        place = places[_first_word(holding)]
+        earlier = bisect(party_places, place)
         for index in range(max(0, earlier - _NEAREST_PARTIES), min(len(parties), earlier + _NEAREST_PARTIES)):
             party = parties[index]
             parts = [seen[index], pair_features(sketch, place, places[party.first_word])]

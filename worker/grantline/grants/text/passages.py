@@ -24,7 +24,17 @@ _NUMBER_LIKE: Final = re.compile(
 )
 _CREDITS: Final = re.compile(
     r"(?:(?:unded|inanced|upported|ponsored)(?: \w+){0,2} by"
-    r"|(?:grants?|ship|award|funding) from) (?:the |an? |[A-Z]|grant)"
+    r"|(?:grants?|ship|award|funding|funds|upport) from|(?:unding|upport)[^.]{0,40} provided by) (?:the |an? |[A-Z]|grant)"
+    r"|(?:unded|inanced|ponsored) this "
+)
+# In acknowledgments these are enough, though they are too common to be cues elsewhere.
+_THANKS_FOR_MONEY: Final = re.compile(
+    r"(?<!technical )(?<!their )(?<!his )(?<!her )support (?:of|by|was|is)|\b(?:supported|supporting this)|Support"
+    r"|[Ii]nvestigator (?:of|with|at)|(?:Investigator|(?:Institute|HHMI) investigator)\b|\b[Ff]ellows?\b|Scholars?\b|[Ss]tipend|Programm?e?\b|Fund|Endow"
+)
+_OWN_WORK: Final = re.compile(
+    r"\b(?:[Tt]his|[Tt]he(?: present| current)?|[Oo]ur) (?:\w+ )?"
+    r"(?:research|study|work|article|paper|project|trial|review|manuscript|analysis|report)\b"
 )
 _DISCLOSES: Final = (
     "outside the submitted",
@@ -83,7 +93,7 @@ def _passages(blocks: list[Block]) -> list[Passage]:
             cued = [True] * len(texts) if block.zone is Zone.FUNDING else SCANNER.match_each(texts)
             for index, text in enumerate(texts):
                 numbered = has_digit(text)
-                credits = cued[index] and not _NO_ROLE.search(text)
+                credits = (cued[index] or bool(_THANKS_FOR_MONEY.search(text))) and not _NO_ROLE.search(text)
                 if numbered or credits:
                     passages.append(Passage(text, block, previous, numbered, credits))
                 # Each item of a list of bare numbers looks back to the name above the list.
@@ -101,14 +111,18 @@ def _cued_passages(block: Block) -> list[Passage]:
     for index, text in enumerate(texts):
         near_a_cue = cued[index] or (index > 0 and cued[index - 1])
         numbered = near_a_cue and has_digit(text) and _NUMBER_LIKE.search(text) is not None
-        credits = cued[index] and block.zone is not Zone.DISCLOSURE and _names_a_giver(text)
+        credits = cued[index] and _names_a_giver(text) and (block.zone is not Zone.DISCLOSURE or speaks_of_own_work(text))
         if numbered or credits:
             passages.append(Passage(text, block, texts[index - 1] if index else "", numbered, credits))
     return passages
 
 
+def speaks_of_own_work(sentence: str) -> bool:
+    return _OWN_WORK.search(sentence) is not None and "outside" not in sentence
+
+
 def _names_a_giver(sentence: str) -> bool:
-    return (" by " in sentence or " from " in sentence) and _CREDITS.search(sentence) is not None
+    return (" by " in sentence or " from " in sentence or "ed this " in sentence) and _CREDITS.search(sentence) is not None
 
 
 def _zone(sentence: str, block: Block) -> Zone:

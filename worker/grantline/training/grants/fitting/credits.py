@@ -45,21 +45,27 @@ def _verdicts(
 ) -> list[bool | None]:
     """The mention most like a label is right. One that comes near, or that counts neither way, is unjudged."""
     verdicts: dict[Mention, bool | None] = dict.fromkeys(options, False)
+    stems = {mention: stems_of(mention.words) for mention in options}
     for label in (*optional, *credited):
-        likeness = {mention: _likeness(mention, label) for mention in options}
+        forms = _forms(label)
+        likeness = {mention: _likeness(mention, label, stems[mention], forms) for mention in options}
         best = max(likeness.values())
         for mention in options:
-            if likeness[mention] == best >= _SAME_NAME:
-                verdicts[mention] = True if label in credited else verdicts[mention] or None
-            elif likeness[mention] >= _RELATED_NAME:
+            shares_the_name = any(form <= stems[mention] or stems[mention] <= form for form in forms)
+            if likeness[mention] == best >= _SAME_NAME and label in credited:
+                verdicts[mention] = True
+            elif likeness[mention] >= _RELATED_NAME or (shares_the_name and (best < _SAME_NAME or label in optional)):
                 verdicts[mention] = verdicts[mention] or None
     return list(verdicts.values())
 
 
-def _likeness(mention: Mention, label: FunderLabel) -> float:
-    stems = stems_of(mention.words)
-    forms = [stems_of(words_of(form)) for form in (label.name, label.name.partition("(")[0])] if label.name else []
-    by_name = max((len(stems & form) / len(stems | form) for form in forms if form), default=0.0)
+def _forms(label: FunderLabel) -> list[set[str]]:
+    names = (label.name, label.name.partition("(")[0]) if label.name else ()
+    return [stems for name in names if (stems := stems_of(words_of(name)))]
+
+
+def _likeness(mention: Mention, label: FunderLabel, stems: set[str], forms: list[set[str]]) -> float:
+    by_name = max((len(stems & form) / len(stems | form) for form in forms), default=0.0)
     has_its_id = any(entry.fundref in (label.fundref, *label.fundrefs) for entry in mention.entries if entry.fundref)
     return max(by_name, _RELATED_NAME if has_its_id else 0.0)
 

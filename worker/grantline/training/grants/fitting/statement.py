@@ -21,9 +21,9 @@ def fit_statement(documents: Sequence[Document], finder: Finder) -> StatementSta
     labelled = [varied(document) for document in documents if _has_labels(document)]
     held_out = [document for document in labelled if _calibrates(document)]
     read = [(document, finder.link(document.article)) for document in labelled if not _calibrates(document)]
-    if credits := _fit(credit_examples(read), "funders without a number"):
+    if credits := _fit(credit_examples(read), "funders without a number", exclusive=False):
         stages = stages._replace(credits=credits)
-    if recipients := _fit(recipient_examples(read, stages.credits), "recipients"):
+    if recipients := _fit(recipient_examples(read, stages.credits), "recipients", exclusive=True):
         stages = stages._replace(recipients=recipients)
     if credits:
         finder = Finder(finder.stages._replace(statement=stages), finder.directory, finder.method)
@@ -41,7 +41,7 @@ def _calibrates(document: Document) -> bool:
     return document.truth.funders is not None and lot(document, "held out") < CALIBRATION_SHARE
 
 
-def _fit(examples: Iterable[Example], subject: str) -> Ranker | None:
+def _fit(examples: Iterable[Example], subject: str, *, exclusive: bool) -> Ranker | None:
     listed = list(examples)
     enough = sum(example.right is True for example in listed) >= _FEWEST_RIGHT_EXAMPLES
-    return fit_ranker(listed, subject, exclusive=False) if enough else None
+    return fit_ranker(listed, subject, exclusive=exclusive) if enough else None
