@@ -46,6 +46,7 @@ model: $(VENV)/.has-train $(WHEEL)
 	$(BIN)/grantline train "$(DATA)"/grants/train-*.jsonl.xz \
 		--labels worker/grantline/training/labels/train-articles.jsonl.xz \
 		--labels worker/grantline/training/labels/train-funders.jsonl.xz \
+		--labels worker/grantline/training/labels/train-credits.jsonl.xz \
 		--funders "$(DATA)/funders/registry.jsonl.xz" --out worker/grantline/grants/default.model
 
 ## Rebuilds the model that judges accessions (docs/databanks.md).

@@ -192,7 +192,7 @@ class Pipeline:
     def _credit_records(self, credits: list[CreditedFunder]) -> list[Credit]:
         calibration, chosen = self.model.stages.statement.credit_calibration, self.settings.accept_threshold
         threshold = calibration.threshold if chosen is None else chosen
-        return [credit_record(credit, calibration.confidence(credit), threshold) for credit in credits]
+        return [credit_record(credit, calibration, threshold) for credit in credits]
 
     def _empty_record(self, event: Event, content: str | bytes | None) -> Record:
         content = content.encode(errors="surrogatepass") if isinstance(content, str) else content

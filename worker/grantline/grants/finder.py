@@ -74,7 +74,8 @@ class Finder:
         for credit in credits:
             credit.recipients = holders.of(credit.mentions)
 
-        no_funding = None if awards or credits else find_no_funding(article.blocks)
+        no_funding = None if awards else find_no_funding(article.blocks, credits)
+        credits = [] if no_funding else credits
         quoted = _quoted(crediting, awards, credits) + ([no_funding.passage] if no_funding else [])
         statements = select_statements(article.blocks, passages, quoted)
         return Findings(awards, credits, no_funding.evidence if no_funding else None, statements, len(passages))

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from grantline.errors import ModelError
 from grantline.grants.awards.confidence import Calibration
-from grantline.grants.credits.confidence import CreditCalibration
 from grantline.grants.funders.ids.usage import Usage
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase, knowledge_base_with, names_only
@@ -29,7 +28,7 @@ class StatementStages(NamedTuple):
     """The statement stages read what a funding statement says besides its numbers."""
 
     credits: Ranker
-    credit_calibration: CreditCalibration
+    credit_calibration: Calibration
     recipients: Ranker
 
 
@@ -80,7 +79,7 @@ def packaged_statement_stages() -> StatementStages:
 
 
 def _statement_stages(parts: dict[str, Any]) -> StatementStages:
-    calibration = CreditCalibration(**parts["credits.calibration"])
+    calibration = Calibration(**parts["credits.calibration"])
     return StatementStages(Ranker.from_parts(parts, "credits"), calibration, Ranker.from_parts(parts, "recipients"))
 
 

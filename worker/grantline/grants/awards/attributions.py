@@ -83,7 +83,7 @@ def text_attribution(link: Link, resolver: Resolver, known: KnowledgeBase) -> At
 
 def tag_attribution(number: Number, tag: TaggedAward, resolver: Resolver, known: KnowledgeBase) -> Attribution:
     attribution = Attribution(number, None)
-    attribution.funder, resolution = _resolved_tag(tag, number, resolver, known)
+    attribution.funder, resolution = tagged_funder(tag, number, resolver, known)
     attribution.id_chance, attribution.runners_up = resolution.chance, list(resolution.runners_up)
     _apply_format(attribution, known)
     return attribution
@@ -105,11 +105,7 @@ def written_funder(mention: Mention, entry: Entry | None, known: KnowledgeBase) 
     return funder
 
 
-def tagged_funder(tag: TaggedAward, number: Number | None, resolver: Resolver, known: KnowledgeBase) -> Funder | None:
-    return _resolved_tag(tag, number, resolver, known)[0]
-
-
-def _resolved_tag(
+def tagged_funder(
     tag: TaggedAward, number: Number | None, resolver: Resolver, known: KnowledgeBase
 ) -> tuple[Funder | None, Resolution]:
     """The publisher's id is evidence. One that is newer than the knowledge base stands as it is."""

@@ -11,12 +11,15 @@ from grantline.grants.scoring.ranker import probability
 class Calibration(NamedTuple):
     """A logistic regression, fitted to articles that the other stages never saw."""
 
-    weights: dict[str, float]  # by the names of `award_features`; one that is absent weighs nothing
+    weights: dict[str, float]  # by the features' names; one that is absent weighs nothing
     bias: float
     threshold: float  # the default for `accepted`
 
     def confidence(self, award: Award) -> float:
-        log_odds, features = self.bias, award_features(award)
+        return self.chance(award_features(award))
+
+    def chance(self, features: dict[str, float]) -> float:
+        log_odds = self.bias
         for name, weight in self.weights.items():
             log_odds += weight * features.get(name, 0.0)
         return round(probability(log_odds), 4)

@@ -1,24 +1,13 @@
 """The chance that a credit is right, ids and all, and whether a person must look at it."""
 
-from typing import NamedTuple
+from typing import Final
 
+from grantline.grants.awards.confidence import Calibration
 from grantline.grants.credits.gathering import CreditedFunder
-from grantline.grants.scoring.ranker import probability
 from grantline.grants.text.evidence import evidence_of
 from grantline.records import Credit
 
-
-class CreditCalibration(NamedTuple):
-    """A logistic regression, fitted to articles that the ranker of credits never saw."""
-
-    weights: dict[str, float]
-    bias: float
-    threshold: float  # the default for `accepted`
-
-    def confidence(self, credit: CreditedFunder) -> float:
-        features = credit_features(credit)
-        log_odds = self.bias + sum([weight * features[name] for name, weight in self.weights.items()])
-        return round(probability(log_odds), 4)
+_LIKELY: Final = 2.0  # log-odds, above which the ranker's own errors matter less than those of a name
 
 
 def credit_features(credit: CreditedFunder) -> dict[str, float]:
@@ -26,7 +15,9 @@ def credit_features(credit: CreditedFunder) -> dict[str, float]:
     has_id = funder["fundref"] is not None
     return {
         "log_odds": credit.log_odds,
+        "likely": min(credit.log_odds, _LIKELY),
         "has_id": has_id,
+        "id_doubt": has_id * (1 - credit.id_chance),
         "known_name": bool(mentions) and bool(mentions[0].span.entries),
         "one_word": " " not in (funder["as_written"] or ""),
         "named_again": len(mentions) > 1,
@@ -35,7 +26,8 @@ def credit_features(credit: CreditedFunder) -> dict[str, float]:
     }
 
 
-def credit_record(credit: CreditedFunder, confidence: float, threshold: float) -> Credit:
+def credit_record(credit: CreditedFunder, calibration: Calibration, threshold: float) -> Credit:
+    confidence = calibration.chance(credit_features(credit))
     record: Credit = {**credit.funder}  # type: ignore[typeddict-item]
     record["recipients"], record["confidence"] = list(credit.recipients), confidence
     record["status"] = "accepted" if confidence >= threshold else "review"

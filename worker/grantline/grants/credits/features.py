@@ -8,7 +8,6 @@ from grantline.grants.funders.features import mention_features
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.links.linking import Link
 from grantline.grants.scoring.ranker import Choice, Features
-from grantline.grants.text.lexicon import Role
 from grantline.grants.text.spelling import squeezed
 from grantline.grants.text.words import Sentence, Word
 
@@ -91,7 +90,7 @@ def _place_features(mention: Mention, context: CreditContext) -> Features:
     cut_left, cut_right = first - context.item_of[first][0], context.item_of[stop - 1][1] - stop
     source = context.sources[first]
     listed = not in_brackets and left[-1:] in ("b", ",", ";", "a")
-    pays = any(word.mark in "sg" for word in words[purpose : purpose + _NEAR])
+    pays = any(word.mark in "sg" and word.folded != "support" for word in words[purpose : purpose + _NEAR])
     terms = [
         f"source:{source}|{listed}|{pays}",
         f"source-end:{source}|{left[-1:]}|{right[:1]}",

@@ -5,15 +5,16 @@ from typing import Final, NamedTuple
 
 from grantline.article import Zone
 from grantline.grants.credits.features import CreditContext, credit_choices
+from grantline.grants.credits.items import with_items
 from grantline.grants.funders.mentions import Mention, MentionIndex
 from grantline.grants.links.linking import Link
 from grantline.grants.scoring.ranker import Choice, Ranker, probability
 from grantline.grants.text.denial import is_denied
 from grantline.grants.text.passages import Passage, speaks_of_own_work
-from grantline.grants.credits.items import with_items
 from grantline.grants.text.words import Sentence
 
-_CREDIT_BAR: Final = 0.45
+_CREDIT_BAR: Final = 0.5
+_RIVALS_SHARE: Final = 0.5
 _NEGLIGIBLE: Final = 0.02
 _SUREST: Final = 0.999
 
@@ -62,12 +63,13 @@ def credit_contests(
 
 
 def _best_mentions(chances: dict[Mention, float]) -> list[CreditedMention]:
-    """Doubt about where a name ends is not doubt that it is credited, so overlapping mentions pool their chances."""
+    """Doubt about where a name ends is not doubt that it is credited, so overlapping rivals add to the best one."""
     left = sorted([each for each in chances if chances[each] > _NEGLIGIBLE], key=lambda each: -chances[each])
     chosen = []
     while left:
         best = left[0]
-        pooled = min(_SUREST, sum([chances[each] for each in left if each.overlaps(best)]))
+        rivals = min(1.0, sum([chances[each] for each in left[1:] if each.overlaps(best)]))
+        pooled = min(_SUREST, chances[best] + _RIVALS_SHARE * rivals * (1 - chances[best]))
         left = [each for each in left if not each.overlaps(best)]
         if pooled >= _CREDIT_BAR and not is_denied(best.sentence, best.span.first_word):
             chosen.append(CreditedMention(best, log(pooled / (1 - pooled))))

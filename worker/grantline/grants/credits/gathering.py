@@ -1,5 +1,6 @@
 """Gathers what the text and the tags say of each funder without a number into one credit."""
 
+from itertools import islice
 from typing import Final
 
 from grantline.article import TaggedAward
@@ -20,12 +21,22 @@ _MOST_COMPARED: Final = 100  # earlier funders that a name may be a variant of, 
 class CreditedFunder:
     """A credited funder has no number, however often and wherever the article names it."""
 
-    def __init__(self, funder: Funder) -> None:
-        self.funder = funder
+    def __init__(self, funder: Funder, id_chance: float) -> None:
+        self.funder, self.id_chance = funder, id_chance
         self.mentions: list[Mention] = []  # the surest first; none when only the tags name it
         self.log_odds = 0.0
         self.in_tags = False
         self.recipients: tuple[Recipient, ...] = ()
+
+    def add_mention(self, mention: Mention, log_odds: float) -> None:
+        self.log_odds = self.log_odds if self.mentions else log_odds
+        self.mentions.append(mention)
+
+    def take_ids(self, other: Funder, id_chance: float) -> None:
+        """From another place that names it, if it has none yet."""
+        if not self.funder["fundref"] and other["fundref"]:
+            as_written, self.funder, self.id_chance = self.funder["as_written"], other.copy(), id_chance
+            self.funder["as_written"] = as_written
 
 
 def gather_credits(
@@ -40,38 +51,33 @@ def gather_credits(
     if len(credited) + len(unnumbered_tags) > MAX_CREDITS:
         raise Refusal(Reason.OVER_LIMIT, f"the article names funders without a number more than {MAX_CREDITS:,} times")
     # Those with a number are entered first, so that they absorb their repeats.
-    known = {funder["name"]: CreditedFunder(funder) for funder in numbered}
+    known = {_key(funder): CreditedFunder(funder, 1.0) for funder in numbered}
     with_a_number = set(known.values())
-    for mention, log_odds in credited:
-        entry = resolver.resolve(mention.sentence, mention.span.first_word, mention.span.stop_word, None).entry
-        if funder := written_funder(mention, entry, directory):
-            credit = _credit_for(funder, known, directory)
-            if not credit.mentions or log_odds > credit.log_odds:
-                credit.mentions.insert(0, mention)
-                credit.log_odds, credit.funder = log_odds, _with_ids(funder, credit.funder)
-            else:
-                credit.mentions.append(mention)
-                credit.funder = _with_ids(credit.funder, funder)
+    for mention, log_odds in sorted(credited, key=lambda each: -each.log_odds):
+        resolution = resolver.resolve(mention.sentence, mention.span.first_word, mention.span.stop_word, None)
+        if funder := written_funder(mention, resolution.entry, directory):
+            _credit_for(funder, resolution.chance, known, directory).add_mention(mention, log_odds)
     for tag in unnumbered_tags:
-        if funder := tagged_funder(tag, None, resolver, directory):
-            credit = _credit_for(funder, known, directory)
-            credit.in_tags, credit.funder = True, _with_ids(credit.funder, funder)
-    return [credit for credit in dict.fromkeys(known.values()) if credit not in with_a_number]
+        funder, resolution = tagged_funder(tag, None, resolver, directory)
+        if funder:
+            _credit_for(funder, resolution.chance, known, directory).in_tags = True
+    credits = [credit for credit in dict.fromkeys(known.values()) if credit not in with_a_number]
+    places = {each.mention: place for place, each in enumerate(credited)}
+    return sorted(credits, key=lambda credit: places[credit.mentions[0]] if credit.mentions else len(places))
 
 
-def _credit_for(funder: Funder, known: dict[str, CreditedFunder], directory: KnowledgeBase) -> CreditedFunder:
-    name = funder["name"]
-    if name not in known:
-        earlier = list(known.values())[:_MOST_COMPARED]
+def _credit_for(
+    funder: Funder, id_chance: float, known: dict[str, CreditedFunder], directory: KnowledgeBase
+) -> CreditedFunder:
+    key = _key(funder)
+    if key not in known:
+        earlier = list(islice(known.values(), _MOST_COMPARED))
         repeated = next((each for each in earlier if may_repeat(funder, each.funder, directory)), None)
-        known[name] = repeated or CreditedFunder(funder)
-    return known[name]
+        known[key] = repeated or CreditedFunder(funder, id_chance)
+    known[key].take_ids(funder, id_chance)
+    return known[key]
 
 
-def _with_ids(funder: Funder, other: Funder) -> Funder:
-    """The other's ids, where it has none itself."""
-    if funder["fundref"] or funder["ror"] or not (other["fundref"] or other["ror"]):
-        return funder
-    merged = other.copy()
-    merged["as_written"] = funder["as_written"]
-    return merged
+def _key(funder: Funder) -> str:
+    """Funders of two countries may share a name."""
+    return funder["fundref"] or funder["ror"] or funder["name"]

@@ -7,6 +7,7 @@ import re
 from typing import Final, NamedTuple
 
 from grantline.article import Block, Zone
+from grantline.grants.credits.gathering import CreditedFunder
 from grantline.grants.text.cues import FUNDING_ZONES, SCANNER
 from grantline.grants.text.evidence import evidence_of
 from grantline.grants.text.passages import Passage, speaks_of_own_work
@@ -17,7 +18,8 @@ from grantline.records import Evidence
 # Not "additional" or "other", which say that there was some.
 _KIND: Final = (
     "(?:(?:specific|external|outside|extramural|dedicated|direct|particular|special|formal|research|study|project|grant"
-    "|financial|monetary|internal|institutional|targeted|relevant|current|third[- ]party|extra|public|private|commercial|any|an?|or|and|(?:kind|form|type|sources?) of),? )*"
+    "|financial|monetary|internal|institutional|targeted|relevant|current|third[- ]party|any|an?|or|and"
+    "|(?:kind|form|type|sources?) of),? )*"
 )
 _MONEY: Final = (
     f"{_KIND}(?:fo?und(?:ings?|s|ers?)|fund|grants?|financing|sponsor(?:s|ships?)?|support or funding"
@@ -29,11 +31,13 @@ _PAID: Final = "(?:(?:externally|specifically|directly) )?(?:funded|financed|spo
 _DENIALS: Final = (
     f"(?:no|without|neither) {_MONEY}",
     f"(?:{_NOT}|none of [^.]{{0,30}}?)(?:{_GET}|supported by) {_MONEY}",
-    rf"{_NOT}{_PAID}(?=\W*$| by (?:any|external|an? (?:specific|external|grant))| (?:externally|from any|in any|and|or)\b)",
+    rf"{_NOT}{_PAID}(?=\W*$| (?:externally|from any|in any|and|or)\b)",
+    f"{_NOT}{_PAID}(?= by (?:any (?!comm|indus|pharma)|external|an? (?:specific|external|grant)))",
     "(?:funding|financial support) (?:was|is) not (?:received|obtained|provided|available|required)",
-    "(?:un|non)-?funded|(?:its|their|our|authors[’']) own (?:fund|financ)\\w+|self[-‐ ](?:fund|financ|sponsor)(?:ed|ing)",
-    r"(?:funded|financed) (?:\w+ly )?by the authors?(?![’'])",
-    r"(?:funding|support|sponsorship|(?<=& )financial disclosures?)(?: sources?| statement| information)?[:.]? ?(?:none|nil|not applicable)",
+    "(?:un|non)-?funded|self[-‐ ](?:fund|financ|sponsor)(?:ed|ing)",
+    r"(?:its|their|our|authors[’']) own (?:fund|financ)\w+|(?:funded|financed) (?:\w+ly )?by the authors?(?![’'])",
+    "(?:funding|support|sponsorship|(?<=& )financial disclosures?)(?: sources?| statement| information)?[:.]? ?"
+    "(?:none|nil|not applicable)",
     r"sin financia\w+|no (?:\w+ ){1,4}(?:financia(?:ci[oó]n|miento)|ayudas espec\w+)",
     r"(?:sem|n[aã]o(?: \w+){1,4}) (?:financiamento|apoio financeiro)",
     r"(?:aucun|sans|pas (?:re[cç]u )?de) financement",
@@ -42,13 +46,15 @@ _DENIALS: Final = (
 )
 _DENIAL: Final = re.compile(rf"\b(?:{'|'.join(_DENIALS)})\b", re.IGNORECASE)
 # All that stands under a heading for funding. Not "None declared", which journals also tag so for competing interests.
-_NOTHING: Final = re.compile(r"(?:none(?: received)?|nil|no|not? applicable|n/?a|nenhuma?|ningun[ao]|aucune?|keine)\W*", re.IGNORECASE)
+_NOTHING: Final = re.compile(r"(?i)(?:none(?: received)?|nil|no|not? applicable|n/?a|nenhuma?|ningun[ao]|aucune?)\W*")
 # It denies something else: a funder's role, or one payment among several.
 _ABOUT_SOMETHING_ELSE: Final = re.compile(
     r"\b(?:role|influenc\w+|other authors|[Oo]therwise|remaining|APC|open access|supplement"
     r"|from (?:the |any )?(?:industry|pharma\w+|tobacco|commercial (?:compan|sour|entit)\w+|[A-Z]\w+))\b"
 )
 _NEGATIONS: Final = Scanner([r"(?i)\b(no|not|none|nil|without|self|sem|sin|n..o)\b[^.]{0,80}(fund|grant|financ|spons)"])
+_FEE: Final = re.compile(r"(?i)open[- ]access|\bAPC\b|(?:publication|processing) (?:fee|charge|cost)")
+_SURE_CREDIT: Final = 1.0  # log-odds
 _LONGEST_DENIAL: Final = 500
 
 
@@ -59,14 +65,25 @@ class NoFunding(NamedTuple):
     evidence: Evidence
 
 
-def find_no_funding(blocks: list[Block]) -> NoFunding | None:
-    """For an article that credits nobody: beside a funder, "no external funding" means no more than that."""
+def find_no_funding(blocks: list[Block], credits: list[CreditedFunder]) -> NoFunding | None:
+    """For an article without grants. A denial outweighs a doubtful credit, and one for the publisher's fee.
+
+    Beside any other funder, "no external funding" means no more than it says.
+    """
+    if any(_pays_for_the_work(credit) for credit in credits):
+        return None
     for block in _likely_blocks(blocks):
         for text in split_sentences(block.text):
             if len(text) <= _LONGEST_DENIAL and (found := _denial(text.replace("\n", " "), block)):
                 passage = Passage(text, block, "", False, False)
                 return NoFunding(passage, evidence_of(passage.sentence, found.start(), found.end()))
     return None
+
+
+def _pays_for_the_work(credit: CreditedFunder) -> bool:
+    if not credit.mentions:
+        return True
+    return credit.log_odds > _SURE_CREDIT and not all(_FEE.search(each.sentence.text) for each in credit.mentions)
 
 
 def _likely_blocks(blocks: list[Block]) -> list[Block]:

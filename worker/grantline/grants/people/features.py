@@ -62,7 +62,9 @@ def party_features(party: Party, sentence: Sentence, sketch: str, place: int) ->
         f"right-2:{sentence.term(party.stop_word + 1)}",
         f"right-3:{sentence.term(party.stop_word + 2)}",
     ]
-    return Features(terms, [authors, authors / len(kinds), sketch.count("P", 0, 2 * _REACH), sketch.count("N", 0, 2 * _REACH)])
+    return Features(
+        terms, [authors, authors / len(kinds), sketch.count("P", 0, 2 * _REACH), sketch.count("N", 0, 2 * _REACH)]
+    )
 
 
 def pair_features(sketch: str, award: int, party: int) -> Features:

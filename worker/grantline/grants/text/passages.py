@@ -23,14 +23,14 @@ _NUMBER_LIKE: Final = re.compile(
     re.VERBOSE,
 )
 _CREDITS: Final = re.compile(
-    r"(?:(?:unded|inanced|upported|ponsored)(?: \w+){0,2} by"
-    r"|(?:grants?|ship|award|funding|funds|upport) from|(?:unding|upport)[^.]{0,40} provided by) (?:the |an? |[A-Z]|grant)"
-    r"|(?:unded|inanced|ponsored) this "
+    r"(?:(?:unded|inanced|upported|ponsored)(?: \w+){0,2} by|(?:unding|upport)[^.]{0,40} provided by"
+    r"|(?:grants?|ship|award|funding|funds|upport) from) (?:the |an? |[A-Z]|grant)|(?:unded|inanced|ponsored) this "
 )
 # In acknowledgments these are enough, though they are too common to be cues elsewhere.
 _THANKS_FOR_MONEY: Final = re.compile(
-    r"(?<!technical )(?<!their )(?<!his )(?<!her )support (?:of|by|was|is)|\b(?:supported|supporting this)|Support"
-    r"|[Ii]nvestigator (?:of|with|at)|(?:Investigator|(?:Institute|HHMI) investigator)\b|\b[Ff]ellows?\b|Scholars?\b|[Ss]tipend|Programm?e?\b|Fund|Endow"
+    r"(?<!technical )(?<!their )(?<!his )(?<!her )support (?:of|by|was|is)|support(?:ed|ing this)|Support"
+    r"|Investigator\b|investigator (?:of|with|at)|(?:Institute|HHMI) investigator|[Ff]ellows?\b|Scholars?\b"
+    r"|[Ss]tipend|Program|Fund|Endow"
 )
 _OWN_WORK: Final = re.compile(
     r"\b(?:[Tt]his|[Tt]he(?: present| current)?|[Oo]ur) (?:\w+ )?"
@@ -111,7 +111,9 @@ def _cued_passages(block: Block) -> list[Passage]:
     for index, text in enumerate(texts):
         near_a_cue = cued[index] or (index > 0 and cued[index - 1])
         numbered = near_a_cue and has_digit(text) and _NUMBER_LIKE.search(text) is not None
-        credits = cued[index] and _names_a_giver(text) and (block.zone is not Zone.DISCLOSURE or speaks_of_own_work(text))
+        credits = (
+            cued[index] and _names_a_giver(text) and (block.zone is not Zone.DISCLOSURE or speaks_of_own_work(text))
+        )
         if numbered or credits:
             passages.append(Passage(text, block, texts[index - 1] if index else "", numbered, credits))
     return passages
@@ -122,7 +124,9 @@ def speaks_of_own_work(sentence: str) -> bool:
 
 
 def _names_a_giver(sentence: str) -> bool:
-    return (" by " in sentence or " from " in sentence or "ed this " in sentence) and _CREDITS.search(sentence) is not None
+    return (" by " in sentence or " from " in sentence or "ed this " in sentence) and _CREDITS.search(
+        sentence
+    ) is not None
 
 
 def _zone(sentence: str, block: Block) -> Zone:

@@ -1,12 +1,15 @@
 """Fits the ranker of funders that are credited without a number, and their confidence."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from sklearn.linear_model import LogisticRegression
 
+from grantline.article import Article
 from grantline.evaluation.labels import FunderLabel, Truth
-from grantline.grants.credits.confidence import CreditCalibration, credit_features
+from grantline.grants.awards.confidence import Calibration
+from grantline.grants.credits.confidence import credit_features
 from grantline.grants.credits.finding import credit_contests
 from grantline.grants.credits.gathering import CreditedFunder
 from grantline.grants.finder import Finder, Linked
@@ -17,7 +20,7 @@ from grantline.training.grants.corpus.documents import Document, lot
 from grantline.training.grants.fitting.ranker import FOLDS, Example
 from grantline.training.grants.judging import id_is_right, name_is_right
 
-ACCEPTED_PRECISION = 0.97  # what the accepted credits must reach on the held-out documents
+ACCEPTED_PRECISION = 0.95  # what the accepted credits must reach on the held-out documents
 _FEWEST_EACH_WAY = 20
 _NEVER = 1.01
 # Shares of the words in either name.
@@ -43,20 +46,29 @@ def credit_examples(read: Sequence[tuple[Document, Linked]]) -> Iterator[Example
 def _verdicts(
     options: list[Mention], credited: Sequence[FunderLabel], optional: list[FunderLabel]
 ) -> list[bool | None]:
-    """The mention most like a label is right. One that comes near, or that counts neither way, is unjudged."""
+    """The mention most like a label is right, and wrong if it holds two funders.
+
+    One that counts neither way is unjudged, and so is any that comes near a label which none matches well.
+    """
     verdicts: dict[Mention, bool | None] = dict.fromkeys(options, False)
     stems = {mention: stems_of(mention.words) for mention in options}
-    for label in (*optional, *credited):
+    for label, is_credited in [*((each, False) for each in optional), *((each, True) for each in credited)]:
         forms = _forms(label)
         likeness = {mention: _likeness(mention, label, stems[mention], forms) for mention in options}
         best = max(likeness.values())
         for mention in options:
-            shares_the_name = any(form <= stems[mention] or stems[mention] <= form for form in forms)
-            if likeness[mention] == best >= _SAME_NAME and label in credited:
-                verdicts[mention] = True
-            elif likeness[mention] >= _RELATED_NAME or (shares_the_name and (best < _SAME_NAME or label in optional)):
+            comes_near = any(form <= stems[mention] or stems[mention] <= form for form in forms)
+            if likeness[mention] == best >= _SAME_NAME:
+                verdicts[mention] = is_credited or verdicts[mention] or None
+            elif best < _RELATED_NAME and comes_near:
                 verdicts[mention] = verdicts[mention] or None
-    return list(verdicts.values())
+    names = [forms[-1] for label in credited if (forms := _forms(label))]
+    return [False if _holds_two(stems[mention], names) else verdict for mention, verdict in verdicts.items()]
+
+
+def _holds_two(stems: set[str], names: list[set[str]]) -> bool:
+    held = [name for name in names if name <= stems]
+    return len(held) > 1 and stems not in held
 
 
 def _forms(label: FunderLabel) -> list[set[str]]:
@@ -70,24 +82,30 @@ def _likeness(mention: Mention, label: FunderLabel, stems: set[str], forms: list
     return max(by_name, _RELATED_NAME if has_its_id else 0.0)
 
 
-def fit_credit_calibration(documents: Sequence[Document], finder: Finder) -> CreditCalibration:
+def fit_credit_calibration(documents: Sequence[Document], finder: Finder) -> Calibration:
     """With too few right and wrong credits to learn from, nothing is accepted."""
     judged = [
         (credit, right)
         for document in documents
-        for credit in finder.find(document.article).credits
+        for article in _with_and_without_tags(document.article)
+        for credit in finder.find(article).credits
         if (right := _is_right(credit, document.truth, finder.directory)) is not None
     ]
     rows, rights = [credit_features(credit) for credit, _ in judged], [right for _, right in judged]
     if min(rights.count(True), rights.count(False)) < _FEWEST_EACH_WAY:
-        return CreditCalibration({"log_odds": 1.0}, 0.0, _NEVER)
+        return Calibration({"log_odds": 1.0}, 0.0, _NEVER)
     fitted = LogisticRegression(C=3.0, max_iter=2000).fit([list(row.values()) for row in rows], rights)
     weights = dict(zip(rows[0], fitted.coef_[0].round(4).tolist(), strict=True))
-    calibration = CreditCalibration(weights, round(float(fitted.intercept_[0]), 4), _NEVER)
-    ranked = sorted(((calibration.confidence(credit), right) for credit, right in judged), reverse=True)
+    calibration = Calibration(weights, round(float(fitted.intercept_[0]), 4), _NEVER)
+    ranked = sorted(((calibration.chance(row), right) for row, right in zip(rows, rights, strict=True)), reverse=True)
     right_so_far = accumulate(right for _, right in ranked)
     safe = [index for index, count in enumerate(right_so_far) if count >= ACCEPTED_PRECISION * (index + 1)]
     return calibration._replace(threshold=ranked[safe[-1]][0]) if len(safe) >= _FEWEST_EACH_WAY else calibration
+
+
+def _with_and_without_tags(article: Article) -> list[Article]:
+    """Tags are rare enough that each tagged article should show how they fare alone, too."""
+    return [article, replace(article, blocks=[])] if article.awards else [article]
 
 
 def _is_right(credit: CreditedFunder, truth: Truth, directory: KnowledgeBase) -> bool | None:
@@ -100,6 +118,8 @@ def _is_right(credit: CreditedFunder, truth: Truth, directory: KnowledgeBase) ->
     for label in truth.funders or ():
         if label.name and name_is_right(label.name, funder, directory):
             return funder["fundref"] is None or not (label.fundrefs or label.fundref)
+    if not credit.mentions:  # The labels come from the text, so they cannot refute a tag.
+        return None
     return None if any(name_is_right(name, funder, directory) for name in _optional_names(truth)) else False
 
 
