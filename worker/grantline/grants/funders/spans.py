@@ -18,7 +18,9 @@ _NOT_IN_A_NAME: Final = frozenset({"this", "we", "the", "number", "numbers", "no
 _TRAILING: Final = frozenset({Role.GRANT, Role.PROJECT})
 _OPENS_A_PHRASE: Final = frozenset({"by", "from", ";", ":", ")", "(", "through", "under"})
 _KINDS_OF_GRANT: Final = frozenset({"research", "postdoctoral", "doctoral", "training", "project", "Grant", "Grants"})
-_VERBS: Final = frozenset({"supported", "funded", "provided", "is", "was", "were", "acknowledges", "thanks"})
+_VERBS: Final = frozenset(
+    {"supported", "funded", "provided", "is", "was", "were", "acknowledges", "thanks", "paid", "financed"}
+)
 _MAX_PARTS: Final = 4
 
 

@@ -45,6 +45,11 @@ class Layout:
         half = _LONGEST_STRETCH // 2
         return simplified(self.sketch[first : first + half] + self.sketch[stop - half : stop])
 
+    def joint(self, first: int, stop: int) -> str:
+        """As `path`, between two bodies, where a longer mention that spans both would hide the words."""
+        words = self.sentence.words[first : min(stop, first + _LONGEST_STRETCH)]
+        return simplified("".join([word.mark for word in words]))
+
     def _number_lists(self) -> list[list[Number]]:
         lists = [[self.numbers[0]]]
         for previous, number in pairwise(self.numbers):
@@ -59,16 +64,16 @@ class Layout:
         before = self._conjuncts(start, listed[0].first_word)[-len(listed) :]
         after = self._conjuncts(listed[-1].stop_word, stop)[: len(listed)]
         for names in (before, after):
-            if len(names) == len(listed) and "a" in self.sketch[names[-2][1] : names[-1][0]]:
+            if len(names) == len(listed) and "a" in self.joint(names[-2][1], names[-1][0]):
                 return names
         return []
 
     def _conjuncts(self, first: int, stop: int) -> list[Span]:
-        """ "The A Fund of B, and C" has two."""
+        """There are two in "the A Fund of B, and C"."""
         conjuncts: list[Span] = []
         for body in self.bodies[starting_before(self.bodies, first) : starting_before(self.bodies, stop)]:
             span = body.span
-            between = self.path(conjuncts[-1][1], span.first_word) if conjuncts else ","
+            between = self.joint(conjuncts[-1][1], span.first_word) if conjuncts else ","
             if "," in between or "a" in between:
                 conjuncts.append((span.first_word, span.stop_word))
             else:

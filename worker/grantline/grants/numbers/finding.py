@@ -19,7 +19,7 @@ from grantline.grants.text.words import Sentence, Span
 
 MAX_GRANTS: Final = 2_000
 # The first stage only has to spare the trees the plainly irrelevant, so its bar lies far below the paper's zero.
-FIRST_STAGE_BAR: Final = -15.0
+FIRST_STAGE_BAR: Final = -22.0
 _PRINTINGS: Final = 4  # of one award in an article, at the most
 _LEAST_CHANCE: Final = 0.001
 _FEW_LETTERS: Final = 7

@@ -134,5 +134,5 @@ def _term_matrix(rows: Sequence[Sequence[str]]) -> tuple[list[str], Any]:
 
 def _as_linear(fitted: Weights, vocabulary: Sequence[str], counts: NDArray[np.intp]) -> Linear:
     weights, bias = fitted[0].round(3), round(fitted[1], 3)
-    kept = np.flatnonzero(np.abs(weights) >= _SMALLEST_WEIGHT)
+    kept = np.flatnonzero(np.abs(weights) >= _SMALLEST_WEIGHT).tolist()
     return Linear({vocabulary[column]: float(weights[column]) for column in kept}, bias, counts[kept].tolist())
