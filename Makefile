@@ -47,7 +47,7 @@ model: $(VENV)/.has-train $(WHEEL)
 		--labels worker/grantline/training/labels/train-articles.jsonl.xz \
 		--labels worker/grantline/training/labels/train-funders.jsonl.xz \
 		--labels worker/grantline/training/labels/train-credits.jsonl.xz \
-		--funders "$(DATA)/funders/registry.jsonl.xz" --out worker/grantline/grants/default.model
+		--out worker/grantline/grants/default.model
 
 ## Rebuilds the model that judges accessions (docs/databanks.md).
 accessions-model: $(VENV)/.has-train $(WHEEL)
