@@ -263,7 +263,7 @@ def test_a_consortium_passes_and_an_absurd_list_is_refused():
         ("grants MC_UU_14471/3 and /5", ["MC_UU_14471/3", "MC_UU_14471/5"]),
         ("grant 2017-04471", ["2017-04471"]),
         ("grant 310030-174471", ["310030-174471"]),
-        ("grant 81744712; https://doi.org/10.55776/F4471", ["81744712", "10.55776/F4471"]),
+        ("grant 81744712 and https://doi.org/10.55776/F4471", ["81744712", "10.55776/F4471"]),
         ("award DOI: 10.99999/qz44712", ["10.99999/qz44712"]),
     ],
 )

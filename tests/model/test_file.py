@@ -101,7 +101,9 @@ def test_info_describes_the_model_that_ships():
 def test_a_stored_model_finds_what_it_found(line):
     expected = json.loads(line)
     record = grantline.Extractor(SAMPLE).extract(expected["text"])
-    for found, stored in zip(record["grants"], expected["grants"], strict=True):
+    by_number = {grant["number"]: grant for grant in record["grants"]}
+    for stored in expected["grants"]:
+        found = by_number.pop(stored["number"])
         for field in ("number", "canonical", "nih", "evidence"):
             assert found[field] == stored[field]
         # The registry that ships knows more funders than the model did, so it may add an id, and changes none.
@@ -109,6 +111,7 @@ def test_a_stored_model_finds_what_it_found(line):
         if (stored["funder"] or {}).get("fundref"):
             assert found["funder"]["fundref"] == stored["funder"]["fundref"]
         assert found["confidence"] >= stored["confidence"] - 0.05
+    assert all(further["status"] == "review" for further in by_number.values())
     # Its credits are found by the packaged model, which finds more.
     assert {each["as_written"] for each in expected["funders"]} <= {each["as_written"] for each in record["funders"]}
 

@@ -32,7 +32,8 @@ def programme_of(number: Number, funder: Mention, layout: Layout) -> str | None:
     start = first
     while start > max(0, first - _REACH) and layout.sketch[start - 1] not in "N;,s)":
         start -= 1
-    if first == span.first_word and not layout.path(start, first).endswith(("b", "o")):
+    lead_in = layout.joint(start, first)
+    if first == span.first_word and (not lead_in.endswith(("b", "o")) or lead_in.endswith(("ab", "ao"))):
         start = first  # only "a Career Award from the…" reaches back past the funder
     stop = min(max(span.stop_word, number.first_word), first + 3 * _REACH)
     for index in sorted(range(start, stop), key=lambda index: abs(index - number.first_word)):
