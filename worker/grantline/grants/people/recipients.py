@@ -50,14 +50,23 @@ def find_recipients(links: list[Link], credited: list[Mention], byline: Byline, 
     pairs = recipient_pairs(links, credited, byline)
     holders = Holders()
     held: dict[Party, list[Holding]] = {}
-    for pair, score in zip(pairs, ranker.scores([pair.choice for pair in pairs]), strict=True):
-        if score > _PAIR_BAR:
-            held.setdefault(pair.party, []).append(pair.holding)
+    for pair in _chosen(pairs, ranker.scores([pair.choice for pair in pairs])):
+        held.setdefault(pair.party, []).append(pair.holding)
     for party, holdings in held.items():
         one_each = len(party.people) == len(holdings) and "respectively" in holdings[0].sentence.vocabulary
         for index, holding in enumerate(sorted(holdings, key=_first_word)):
             holders.people.setdefault(holding, []).extend([party.people[index]] if one_each else party.people)
     return holders
+
+
+def _chosen(pairs: list[Pair], scores: list[float]) -> list[Pair]:
+    """A holding takes its likeliest party on each side, as in "A.B. is paid from a grant to C.D."."""
+    best: dict[tuple[Holding, bool], int] = {}
+    for index, pair in enumerate(pairs):
+        side = pair.holding, pair.party.first_word > _first_word(pair.holding)
+        if scores[index] > (scores[best[side]] if side in best else _PAIR_BAR):
+            best[side] = index
+    return [pairs[index] for index in best.values()]
 
 
 def _first_word(holding: Holding) -> int:
