@@ -8,7 +8,7 @@ from grantline.readers.scan import Scanner
 FUNDING_ZONES: Final = frozenset({Zone.FUNDING, Zone.ACKNOWLEDGMENTS})
 
 # For Hyperscan, on UTF-8 bytes. Each is one word where it can be, so that markup seldom splits it.
-CUES = (
+_FUNDING_CUES: Final = (
     r"(?i)\b(co)?fund(ed|ing|ers?|s)?\b",
     r"(?i)\bgrant(s|ed)?\b",
     r"(?i)supported\s+(by|in\s+part|part|through|under|with)",
@@ -18,8 +18,7 @@ CUES = (
     r"(?i)finan(zi(er|at|am|ell)|sier|sow)",
     r"(?i)(costs?|expenses|salary)\b[^.<]*\b(borne|covered|met|paid|defrayed)\s+by",
     r"(?i)\b(paid\s+for|made\s+possible|underwritten|subsidi[sz]ed|backed)\s+(by|through|in\s+part)",
-    r"(?i)\bindebted\s+to|generosity\s+of|\bbursary|\bendowment",
-    r"(?i)\b(we\s+thank|are\s+grateful|acknowledges?)\b[^.<]*\(",
+    r"(?i)generosity\s+of|\bbursary|\bendowment",
     r"(?i)desteklen|costead|proje[ck]tn(ummer|r)|\bdnr\b",
     r"(?i)\baward(s|ed)?\b",
     r"(?i)(fellow|scholar|student)ship",
@@ -37,9 +36,17 @@ CUES = (
     "基金|资助|資助|助成|科研費|支援|補助|課題番号|项目编号|批准号|지원|연구비|과제번호",
     "грант|Грант|РФФИ|РНФ|поддерж|финанс",
 )
+# Thanks mark a statement that has no heading. Under "Acknowledgments" they say nothing, and weaker words say more.
+_THANKS: Final = r"(?i)\bindebted\s+to|\bwe\s+(thank|are\s+grateful|owe)|\backnowledges?\b"
+_WEAK_CUES: Final = (
+    r"support(ed|ing|\s+(of|by|was|is|through))|(for|generous|continued)\s+support|Support|[Ss]tipend|[Ff]ellows?\b",
+    r"Investigator\b|investigator\s+(of|with|at|in)|(Institute|HHMI)\s+investigator|Scholars?\b|Program|Trust\b|Chair\b",
+    "sponsoring|financial",
+)
 
-
+CUES = (*_FUNDING_CUES, _THANKS)
 SCANNER: Final = Scanner(CUES)
+ACKNOWLEDGMENTS_SCANNER: Final = Scanner((*_FUNDING_CUES, *_WEAK_CUES))
 
 
 def has_cue(text: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Final
 
 from grantline.article import Block, Zone
 from grantline.errors import Reason, Refusal
-from grantline.grants.text.cues import FUNDING_ZONES, SCANNER
+from grantline.grants.text.cues import ACKNOWLEDGMENTS_SCANNER, FUNDING_ZONES, SCANNER
 from grantline.grants.text.sentences import split_sentences
 from grantline.grants.text.spelling import has_digit
 from grantline.grants.text.words import Sentence
@@ -25,12 +25,6 @@ _NUMBER_LIKE: Final = re.compile(
 _CREDITS: Final = re.compile(
     r"(?:(?:unded|inanced|upported|ponsored)(?: \w+){0,2} by|(?:unding|upport)[^.]{0,40} provided by"
     r"|(?:grants?|ship|award|funding|funds|upport) from) (?:the |an? |[A-Z]|grant)|(?:unded|inanced|ponsored) this "
-)
-# In acknowledgments these are enough, though they are too common to be cues elsewhere.
-_THANKS_FOR_MONEY: Final = re.compile(
-    r"(?<!technical )(?<!their )(?<!his )(?<!her )support (?:of|by|was|is)|support(?:ed|ing this)|Support"
-    r"|Investigator\b|investigator (?:of|with|at)|(?:Institute|HHMI) investigator|[Ff]ellows?\b|Scholars?\b"
-    r"|[Ss]tipend|Program|Fund|Endow"
 )
 _OWN_WORK: Final = re.compile(
     r"\b(?:[Tt]his|[Tt]he(?: present| current)?|[Oo]ur) (?:\w+ )?"
@@ -90,10 +84,10 @@ def _passages(blocks: list[Block]) -> list[Passage]:
         if block.zone in FUNDING_ZONES:
             previous = previous if block.zone is previous_zone else ""
             texts = split_sentences(block.text)
-            cued = [True] * len(texts) if block.zone is Zone.FUNDING else SCANNER.match_each(texts)
+            cued = [True] * len(texts) if block.zone is Zone.FUNDING else ACKNOWLEDGMENTS_SCANNER.match_each(texts)
             for index, text in enumerate(texts):
                 numbered = has_digit(text)
-                credits = (cued[index] or bool(_THANKS_FOR_MONEY.search(text))) and not _NO_ROLE.search(text)
+                credits = cued[index] and (not _NO_ROLE.search(text) or _names_a_giver(text))
                 if numbered or credits:
                     passages.append(Passage(text, block, previous, numbered, credits))
                 # Each item of a list of bare numbers looks back to the name above the list.
