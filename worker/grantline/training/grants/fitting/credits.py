@@ -97,7 +97,9 @@ def fit_credit_calibration(documents: Sequence[Document], finder: Finder) -> Cal
     fitted = LogisticRegression(C=3.0, max_iter=2000).fit([list(row.values()) for row in rows], rights)
     weights = dict(zip(rows[0], fitted.coef_[0].round(4).tolist(), strict=True))
     calibration = Calibration(weights, round(float(fitted.intercept_[0]), 4), _NEVER)
-    ranked = sorted(((calibration.chance(row), right) for row, right in zip(rows, rights, strict=True)), reverse=True)
+    # Tags are nearly always right, and would hide the errors in the text.
+    in_text = [(calibration.chance(credit_features(credit)), right) for credit, right in judged if credit.mentions]
+    ranked = sorted(in_text, reverse=True)
     right_so_far = accumulate(right for _, right in ranked)
     safe = [index for index, count in enumerate(right_so_far) if count >= ACCEPTED_PRECISION * (index + 1)]
     return calibration._replace(threshold=ranked[safe[-1]][0]) if len(safe) >= _FEWEST_EACH_WAY else calibration
