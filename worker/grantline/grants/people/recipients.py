@@ -60,13 +60,15 @@ def find_recipients(links: list[Link], credited: list[Mention], byline: Byline, 
 
 
 def _chosen(pairs: list[Pair], scores: list[float]) -> list[Pair]:
-    """A holding takes its likeliest party on each side, as in "A.B. is paid from a grant to C.D."."""
-    best: dict[tuple[Holding, bool], int] = {}
-    for index, pair in enumerate(pairs):
-        side = pair.holding, pair.party.first_word > _first_word(pair.holding)
-        if scores[index] > (scores[best[side]] if side in best else _PAIR_BAR):
-            best[side] = index
-    return [pairs[index] for index in best.values()]
+    """Of its likely parties, a holding takes the nearest on each side, as in "A.B. is paid from a grant to C.D."."""
+    before: dict[Holding, Pair] = {}
+    after: dict[Holding, Pair] = {}
+    for pair, score in zip(pairs, scores, strict=True):
+        if score > _PAIR_BAR and pair.party.first_word < _first_word(pair.holding):
+            before[pair.holding] = pair
+        elif score > _PAIR_BAR:
+            after.setdefault(pair.holding, pair)
+    return [*before.values(), *after.values()]
 
 
 def _first_word(holding: Holding) -> int:
