@@ -29,7 +29,7 @@ _NOT: Final = "(?:not|cannot|never|(?<=n)[’']t) (?:(?:been|yet|has|have) )?"
 _GET: Final = r"(?:receiv|obtain|get|got|ha[dv]|use|requir|involv|declar|seek|benefit)\w*(?: from)?"
 _PAID: Final = "(?:(?:externally|specifically|directly) )?(?:funded|financed|sponsored|financially supported)"
 _DENIALS: Final = (
-    f"(?:no|without|neither) {_MONEY}",
+    f"(?:no|without|neither) {_MONEY}(?! (?:information|section))|no support was received",
     f"(?:{_NOT}|none of [^.]{{0,30}}?)(?:{_GET}|supported by) {_MONEY}",
     rf"{_NOT}{_PAID}(?=\W*$| (?:externally|from any|in any|and|or)\b)",
     f"{_NOT}{_PAID}(?= by (?:any (?!comm|indus|pharma)|external|an? (?:specific|external|grant)))",
@@ -37,7 +37,7 @@ _DENIALS: Final = (
     "(?:un|non)-?funded|self[-‐ ](?:fund|financ|sponsor)(?:ed|ing)",
     r"(?:its|their|our|authors[’']) own (?:fund|financ)\w+|(?:funded|financed) (?:\w+ly )?by the authors?(?![’'])",
     "(?:funding|support|sponsorship|(?<=& )financial disclosures?)(?: sources?| statement| information)?[:.]? ?"
-    "(?:none|nil|not applicable)",
+    "(?:none|nil|not applicable|nothing to (?:report|declare))",
     r"sin financia\w+|no (?:\w+ ){1,4}(?:financia(?:ci[oó]n|miento)|ayudas espec\w+)",
     r"(?:sem|n[aã]o(?: \w+){1,4}) (?:financiamento|apoio financeiro)",
     r"(?:aucun|sans|pas (?:re[cç]u )?de) financement",
@@ -45,8 +45,11 @@ _DENIALS: Final = (
     r"(?:без|не имел[ао]) (?:\w+ )?(?:финансирования|поддержки)",
 )
 _DENIAL: Final = re.compile(rf"\b(?:{'|'.join(_DENIALS)})\b", re.IGNORECASE)
-# All that stands under a heading for funding. Not "None declared", which journals also tag so for competing interests.
-_NOTHING: Final = re.compile(r"(?i)(?:none(?: received)?|nil|no|not? applicable|n/?a|nenhuma?|ningun[ao]|aucune?)\W*")
+# All that stands under a heading for funding. Not "None declared": journals mark up competing interests so, too.
+_NOTHING: Final = re.compile(
+    r"(?i)(?:none(?: received)?|nil|no|not? applicable|n/?a|nenhuma?|ningun[ao]|aucune?"
+    r"|(?:[\w ]+ )?(?:nothing|none) to (?:report|declare))\W*"
+)
 # It denies something else: a funder's role, or one payment among several.
 _ABOUT_SOMETHING_ELSE: Final = re.compile(
     r"\b(?:role|influenc\w+|other authors|[Oo]therwise|remaining|APC|open access|supplement"
