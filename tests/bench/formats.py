@@ -33,10 +33,12 @@ TARGETS = {"html": 2.5, "pdf": 2.0}
 
 
 def costs_by_format(sample: Sample) -> dict[str, Cost]:
-    """From the event's bytes to the record's. The first article of each format only warms up."""
+    """From the event's bytes to the record's. Each format's first article loads its reader, and does not count."""
     pipeline = load_pipeline(None, None, Settings())
     costs: dict[str, Cost] = {}
-    for message in sample.whole:
+    for message in sample.warm_up:
+        pipeline.process(parse_event(message.value))
+    for message in sample.measured:
         if (kind := _format_of(message)) not in YARDSTICKS:
             continue
         started = time.process_time() + helpers_cpu()
