@@ -73,7 +73,8 @@ def text_attribution(link: Link, resolver: Resolver, known: KnowledgeBase) -> At
         if log_odds >= _LINK_BAR
     ]
     if options:
-        best = max(options, key=lambda option: option.worth)
+        in_credit = [option for option in options if link.layout.share_a_credit(option.mention, options[0].mention)]
+        best = max(in_credit, key=lambda option: option.worth)
         attribution.mention, attribution.funder = best.mention, written_funder(best.mention, best.entry, known)
         attribution.id_chance, attribution.runners_up = best.resolution.chance, list(best.resolution.runners_up)
         _weigh_rivals(attribution, best, [option for option in options if option is not best], known)

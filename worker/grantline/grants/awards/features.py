@@ -1,6 +1,6 @@
 """What confidence sees of an award. A model file holds a weight for each of these by its name."""
 
-from math import log
+from math import log, log1p
 from typing import Final
 
 from grantline.grants.awards.gathering import Award
@@ -48,6 +48,7 @@ def award_features(award: Award) -> dict[str, float]:
         "number_and_id": _logit((probability(number) if award.in_text else 1 - _LEAST_DOUBT) * id_chance),
         "perhaps_registered": 0.0 if has_id else award.id_chance,
         "format_overrules": attribution.format_overrules,
+        "funder_works": log1p(award.funder_works) / 3,
         "printed_again": len(award.numbers) > 1,
         "name_is_registered": attribution.mention is not None and bool(attribution.mention.entries),
         "runner_up": max([chance for _, chance in attribution.runners_up], default=0.0),

@@ -44,6 +44,8 @@ class Award:
             self.funder = tagged.funder.copy()
             self.funder["as_written"] = (spokesman.funder or tagged.funder)["as_written"]
             self.id_chance = tagged.id_chance
+        entry = known.get(self.funder["fundref"]) if self.funder else None
+        self.funder_works = entry.weight if entry else 0.0  # how often the funder is credited
         # Tags that give one number to several funders mean that they share it.
         self.co_funders: list[Funder] = []
         for each in named_tags if self.tags_agree is not False else []:

@@ -5,7 +5,7 @@ from typing import Final
 from grantline.grants.funders.features import mention_features
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.links.layout import Layout, starting_before
+from grantline.grants.links.layout import Layout
 from grantline.grants.numbers.number import Number
 from grantline.grants.scoring.memo import Memo
 from grantline.grants.scoring.ranker import Choice, Features
@@ -70,11 +70,9 @@ def _setting_features(number: Number, mention: Mention, layout: Layout, side: st
     is_host = any(word.folded in _HOSTS for word in mention.words)
     country = mention.entries[0].country if len(mention.entries) == 1 else None
     parallel = _parallel(number, mention, layout)
-    distance, bodies_between = _FAR, 3
-    if side != "earlier":
-        left, right = (stop, number.first_word) if side == "before" else (number.stop_word, first)
-        distance = min(max(right - left, 0), _FAR)
-        bodies_between = min(max(starting_before(layout.bodies, right) - starting_before(layout.bodies, left), 0), 3)
+    gap = max(number.first_word - stop, first - number.stop_word, 0)
+    distance = _FAR if side == "earlier" else min(gap, _FAR)
+    bodies_between = 3 if side == "earlier" else len(layout.bodies_between(mention, number))
     terms = [
         f"{side}-part:{before}|{is_host}",
         f"{side}-part:{before}|{is_host}|{path[:2]}",
@@ -104,11 +102,7 @@ def _setting_features(number: Number, mention: Mention, layout: Layout, side: st
 
 def _passed_features(number: Number, mention: Mention, layout: Layout, side: str, directory: KnowledgeBase) -> Features:
     """What stands between the two. A funder's programme may, but seldom another funder, least of all a foreign one."""
-    bodies, entries = layout.bodies, mention.entries
-    left, right = mention.span.stop_word, number.first_word
-    if side == "after":
-        left, right = number.stop_word, mention.span.first_word
-    between = bodies[starting_before(bodies, left) : starting_before(bodies, right)][-3:] if side != "earlier" else []
+    between, entries = layout.bodies_between(mention, number), mention.entries
     strangers = foreigners = programmes = 0
     for body in between:
         is_programme = any(word.role is Role.PROJECT or word.role is Role.GRANT for word in body.words)

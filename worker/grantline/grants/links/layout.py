@@ -15,6 +15,7 @@ _RESPECTIVELY: Final = frozenset(
 )
 _WITHIN_A_LIST: Final = re.compile(r"[,;a_g]*")
 _LONGEST_PARALLEL_LIST: Final = 8
+_BODIES_BETWEEN: Final = 3
 _LONGEST_STRETCH: Final = 240  # words
 
 
@@ -49,6 +50,20 @@ class Layout:
         """As `path`, between two bodies, where a longer mention that spans both would hide the words."""
         words = self.sentence.words[first : min(stop, first + _LONGEST_STRETCH)]
         return simplified("".join([word.mark for word in words]))
+
+    def share_a_credit(self, one: Mention, other: Mention) -> bool:
+        """As a programme and its owner do, with no "and" or semicolon between them."""
+        if one.sentence is not self.sentence or other.sentence is not self.sentence:
+            return True
+        first, stop = min(one.span.stop_word, other.span.stop_word), max(one.span.first_word, other.span.first_word)
+        between = self.joint(first, stop)
+        return "a" not in between and ";" not in between
+
+    def bodies_between(self, mention: Mention, number: Number) -> list[Mention]:
+        """The last few that stand between the two. There are none if the mention is in the sentence before."""
+        first, stop = min(mention.span.stop_word, number.stop_word), max(mention.span.first_word, number.first_word)
+        start, end = starting_before(self.bodies, first), starting_before(self.bodies, stop)
+        return self.bodies[max(start, end - _BODIES_BETWEEN) : end] if mention.sentence is self.sentence else []
 
     def _number_lists(self) -> list[list[Number]]:
         lists = [[self.numbers[0]]]
