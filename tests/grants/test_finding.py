@@ -395,3 +395,16 @@ def test_a_grant_in_review_offers_the_funders_that_it_may_have_instead():
     text = jats("<ack><p>Funded by the Academy of Finland (314471).</p></ack>", front)
     [grant] = grantline.Extractor(accept_threshold=1).extract(text)["grants"]
     assert (grant["reason"], grant["runners_up"][0]["fundref"]) == ("tags_name_another_funder", f"10.13039/{SWEDEN}")
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("<mn>1744712</mn>", ["1744712"]),
+        ("<mrow><mi>DMS</mi><mo>−</mo><mn>1744712</mn></mrow>", ["DMS−1744712"]),
+        ("<msup><mn>17447</mn><mn>12</mn></msup>", []),
+    ],
+)
+def test_a_number_that_is_set_as_a_formula_is_read(formula, expected):
+    math = f'<inline-formula><math xmlns="http://www.w3.org/1998/Math/MathML">{formula}</math></inline-formula>'
+    assert numbers(acknowledged(f"This work was supported by NSF grant {math}.")) == expected

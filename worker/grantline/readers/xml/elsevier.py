@@ -22,7 +22,8 @@ _VOCABULARY = Vocabulary(
         raised="sup",
         pointer="cross-ref cross-refs",
         # "meta" holds funders that Elsevier mined from the text by machine: guesses, not the publisher's markup.
-        skipped="coredata objects meta item-info author keywords math formula alt-text dochead",
+        skipped="coredata objects meta item-info author keywords formula alt-text dochead",
+        formula="math",
         paragraph="para simple-para note-para list-item title textfn",
         section="head body tail section abstract abstract-sec appendices bibliography figure table list "
         + "textbox rawtext "

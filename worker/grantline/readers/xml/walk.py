@@ -1,5 +1,6 @@
 """An element tree → blocks, steered by a format's vocabulary."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -17,6 +18,7 @@ class Role(Enum):
     PHRASE = auto()  # Part of the sentence, but a word of its own. The role of any unlisted element.
     RAISED = auto()  # As STYLE, unless it is a footnote mark.
     POINTER = auto()  # As PHRASE, unless it is a footnote mark.
+    FORMULA = auto()  # MathML. As SKIPPED, unless all that it sets is a code, as TeX's authors do with a grant number.
     SKIPPED = auto()
     PARAGRAPH = auto()
     SECTION = auto()  # Bounds the reach of a heading, and may have a zone.
@@ -30,11 +32,16 @@ _STYLE: Final = Role.STYLE
 _PHRASE: Final = Role.PHRASE
 _RAISED: Final = Role.RAISED
 _POINTER: Final = Role.POINTER
+_FORMULA: Final = Role.FORMULA
 _SKIPPED: Final = Role.SKIPPED
 _PARAGRAPH: Final = Role.PARAGRAPH
 _SECTION: Final = Role.SECTION
 _HEADING: Final = Role.HEADING
 _STUB: Final = Role.STUB
+
+_CODE: Final = re.compile(r"(?=.*\d{4})[A-Z\d][\w ./‐–−-]{3,40}")
+_MATH_TOKENS: Final = frozenset({"mi", "mn", "mo", "mtext"})
+_MATH_ON_ONE_LINE: Final = _MATH_TOKENS | {"math", "mrow", "mstyle", "mspace", "semantics", "annotation"}
 
 
 def roles(**names: str) -> dict[str, Role]:
@@ -116,6 +123,8 @@ class _Walker:
             elif role is _SKIPPED:
                 if parts:
                     parts.append(GAP)
+            elif role is _FORMULA:
+                parts.append(GAP + _code_in(child) + GAP)
             elif role is _RAISED or role is _POINTER:
                 self._add_unless_mark(child, role)
             elif role is _PHRASE or in_line:
@@ -147,3 +156,15 @@ class _Walker:
             parts.append(GAP)
         else:
             parts.append(text if role is _RAISED and not text.isdigit() else GAP + text + GAP)
+
+
+def _code_in(formula: Element) -> str:
+    tokens = []
+    for element in formula.iter():
+        name = local_name(element.tag)
+        if name not in _MATH_ON_ONE_LINE:
+            return ""
+        if name in _MATH_TOKENS:
+            tokens.append((element.text or "").strip())
+    text = "".join(tokens)
+    return text if _CODE.fullmatch(text) else ""

@@ -17,7 +17,8 @@ _VOCABULARY = Vocabulary(
         style="b i sc fc fi fr span sub",
         raised="sup",
         pointer="link",
-        skipped="publicationMeta titleGroup personName contactDetails keywordGroup fundingInfo math",
+        skipped="publicationMeta titleGroup personName contactDetails keywordGroup fundingInfo",
+        formula="math",
         paragraph="p listItem",
         section="header body section abstract appendix bibliography noteGroup figure tabular list feature "
         + " ".join(_ZONES),

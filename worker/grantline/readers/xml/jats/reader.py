@@ -56,9 +56,10 @@ _VOCABULARY: Final = Vocabulary(
         style="bold italic underline sc monospace roman sans-serif strike overline sub styled-content fixed-case x",
         raised="sup",
         pointer="xref",
+        formula="math",
         skipped="""journal-meta article-id article-categories pub-date history pub-history volume issue fpage lpage
             elocation-id counts kwd-group permissions self-uri related-article award-group institution-id contrib-id
-            object-id meta-name math tex-math disp-formula alt-title alt-text processing-meta article-version
+            object-id meta-name tex-math disp-formula alt-title alt-text processing-meta article-version
             principal-award-recipient issue-id issue-title volume-id conference product degrees address""",
         paragraph="p list-item def-item disp-quote preformat corresp meta-value title-group attrib verse-line "
         "table array",
