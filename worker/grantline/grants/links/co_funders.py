@@ -38,7 +38,8 @@ def _chain(bodies: list[Mention], place: int, layout: Layout, or_listed: bool) -
     def are_joined(left: Mention, right: Mention) -> bool:
         first, stop = left.span.stop_word, right.span.first_word
         has_slash = stop - first == 1 and layout.sentence.term(first) == "/"
-        return has_slash or (or_listed and layout.joint(first, stop) in _WITHIN_A_LIST)
+        is_listed = layout.joint(first, stop) in _WITHIN_A_LIST and layout.sketch.find("N", first, stop) < 0
+        return has_slash or (or_listed and is_listed)
 
     first = last = place
     while first > 0 and are_joined(bodies[first - 1], bodies[first]):

@@ -61,8 +61,10 @@ def _phrase(layout: Layout, anchor: int, funder: Span) -> Span:
         if not 0 <= index < len(words) or funder[0] <= index < funder[1] or layout.sketch[index] == "N":
             return False
         word = words[index]
-        is_small = word.role in (Role.LABEL, Role.SUPPORT) or not word.stem or word.folded in ("this", "an")
-        return not is_small and (word.capitalized or word.folded == "0" or word.folded in _KINDS)
+        is_small = word.folded in ("this", "an") or (not word.stem and word.text != "S")  # as in "S&T"
+        if is_small or word.role in (Role.LABEL, Role.SUPPORT, Role.COUNTRY):
+            return False
+        return word.capitalized or word.folded == "0" or word.folded in _KINDS
 
     first, stop = anchor, anchor + 1
     while anchor - first < _REACH:
