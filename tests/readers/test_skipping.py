@@ -159,6 +159,6 @@ def test_a_table_with_a_cue_in_its_head_keeps_its_rows():
     assert "Lark | 447120" in [block.text for block in read_article(content, None, scanner()).blocks]
 
 
-@pytest.mark.parametrize("fault", ["R & D", "&unheardof;"])
+@pytest.mark.parametrize("fault", ["R & D", "&unheardof;", "<uri xlink:href='a'/>"])
 def test_a_fault_in_text_without_a_cue_is_warned_of_all_the_same(record_of, fault):
     assert record_of(article(f"<sec><p>{FILLER}{fault}</p></sec>"))["warnings"]

@@ -85,6 +85,8 @@ def _read_pruned(data: bytes, scanner: Scanner) -> Article | None:
         return None
     if repair.declared_entities(data[:start]):  # One of them could hide a tag.
         return None
+    if b"xmlns:xlink" not in data and b"xlink:" in data:  # A common fault, which the warning must not miss.
+        return None
     pruned = pruning.prune(data, start, scanner)
     if pruned is None:
         return None
