@@ -11,6 +11,8 @@ from tests.grants.statements import quoted, record_of
         ("The team did not obtain any financial support for it.", "not obtain any financial support"),
         ("The fieldwork was self-financed.", "self-financed"),
         ("Our audit wasn’t funded.", "’t funded"),
+        ("We did not get support from any body.", "not get support"),
+        ("There was no sizeable, earmarked grant.", "no sizeable, earmarked grant"),
         ("Nil.", "Nil."),
         ("Nothing to declare.", "Nothing to declare."),
         ("Este trabajo se hizo sin financiación.", "sin financiación"),

@@ -15,29 +15,29 @@ from grantline.grants.text.sentences import split_sentences
 from grantline.readers.scan import Scanner
 from grantline.records import Evidence
 
-# Not "additional" or "other", which say that there was some.
+# Any few words may describe the money, but for those that say there was some other, or that it went to someone else.
 _KIND: Final = (
-    "(?:(?:specific|external|outside|extramural|dedicated|direct|particular|special|formal|research|study|project|grant"
-    "|financial|monetary|internal|institutional|targeted|relevant|current|third[- ]party|any|an?|or|and"
-    "|(?:kind|form|type|sources?) of),? )*"
+    r"(?:(?!addition|other|further|commerc|industr|pharma|corporat|privat|public|person|individ|competing"
+    r"|confli|the |by |from |in |to |with |for |on |at )[\w-]+,? ){0,4}"
 )
 _MONEY: Final = (
-    f"{_KIND}(?:fo?und(?:ings?|s|ers?)|fund|grants?|financing|sponsor(?:s|ships?)?|support or funding"
+    f"{_KIND}(?:fo?und(?:ings?|s|ers?)|fund|grants?|financing|sponsor(?:s|ships?)?"
+    "|support(?= (?:from any|for th(?:is|e submitted)|was received))"
     "|(?:financial|monetary|external|outside|sources? of) (?:supports?|assistance|aid|resources|contributions?|help))"
 )
 _NOT: Final = "(?:not|cannot|never|(?<=n)[’']t) (?:(?:been|yet|has|have) )?"
 _GET: Final = r"(?:receiv|obtain|get|got|ha[dv]|use|requir|involv|declar|seek|benefit)\w*(?: from)?"
 _PAID: Final = "(?:(?:externally|specifically|directly) )?(?:funded|financed|sponsored|financially supported)"
 _DENIALS: Final = (
-    f"(?:no|without|neither) {_MONEY}(?! (?:information|section))|no support was received",
+    f"(?:no|without|neither) {_MONEY}(?! (?:information|section))",
     f"(?:{_NOT}|none of [^.]{{0,30}}?)(?:{_GET}|supported by) {_MONEY}",
     rf"{_NOT}{_PAID}(?=\W*$| (?:externally|from any|in any|and|or)\b)",
     f"{_NOT}{_PAID}(?= by (?:any (?!comm|indus|pharma)|external|an? (?:specific|external|grant)))",
-    "(?:funding|financial support) (?:was|is) not (?:received|obtained|provided|available|required)",
+    "(?:funding|financial support)(?: information)? (?:was|is) not (?:received|obtained|provided|applicable|required)",
     "(?:un|non)-?funded|self[-‐ ](?:fund|financ|sponsor)(?:ed|ing)",
     r"(?:its|their|our|authors[’']) own (?:fund|financ)\w+|(?:funded|financed) (?:\w+ly )?by the authors?(?![’'])",
     "(?:funding|support|sponsorship|(?<=& )financial disclosures?)(?: sources?| statement| information)?[:.]? ?"
-    "(?:none|nil|not applicable|nothing to (?:report|declare))",
+    "(?:none|nil|self|not applicable|nothing to (?:report|declare))",
     r"sin financia\w+|no (?:\w+ ){1,4}(?:financia(?:ci[oó]n|miento)|ayudas espec\w+)",
     r"(?:sem|n[aã]o(?: \w+){1,4}) (?:financiamento|apoio financeiro)",
     r"(?:aucun|sans|pas (?:re[cç]u )?de) financement",
@@ -47,13 +47,13 @@ _DENIALS: Final = (
 _DENIAL: Final = re.compile(rf"\b(?:{'|'.join(_DENIALS)})\b", re.IGNORECASE)
 # All that stands under a heading for funding. Not "None declared": journals mark up competing interests so, too.
 _NOTHING: Final = re.compile(
-    r"(?i)(?:none(?: received)?|nil|no|not? applicable|n/?a|nenhuma?|ningun[ao]|aucune?"
-    r"|(?:[\w ]+ )?(?:nothing|none) to (?:report|declare))\W*"
+    r"(?i)(?:none(?: received| reported| noted)?|nil|no|not? applicable|n/?a|self|own resources"
+    r"|(?:[\w ]+ )?(?:nothing|none) to (?:report|declare)|nenhuma?|ningun[ao]|aucune?)\W*"
 )
 # It denies something else: a funder's role, or one payment among several.
 _ABOUT_SOMETHING_ELSE: Final = re.compile(
-    r"\b(?:role|influenc\w+|other authors|[Oo]therwise|remaining|APC|open access|supplement"
-    r"|from (?:the |any )?(?:industry|pharma\w+|tobacco|commercial (?:compan|sour|entit)\w+|[A-Z]\w+))\b"
+    r"\b(?:role|involvement|influenc\w+|other authors|[Oo]therwise|remaining|APC|open access|supplement|patents"
+    r"|shares|from (?:the |any )?(?:industry|pharma\w+|tobacco|commercial (?:compan|sour|entit)\w+|[A-Z]\w+))\b"
 )
 _NEGATIONS: Final = Scanner([r"(?i)\b(no|not|none|nil|without|self|sem|sin|n..o)\b[^.]{0,80}(fund|grant|financ|spons)"])
 _FEE: Final = re.compile(r"(?i)open[- ]access|\bAPC\b|(?:publication|processing) (?:fee|charge|cost)")
