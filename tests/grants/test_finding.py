@@ -176,7 +176,8 @@ def test_each_number_gets_its_own_funder(text, fundrefs):
         "Ministry of Health",
         "Ministry of Education",
         "Natural Science Foundation of Tongling City",
-        "Marrow Foundation",
+        "Ruritanian Department of Science and Technology",
+        "Harrow Marrow Foundation",
     ],
 )
 def test_an_id_that_is_not_certain_is_not_given(name):

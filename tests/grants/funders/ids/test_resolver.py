@@ -3,6 +3,8 @@ import pytest
 from grantline.article import ListedByline, Zone
 from grantline.grants.funders.ids.linker import Linker
 from grantline.grants.funders.ids.resolver import Resolver
+from grantline.grants.funders.ids.usage import Sighting, count_usage
+from grantline.grants.funders.registry.entry import Entry, name_key, ordered_key
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.grants.numbers.candidates import find_candidates
 from grantline.grants.numbers.number import Number
@@ -34,7 +36,7 @@ def resolve(linker, marked, number=None, affiliations=(), tagged_id=None):
     [
         ("German Research Foundation (DFG)", "Deutsche Forschungsgemeinschaft"),
         ("Deutsche Forschungsgemeinshaft", "Deutsche Forschungsgemeinschaft"),
-        ("Lundbekfonden, Denmark", "Lundbeck Foundation"),
+        ("Levrehulme Trust", "Leverhulme Trust"),
         ("KULeuven", "KU Leuven"),
         ("Российского научного фонда", "Russian Science Foundation"),
         ("江苏省自然科学基金", "Natural Science Foundation of Jiangsu Province"),
@@ -61,6 +63,7 @@ def test_a_name_is_linked_however_it_is_written(linker, marked, name):
         "Ministry of Health",
         "Quillmere Heritage Trust",
         "Natural Science Foundation of Quillmere Province",
+        "by the Quillmere «Department of Science and Technology» in",
         "Peruvian Heart Foundation",
         "of the",
         "Japan",
@@ -117,3 +120,15 @@ def test_a_well_known_name_needs_no_look_at_the_byline(linker):
         affiliations = property(lambda self: pytest.fail("the byline was read"))
 
     assert Resolver(linker, [], Unread()).resolve_name("Deutsche Forschungsgemeinschaft").entry.fundref == DFG
+
+
+def test_counted_verdicts_teach_an_unregistered_funder_and_its_numbers():
+    names = ["Quillmere Heritage Trust", "Old Mills Scheme"] * 6
+    trust = Entry("Quillmere Heritage Trust", keys=[*map(ordered_key, names[:2]), "nsf"])
+    known = default_knowledge_base().extended([trust])
+    verdicts = [Sighting(name_key(name), trust, f"QHT/{n + 10}/X{n + 100}") for n, name in enumerate(names)]
+    taught = Linker(known, count_usage(verdicts, known))
+    for name in ("Quillmere Heritage Trust", "Quillmere Trust", "Old Mills Scheme"):
+        resolution = resolve(taught, name, "QHT/31/X977")
+        assert (resolution.entry.name, resolution.chance > 0.9) == (trust.name, True)
+    assert resolve(taught, "NSF", "DEB-1447120").entry.fundref == NSF

@@ -8,8 +8,8 @@ from mypy_extensions import i32, i64
 from numpy.typing import NDArray
 
 # A list worth finding has one of the query's first terms. Of the lists with a term, the earliest are tried.
-_LEADING_TERMS: Final = 4
-_LISTS_A_TERM: Final = 500
+_LEADING_TERMS: Final = 3
+_LISTS_A_TERM: Final = 400
 _LEAST_LIKENESS: Final = 0.3
 _SLOT_MASK: Final = 1023  # of the small hash table that holds the query's terms
 

@@ -15,7 +15,7 @@ from grantline.grants.funders.registry.roots import is_country
 from grantline.grants.scoring.ranker import Choice
 from grantline.model.file import pack
 from grantline.training.funders.examples import IdLabel, NameExample, examples_in
-from grantline.training.funders.variants import variants_of
+from grantline.training.funders.variants import namesakes_in, variants_of
 from grantline.training.grants.corpus.documents import Document, lot
 from grantline.training.grants.fit import HELD_OUT_SHARE
 from grantline.training.grants.fitting.ranker import FOLDS, Example, fit_ranker
@@ -24,6 +24,7 @@ from grantline.version import __version__
 # A dozen funders have a third of all credits, and would be all that the ranker learns.
 _MOST_OF_ONE_NAME = 6
 _CLEAR_LEAD = 0.9
+_LABELS_TO_OVERRULE = 3
 _NAMED_IN_FULL = 0.9
 _LEAST_FUNDERS_OF_A_PLACE = 3
 _LEAST_SHARE_OF_A_PLACE = 0.9
@@ -47,9 +48,16 @@ def train_linker(
 
 def fit_linker(examples: Sequence[NameExample], known: KnowledgeBase) -> Learned:
     places = fit_places(known)
-    examples = [example for example in examples if not _is_mistagged(example, known)]
-    ranker = fit_ranker(list(_contests(examples, known, places)), "names of funders", exclusive=True)
-    return Learned(ranker, _usage(examples, known), places)
+    labelled = _usage([example for example in examples if not example.weak], known)
+    trusted: list[NameExample] = []
+    doubtful: list[NameExample] = []
+    for example in examples:
+        if not (example.weak and _is_mistagged(example, labelled, known)):
+            trusted.append(example)
+        elif not example.article.byline.affiliations and known.get(example.fundrefs[0]):
+            doubtful.append(example)  # not counted as usage, but it teaches how little a name alone proves
+    ranker = fit_ranker(list(_contests(trusted, doubtful, known, places)), "names of funders", exclusive=True)
+    return Learned(ranker, _usage(trusted, known), places)
 
 
 def fit_places(known: KnowledgeBase) -> dict[str, str]:
@@ -82,17 +90,21 @@ def _figures(examples: Sequence[NameExample], linker: Linker) -> dict[str, float
     return {"names": len(examples), "precision": precision, "recall": recall}
 
 
-def _contests(examples: Sequence[NameExample], known: KnowledgeBase, places: dict[str, str]) -> Iterator[Example]:
+def _contests(
+    examples: Sequence[NameExample], doubtful: Sequence[NameExample], known: KnowledgeBase, places: dict[str, str]
+) -> Iterator[Example]:
     """Each example sees the usage of the other folds only, as a new article will."""
     chosen = _thinned(examples)
     chosen += [variant for example in chosen for variant in variants_of(example, known, places)]
+    chosen += [*_thinned(doubtful), *namesakes_in(known)]
     for fold in range(FOLDS):
         retriever = Retriever(known, _usage([each for each in examples if _fold(each) != fold], known), places)
         for position, example in enumerate(chosen):
-            if _fold(example) == fold:
-                candidates, choices = contest(
-                    retriever, example.sentence, example.first, example.stop, example.number, example.article
-                )
+            sentence, span = example.sentence, (example.first, example.stop)
+            if _fold(example) == fold and (shortlist := retriever.shortlist(sentence, *span)):
+                if shortlist.is_settled and example in doubtful:
+                    continue
+                candidates, choices = contest(retriever, shortlist, sentence, span, example.number, example.article)
                 best = _best(candidates, example.fundrefs, known)
                 for candidate, choice in zip(candidates, choices, strict=True):
                     yield Example(Choice(position, choice.parts), candidate is best, fold)
@@ -134,20 +146,19 @@ def _meant(example: NameExample, known: KnowledgeBase) -> Entry | None:
     return max(named or listed, key=lambda entry: (not entry.retired, entry.weight), default=None)
 
 
-def _is_mistagged(example: NameExample, known: KnowledgeBase) -> bool:
-    """A publisher has given one funder's full name the id of another, or an id that does not exist.
-
-    Publishers' systems also pick any "Ministry of Health" from the registry, so such a name's tag says nothing.
-    """
-    if not example.weak:
-        return False
+def _is_mistagged(example: NameExample, labelled: Usage, known: KnowledgeBase) -> bool:
+    """Publishers' systems often pick a namesake. What a name means is asked of the labels, or else of the registry."""
     key, tagged = _key(example), known.get(example.fundrefs[0])
+    if tagged is None:
+        return True
+    if labelled.of_name(key).get(ALL, 0) >= _LABELS_TO_OVERRULE:
+        return not is_right(tagged, list(labelled.of_name(key)), known)
     namesakes = known.named(key) if " " in key else ()
-    is_a_namesake = tagged and any(set(key.split()) <= set(own.split()) for own in tagged.keys)
-    is_named = is_a_namesake or any(is_right(entry, example.fundrefs, known) for entry in namesakes)
     works = sorted(entry.weight for entry in namesakes)
-    is_generic = len({entry.country for entry in namesakes}) > 2 and works[-1] < _CLEAR_LEAD * sum(works)
-    return tagged is None or (bool(namesakes) and not is_named) or is_generic
+    if len({entry.country for entry in namesakes}) > 2 and works[-1] < _CLEAR_LEAD * sum(works):
+        return True  # any "Ministry of Health"
+    has_its_words = any(set(key.split()) <= set(own.split()) for own in tagged.keys)
+    return bool(namesakes) and not has_its_words and not any(known.alike(entry, tagged) for entry in namesakes)
 
 
 def _thinned(examples: Sequence[NameExample]) -> list[NameExample]:

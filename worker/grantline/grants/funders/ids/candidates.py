@@ -6,58 +6,53 @@ A change to the features needs a new FEATURE_VERSION in linker.py, and `make lin
 from math import log, log1p
 from typing import Final
 
-from grantline.grants.funders.ids.likeness import Likeness, Profile, weight_of
+from grantline.grants.funders.ids.likeness import Likeness, weight_of
 from grantline.grants.funders.ids.query import Query, Term
 from grantline.grants.funders.ids.usage import ALL, Usage
-from grantline.grants.funders.registry.entry import Entry, identifier_of
+from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.registry.roots import root_of
 from grantline.grants.scoring.ranker import Features
 from grantline.grants.text.words import Word
 
-_LIKEST: Final = 6
-_LIKEST_TO_A_PART: Final = 3
+_LIKEST: Final = 5
+_LIKEST_TO_A_PART: Final = 2
 _MOST_PARTS: Final = 5
-_NAMESAKES: Final = 5
+_NAMESAKES: Final = 4
 _LIKEST_IN_A_COUNTRY: Final = 3
 
 
 class Candidate:
-    """A candidate is one funder, seen from one query."""
+    """A candidate is one funder that made a query's shortlist."""
 
-    def __init__(self, query: Query, profile: Profile, usage: Usage, places: dict[str, str]) -> None:
-        self.entry, self.country = profile.entry, profile.country
-        self.identifier = identifier_of(profile.entry)
-        self.likeness = likeness = Likeness(query, profile)
-        self.missing_places = [
-            stem for stem in likeness.name.stems if stem in places and root_of(stem) in likeness.missing
-        ]
-        self.fit = likeness.fit
-        self.rarest_stem = max(likeness.name.stems, key=lambda stem: likeness.name.weights[root_of(stem)])
-        in_the_name = any(country in query.countries for country in likeness.name.countries)
-        self.stated = 1 if in_the_name else agreement(self.country, query.countries)
+    def __init__(self, query: Query, likeness: Likeness, usage: Usage, places: dict[str, str]) -> None:
+        self.likeness, self.fit = likeness, likeness.fit
+        self.entry, self.country = likeness.profile.entry, likeness.profile.country
+        self.identifier = likeness.identifier
+        stems, weights = likeness.name.stems, likeness.name.weights
+        self.missing_places = [stem for stem in stems if stem in places and root_of(stem) in likeness.missing]
+        self.rarest_stem = max(stems, key=lambda stem: weights[root_of(stem)])
         self.features = _features(query, self, usage.of_name(query.key), places)
 
 
-def agreement(country: str | None, countries: set[str]) -> int:
-    """1 if it is among them, -1 if it is not, and 0 if either is unknown."""
-    return 0 if country is None or not countries else 1 if country in countries else -1
-
-
 def retrieve(query: Query, known: KnowledgeBase, usage: Usage) -> list[Entry]:
-    """What the name has meant before, the funders with a name like it or like a part, and those named within it."""
+    """What the name has meant before, the funders named within it, and those with a name like it or like a part."""
     found = [entry for identifier in usage.of_name(query.key) if identifier != ALL and (entry := known.get(identifier))]
-    found += known.resembling(list(query.core.weights), _LIKEST)
-    for part in [query.whole, *query.parts[:_MOST_PARTS]]:
-        if part.weights != query.core.weights:
-            found += known.resembling(list(part.weights), _LIKEST_TO_A_PART)
     for namesakes in _named_within(query.words, known):
         found += namesakes[:_NAMESAKES]
+    if query.is_distinctive and known.named(query.key):  # most are, and are spared the search
+        return found
+    found += known.resembling(list(query.core.weights), _LIKEST)
+    for part in [query.whole, *query.parts[:_MOST_PARTS]]:
+        if len(part.terms) > 1 and part.weights != query.core.weights:
+            found += known.resembling(list(part.weights), _LIKEST_TO_A_PART)
     return found
 
 
 def retrieve_in(country: str, query: Query, known: KnowledgeBase) -> list[Entry]:
     """Among the world's Ministries of Health, that of one country may be far from the first."""
+    if query.is_distinctive:
+        return [entry for entry in known.named(query.key) if entry.country == country]
     return known.resembling(list(query.core.weights), _LIKEST_IN_A_COUNTRY, country)
 
 
@@ -75,18 +70,21 @@ def _named_within(words: list[Word], known: KnowledgeBase) -> list[tuple[Entry, 
 
 
 def _features(query: Query, candidate: Candidate, used: dict[str, int], places: dict[str, str]) -> Features:
-    entry, likeness, identifier, stated = candidate.entry, candidate.likeness, candidate.identifier, candidate.stated
+    entry, likeness, identifier = candidate.entry, candidate.likeness, candidate.identifier
     name, matched, extra, beside = likeness.name, likeness.matched, likeness.extra, likeness.beside
     positions = [position for position, term in enumerate(query.terms) if term in matched]
     gaps = positions[-1] - positions[0] + 1 - len(positions) if positions else -1
     opens = bool(matched) and matched[0].opens
     leads, ends = (query.core.terms[end] in matched for end in (0, -1))
+    before = _qualifier(query, positions[0] - 1, likeness) if positions else 0.0
+    after = _qualifier(query, positions[-1] + 1, likeness) if positions else 0.0
     acronym = len(name.stems) == 1 and any(term.is_acronym for term in matched)
     extra_places, places_beside = (sum([term.stem in places for term in each]) for each in (extra, beside))
     extra_acronyms = sum([term.is_acronym for term in extra + beside])
     missing = [name.weights[root] for root in likeness.missing]
     unstated = any(country not in query.countries for country in name.countries)
     times, all_times = used.get(identifier, 0), used.get(ALL, 0)
+    is_exact = name.stems == [term.stem for term in query.core.terms]
     whole, length = not missing, min(len(name.stems), 3)
     terms = [
         f"core:{int(likeness.of_core * 10)}|{length}",
@@ -96,8 +94,10 @@ def _features(query: Query, candidate: Candidate, used: dict[str, int], places: 
         f"acronym:{acronym}|{length}|{min(likeness.whole_names, 2)}|{bool(extra)}",
         f"shared:{int(likeness.shared_weight / 4)}|{whole}",
         f"places:{bool(extra_places)}|{bool(places_beside)}|{bool(candidate.missing_places)}",
-        f"stated:{stated}|{unstated}",
+        f"qualified:{int(before / 5)}|{int(after / 5)}|{int(_rarest(matched) / 2)}",
+        f"stated:{likeness.stated}|{unstated}",
         f"works:{int(log(entry.weight))}",
+        f"exact:{is_exact}|{length}|{unstated}",
         f"retired:{entry.retired}",
         f"used:{min(times, 3)}|{int(4 * times / (all_times + 0.5))}|{min(all_times, 2)}",
         f"parents:{bool(likeness.of_parents)}|{whole}",
@@ -126,6 +126,8 @@ def _features(query: Query, candidate: Candidate, used: dict[str, int], places: 
         "heads extra": sum([term.is_head for term in extra]),
         "rarest beside": _rarest(beside),
         "places beside": places_beside,
+        "qualifier before": before,
+        "qualifier after": after,
         "acronyms unexplained": extra_acronyms,
         "weight in other names": weight_of(likeness.of_other_names),
         "weight in parents' names": weight_of(likeness.of_parents),
@@ -134,12 +136,13 @@ def _features(query: Query, candidate: Candidate, used: dict[str, int], places: 
         "words in the core": len(query.core.terms),
         "is an acronym": acronym,
         "is the main name": likeness.name_position == 0,
+        "is exact": is_exact,
         "in order": likeness.in_order,
         "gaps": gaps,
         "opens": opens,
         "leads the core": leads,
         "ends the core": ends,
-        "country stated": stated,
+        "country stated": likeness.stated,
         "country in the name unstated": unstated,
         "works": log(entry.weight),
         "retired": entry.retired,
@@ -149,6 +152,12 @@ def _features(query: Query, candidate: Candidate, used: dict[str, int], places: 
         "share so meant": times / all_times if all_times else -1.0,
     }
     return Features(terms, [float(measure) for measure in measures.values()])
+
+
+def _qualifier(query: Query, position: int, likeness: Likeness) -> float:
+    """The weight of a word next to the name that nothing explains. A rare one mostly says whose it is."""
+    term = query.terms[position] if 0 <= position < len(query.terms) else None
+    return term.weight if term and not term.is_acronym and term in likeness.extra + likeness.beside else 0.0
 
 
 def _rarest(terms: list[Term]) -> float:

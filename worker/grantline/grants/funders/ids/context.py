@@ -8,9 +8,10 @@ from math import log1p
 from typing import Final
 
 from grantline.article import Byline
-from grantline.grants.funders.ids.candidates import Candidate, agreement
+from grantline.grants.funders.ids.candidates import Candidate
+from grantline.grants.funders.ids.likeness import agreement
 from grantline.grants.funders.ids.query import Query
-from grantline.grants.funders.ids.usage import ALL, Usage
+from grantline.grants.funders.ids.usage import ALL, Usage, shapes_of
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.entry import Entry, identifier_of
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
@@ -22,7 +23,7 @@ _CAPITALIZED: Final = re.compile(r"[A-Z][\w.]*[^\W_]")
 _END_OF_AN_ADDRESS: Final = 40  # characters
 _MOST_AFFILIATIONS: Final = 100
 _MOST_OTHER_FUNDERS: Final = 40  # which keeps the cost of a long list of grants linear
-_MOST_COUNTRIES: Final = 4
+_MOST_COUNTRIES: Final = 3
 _FULL_NAME_WORDS: Final = 2
 _NO_SHAPES: Final[list[dict[str, int]]] = [{}, {}, {}]
 
@@ -58,6 +59,10 @@ class ArticleContext:
             self._addresses = Addresses(self.byline.affiliations)
         return self._addresses
 
+    def has_only(self, sentence: Sentence, first: int, stop: int) -> bool:
+        """Whether the name stands alone, as in a tag, and no author's country is known."""
+        return stop - first == len(sentence.words) and not self.addresses.countries
+
 
 class Context:
     """A context is all that surrounds one name. Without an article, it has only the number."""
@@ -67,6 +72,7 @@ class Context:
     ) -> None:
         self.number = number
         self.addresses = article.addresses if article else _NO_ADDRESSES
+        self.is_bare = article is not None and article.has_only(sentence, first, stop)
         self.nearby = {each.country for each in sentence.words if each.country is not None} if article else set()
         # Each of the article's other funders that its name leaves in no doubt.
         self.others: list[Entry] = []
@@ -102,10 +108,13 @@ class Context:
         # Those whose names fit as well, and which are other funders.
         equals = [each for each in rivals if each.fit >= candidate.fit and not known.alike(each.entry, entry)]
         works = entry.weight / (entry.weight + sum([each.entry.weight for each in equals]))
+        is_outdone = any(_support(each, addresses) > _support(candidate, addresses) for each in equals)
         terms = [
-            f"authors:{authors}|{min(len(addresses.countries), 3)}|{candidate.stated}",
+            f"namesakes:{min(len(equals), 3)}|{authors}|{candidate.likeness.stated}|{is_outdone}",
+            f"authors:{authors}|{min(len(addresses.countries), 3)}|{candidate.likeness.stated}",
             f"authors-of:{authors}|{country}",
-            f"nearby:{nearby}|{others}|{candidate.stated}",
+            f"nearby:{nearby}|{others}|{candidate.likeness.stated}",
+            f"bare:{self.is_bare}|{len(candidate.likeness.name.stems) == 1}|{min(len(equals), 2)}",
             f"again:{named_again}",
             f"address:{bool(candidate.missing_places)}|{bool(absent)}|{at_home}",
             f"format:{fits}",
@@ -114,9 +123,21 @@ class Context:
             f"equals:{int(5 * works)}",
         ]
         measures: list[float] = [authors, len(addresses.countries), nearby, others, named_again, absent, at_home, fits]
-        measures += [*own, *local, log1p(shapes[0].get(ALL, 0)), len(equals), works]
+        measures += [*own, *local, log1p(shapes[0].get(ALL, 0)), len(equals), works, self.is_bare, is_outdone]
         measures.append(max([each.fit for each in rivals]) - candidate.fit)
         return Features(terms, measures)
+
+
+def kind_of(number: Number | None) -> str:
+    """All that the features see of a number."""
+    if number is None:
+        return ""
+    return " ".join([*shapes_of(number.text), *[each.fundref for each in number.formats], str(bool(number.implied))])
+
+
+def _support(candidate: Candidate, addresses: Addresses) -> int:
+    """A country in the name or its margin counts for more than the authors'."""
+    return 3 * candidate.likeness.stated + agreement(candidate.country, addresses.countries)
 
 
 def _share(counts: dict[str, int], label: str | None) -> float:

@@ -3,7 +3,7 @@
 from typing import Final
 
 from grantline.grants.funders.ids.query import Part, Query, Term
-from grantline.grants.funders.registry.entry import Entry
+from grantline.grants.funders.registry.entry import Entry, identifier_of
 from grantline.grants.funders.registry.index import NameIndex
 from grantline.grants.funders.registry.roots import is_country, root_of
 
@@ -40,6 +40,7 @@ class Likeness:
     """A likeness compares a query with that name of a funder which fits it best."""
 
     def __init__(self, query: Query, profile: Profile) -> None:
+        self.profile, self.identifier = profile, identifier_of(profile.entry)
         self.name_position, self.whole_names = 0, 0  # "Deutsche Forschungsgemeinschaft (DFG)" has two whole names
         best = 0.0
         for position, each in enumerate(profile.names):
@@ -64,11 +65,14 @@ class Likeness:
         self.extra = [term for term in others if term.in_core and term not in self.of_parents]
         self.beside = [term for term in others if not term.in_core and term not in self.of_parents]
         self.explained = 1 - weight_of(self.extra) / weight_of(query.core.terms)
+        self.fit = self.coverage * self.explained  # 1 when all of the name is there, and nothing else is
+        in_the_name = any(country in query.countries for country in name.countries)
+        self.stated = 1 if in_the_name else agreement(profile.country, query.countries)
 
-    @property
-    def fit(self) -> float:
-        """1 when all of the name is there, and nothing else is."""
-        return self.coverage * self.explained
+
+def agreement(country: str | None, countries: set[str]) -> int:
+    """1 if it is among them, -1 if it is not, and 0 if either is unknown."""
+    return 0 if country is None or not countries else 1 if country in countries else -1
 
 
 def weight_of(terms: list[Term]) -> float:

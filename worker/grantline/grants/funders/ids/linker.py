@@ -5,7 +5,7 @@ from typing import Any, Final, NamedTuple
 
 from grantline.grants.funders.ids import DEFAULT_LINKER
 from grantline.grants.funders.ids.candidates import Candidate, retrieve, retrieve_in
-from grantline.grants.funders.ids.likeness import Profile
+from grantline.grants.funders.ids.likeness import Likeness, Profile
 from grantline.grants.funders.ids.query import Query, widened
 from grantline.grants.funders.ids.usage import ALL, Usage
 from grantline.grants.funders.registry.entry import Entry, identifier_of
@@ -17,16 +17,16 @@ from grantline.model.file import read_model_file
 
 KIND: Final = "linker"
 FEATURE_VERSION: Final = 1
-_SHORTLISTS: Final = 1_000
+_SHORTLISTS: Final = 2_000
 _PROFILES: Final = 4_000
-_MOST_CANDIDATES: Final = 10
+_MOST_CANDIDATES: Final = 7
 _MOST_WORDS: Final = 50  # more than any registered name has
 # Beside a funder whose name fits wholly, one that fits less than this is no rival.
 _RIVAL_FIT: Final = 0.75
 _LOCAL_FIT: Final = 0.25
 _WHOLE: Final = 0.999
 _USUAL_SHARE: Final = 0.5
-_SETTLED_TIMES: Final = 8
+_SETTLED_TIMES: Final = 5
 _SETTLED_SHARE: Final = 0.98
 
 
@@ -64,9 +64,12 @@ class Retriever:
         self._shortlists: dict[str, Shortlist] = {}
         self._profiles: dict[str, Profile] = {}
 
-    def shortlist(self, sentence: Sentence, first: int, stop: int) -> "Shortlist":
+    def shortlist(self, sentence: Sentence, first: int, stop: int) -> "Shortlist | None":
+        """None for a span with no word that could be part of a name."""
+        if not any(word.stem and not word.country for word in sentence.words[first : min(stop, first + _MOST_WORDS)]):
+            return None
         start, end = widened(sentence, first, stop)
-        end = min(end, start + _MOST_WORDS)
+        end = min(end, first + _MOST_WORDS)
         key = f"{first - start} {stop - start} {sentence.span_text(start, end)}"
         found = self._shortlists.get(key)
         if found is None:
@@ -100,35 +103,39 @@ class Shortlist:
         self._made: dict[str, Candidate] = {}
         self._local: dict[str, list[Candidate]] = {}
         used = retriever.usage.of_name(query.key)
-        entries = retrieve(query, retriever.known, retriever.usage) if query.core.terms else []
-        made = self._candidates_of(entries, retriever)
-        made.sort(key=lambda each: (each.identifier not in used, -each.fit - each.likeness.of_part))
-        whole = [each for each in made if each.likeness.of_whole > _WHOLE and each.stated >= 0]
-        self._countries_of_whole = {each.country for each in whole}
-        rivals = [each for each in made if each.identifier in used or not whole or each.fit >= _RIVAL_FIT]
-        self._candidates = rivals[:_MOST_CANDIDATES]
+        found = self._compared(retrieve(query, retriever.known, retriever.usage), retriever)
+        found.sort(key=lambda each: (each.identifier not in used, -each.fit - each.of_part - (not each.missing)))
+        whole = [each for each in found if each.of_whole > _WHOLE and each.stated >= 0]
+        self._countries_of_whole = {each.profile.country for each in whole}
+        rivals = [each for each in found if each.identifier in used or not whole or each.fit >= _RIVAL_FIT]
+        self._candidates = self._described(rivals[:_MOST_CANDIDATES], retriever)
         # A name that has often been seen, and has always meant one funder, needs no look at the article.
         times = used.get(ALL, 0)
         self.is_settled = times >= _SETTLED_TIMES and any(
-            used.get(each.identifier, 0) >= _SETTLED_SHARE * times and not each.likeness.beside for each in rivals
+            used.get(each.identifier, 0) >= _SETTLED_SHARE * times and not each.beside for each in rivals
         )
+        self.rankings: dict[str, list[tuple[Entry, float]]] = {}  # of a settled name, by the kind of number
 
     def candidates(self, countries: list[str], issuers: list[Entry], retriever: Retriever) -> list[Candidate]:
         """With the likest funders of these countries, and with those that issue numbers like the one at hand."""
-        found = self._candidates + self._candidates_of(issuers, retriever)
+        found = list(self._candidates)
+        for issuer in issuers:
+            made = self._made.get(identifier_of(issuer))
+            found += [made] if made else self._described(self._compared([issuer], retriever), retriever)
         for country in [] if self.is_settled else countries:
             if country not in self._local:
-                local = self._candidates_of(retrieve_in(country, self.query, retriever.known), retriever)
+                local = self._compared(retrieve_in(country, self.query, retriever.known), retriever)
                 least_fit = _RIVAL_FIT if country in self._countries_of_whole else _LOCAL_FIT
-                self._local[country] = [each for each in local if each.fit >= least_fit]
+                self._local[country] = self._described([each for each in local if each.fit >= least_fit], retriever)
             found += self._local[country]
         return list(dict.fromkeys(found))
 
-    def _candidates_of(self, entries: list[Entry], retriever: Retriever) -> list[Candidate]:
-        found = []
-        for identifier, entry in {identifier_of(entry): entry for entry in entries}.items():
-            if identifier not in self._made and (profile := retriever.profile(entry)).names:
-                self._made[identifier] = Candidate(self.query, profile, retriever.usage, retriever.places)
-            if identifier in self._made:
-                found.append(self._made[identifier])
-        return found
+    def _compared(self, entries: list[Entry], retriever: Retriever) -> list[Likeness]:
+        profiles = [retriever.profile(entry) for entry in {identifier_of(each): each for each in entries}.values()]
+        return [Likeness(self.query, profile) for profile in profiles if profile.names]
+
+    def _described(self, likenesses: list[Likeness], retriever: Retriever) -> list[Candidate]:
+        for each in likenesses:
+            if each.identifier not in self._made:
+                self._made[each.identifier] = Candidate(self.query, each, retriever.usage, retriever.places)
+        return [self._made[each.identifier] for each in likenesses]

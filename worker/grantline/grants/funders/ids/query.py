@@ -15,6 +15,7 @@ from grantline.grants.funders.registry.roots import root_of
 from grantline.grants.text.lexicon import CONNECTIVES, Role
 from grantline.grants.text.words import Sentence, Span, Word, words_of
 
+_RARE: Final = 6.5  # the weight of a root that 150 names have
 _LEFT_WORDS: Final = 4
 _RIGHT_WORDS: Final = 16
 _ADDRESS_WORDS: Final = 7
@@ -22,6 +23,7 @@ _SEAM: Final = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{3}
 _JOINERS: Final = frozenset({"-", "/", "'", "s"})
 _ENDS_A_MARGIN: Final = frozenset({"and", "&", "to", "0"})
 _IN_AN_ADDRESS: Final = CONNECTIVES | {",", "(", ")", "'", "."}
+_GOVERNMENT: Final = frozenset({"government", "govt"})
 _NOT_A_QUALIFIER: Final = frozenset({Role.SUPPORT, Role.GRANT, Role.LABEL})
 _PARTS_A_NAME: Final = frozenset({"(", ")", ",", ";", ":", "/"})
 _BEFORE_AN_OWNER: Final = frozenset({"of", "de", "at", "from", "by", "through", "under", "-", *_PARTS_A_NAME})
@@ -73,6 +75,7 @@ class Query:
         self.whole, self.core = Part(self.terms), Part([term for term in self.terms if term.in_core])
         parts = [[term for term in self.terms if term.part == each] for each in range(part + 1)]
         self.parts = [Part(terms) for terms in parts if terms]
+        self.is_distinctive = any(term.weight >= _RARE for term in self.core.terms)
 
 
 def widened(sentence: Sentence, first: int, stop: int) -> Span:
@@ -86,6 +89,8 @@ def widened(sentence: Sentence, first: int, stop: int) -> Span:
         inside = _end_of_phrase(words, end + 1, limit)
         if inside > end + 1 and sentence.term(inside) in (")", ",", ";"):
             end = _end_of_phrase(words, inside + 1, limit) if sentence.term(inside) == ")" else inside
+    if sentence.term(end) == "," and end + 1 < limit and words[end + 1].folded in _GOVERNMENT:
+        end = _end_of_phrase(words, end + 1, limit)
     return start, _end_of_address(words, end)
 
 
@@ -123,7 +128,7 @@ def _end_of_address(words: list[Word], start: int) -> int:
             following = words[position + 1 : position + 2]
             if not any(each.capitalized and each.role is not Role.LABEL for each in following):
                 return position + 1
-        elif word.is_head and word.folded != "government":
+        elif word.is_head:
             break
         if word.folded in _ENDS_A_MARGIN or not (word.capitalized or word.folded in _IN_AN_ADDRESS):
             break

@@ -1,32 +1,37 @@
 """Chooses the funder that a name means in one article, or none, and says how likely it is to be right."""
 
+import html
 from typing import Final, NamedTuple
 
 from grantline.article import Byline, Zone
 from grantline.grants.funders.ids.candidates import Candidate
-from grantline.grants.funders.ids.context import ArticleContext, Context
-from grantline.grants.funders.ids.linker import Linker, Retriever
+from grantline.grants.funders.ids.context import ArticleContext, Context, kind_of
+from grantline.grants.funders.ids.linker import Linker, Retriever, Shortlist
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.numbers.number import Number
 from grantline.grants.scoring.ranker import Choice, probability
-from grantline.grants.text.words import Sentence
+from grantline.grants.text.words import Sentence, Span
 
-ANSWER_BAR: Final = 0.5
+_ANSWER_BAR: Final = 0.5
+_BARE_ANSWER_BAR: Final = 0.85  # for a name alone, since nothing in the record would let a person see a mistake
 _RUNNERS_UP: Final = 3
 _RUNNER_UP_BAR: Final = 0.02
 # A publisher's id is wrong about once in twenty-five, and then there is a handful of funders that it could have been.
 _TAG_ODDS: Final = 50.0
 _UNFORESEEN: Final = 0.1  # of the chance that no candidate is right, what goes to a tagged id under another name
 _LEAST_CHANCE: Final = 0.002
+_KINDS_TO_REMEMBER: Final = 100
+
+Ranking = list[tuple[Entry, float]]  # funders with their chances
 
 
 class Resolution(NamedTuple):
-    """A resolution names the funder only if it is likelier than not. `chance` is that of the best one either way."""
+    """A resolution names the funder only if it is likely enough. `chance` is that of the best one either way."""
 
     entry: Entry | None
     chance: float
-    runners_up: list[tuple[Entry, float]]  # other funders, the likeliest first
+    runners_up: Ranking  # other funders, the likeliest first
 
 
 class Resolver:
@@ -39,25 +44,36 @@ class Resolver:
         self, sentence: Sentence, first: int, stop: int, number: Number | None, tagged_id: str | None = None
     ) -> Resolution:
         """The name is a span of the sentence's words. A publisher's `tagged_id` is evidence, and can be outweighed."""
-        retriever = self._linker.retriever
-        candidates, choices = contest(retriever, sentence, first, stop, number, self._article)
-        chances = [probability(score) for score in self._linker.ranker.scores(choices)]
-        total = max(1.0, sum(chances))
-        ranked = [(candidate.entry, chance / total) for candidate, chance in zip(candidates, chances, strict=True)]
-        pooled = self._pooled(ranked)
-        if tagged := retriever.known.get(tagged_id):
+        shortlist = self._linker.retriever.shortlist(sentence, first, stop)
+        pooled = self._ranking(shortlist, sentence, (first, stop), number) if shortlist else []
+        if tagged := self._linker.retriever.known.get(tagged_id):
             pooled = self._with_tag(pooled, tagged)
         best, chance = pooled[0] if pooled else (None, 0.0)
-        is_answer = chance >= ANSWER_BAR
+        is_answer = chance >= _BARE_ANSWER_BAR or (
+            chance >= _ANSWER_BAR and not self._article.has_only(sentence, first, stop)
+        )
         runners_up = [each for each in pooled[is_answer:] if each[1] >= _RUNNER_UP_BAR][:_RUNNERS_UP]
         return Resolution(best if is_answer else None, chance, runners_up)
 
     def resolve_name(self, name: str, number: Number | None = None, tagged_id: str | None = None) -> Resolution:
         """For a name that stands alone, as in a tag."""
-        sentence = Sentence(name, Zone.FUNDING)
+        sentence = Sentence(html.unescape(name), Zone.FUNDING)  # publishers often escape twice
         return self.resolve(sentence, 0, len(sentence.words), number, tagged_id)
 
-    def _pooled(self, ranked: list[tuple[Entry, float]]) -> list[tuple[Entry, float]]:
+    def _ranking(self, shortlist: Shortlist, sentence: Sentence, span: Span, number: Number | None) -> Ranking:
+        """Most names are settled ones, and then only the kind of number can change the ranking."""
+        kind = kind_of(number) if shortlist.is_settled else None
+        if kind is not None and kind in shortlist.rankings:
+            return shortlist.rankings[kind]
+        candidates, choices = contest(self._linker.retriever, shortlist, sentence, span, number, self._article)
+        chances = [probability(score) for score in self._linker.ranker.scores(choices)]
+        total = max(1.0, sum(chances))
+        ranking = self._pooled([(each.entry, chances[position] / total) for position, each in enumerate(candidates)])
+        if kind is not None and len(shortlist.rankings) < _KINDS_TO_REMEMBER:
+            shortlist.rankings[kind] = ranking
+        return ranking
+
+    def _pooled(self, ranked: Ranking) -> Ranking:
         """Doubt between a funder's two ids, or between it and its parent, is not doubt about who paid."""
         alike = self._linker.retriever.known.alike
         left, pooled = sorted(ranked, key=_by_chance), []
@@ -67,7 +83,7 @@ class Resolver:
             left = [each for each in left if not alike(each[0], best)]
         return sorted(pooled, key=_by_chance)
 
-    def _with_tag(self, pooled: list[tuple[Entry, float]], tagged: Entry) -> list[tuple[Entry, float]]:
+    def _with_tag(self, pooled: Ranking, tagged: Entry) -> Ranking:
         """Bayes' rule, with what the name says as the prior."""
         alike = self._linker.retriever.known.alike
         others = [each for each in pooled if not alike(each[0], tagged)]
@@ -79,13 +95,15 @@ class Resolver:
 
 
 def contest(
-    retriever: Retriever, sentence: Sentence, first: int, stop: int, number: Number | None, article: ArticleContext
+    retriever: Retriever,
+    shortlist: Shortlist,
+    sentence: Sentence,
+    span: Span,
+    number: Number | None,
+    article: ArticleContext,
 ) -> tuple[list[Candidate], list[Choice]]:
     """The candidates for a name, and what the ranker sees of each. Training calls this too."""
-    shortlist = retriever.shortlist(sentence, first, stop) if first < stop else None
-    if shortlist is None or not shortlist.query.core.terms:
-        return [], []
-    context = Context(sentence, first, stop, number, None if shortlist.is_settled else article)
+    context = Context(sentence, span[0], span[1], number, None if shortlist.is_settled else article)
     candidates = shortlist.candidates(context.countries(shortlist.query), retriever.issuers(number), retriever)
     of_context = context.features(candidates, retriever.usage, retriever.known)
     return candidates, [Choice(0, [each.features, of_context[position]]) for position, each in enumerate(candidates)]
