@@ -13,8 +13,8 @@ from grantline.grants.numbers.number import Number
 from grantline.grants.scoring.ranker import Choice, probability
 from grantline.grants.text.words import Sentence, Span
 
-_ANSWER_BAR: Final = 0.5
-_BARE_ANSWER_BAR: Final = 0.85  # for a name alone, since nothing in the record would let a person see a mistake
+_ANSWER_BAR: Final = 0.6
+_BARE_ANSWER_BAR: Final = 0.85  # for a tag's name with no id and no byline, which no evidence can bear out
 _RUNNERS_UP: Final = 3
 _RUNNER_UP_BAR: Final = 0.02
 # A publisher's id is wrong about once in twenty-five, and then there is a handful of funders that it could have been.
@@ -49,9 +49,9 @@ class Resolver:
         if tagged := self._linker.retriever.known.get(tagged_id):
             pooled = self._with_tag(pooled, tagged)
         best, chance = pooled[0] if pooled else (None, 0.0)
-        is_answer = chance >= _BARE_ANSWER_BAR or (
-            chance >= _ANSWER_BAR and not self._article.has_only(sentence, first, stop)
-        )
+        is_answer = chance >= _ANSWER_BAR
+        if is_answer and chance < _BARE_ANSWER_BAR and best is not tagged:
+            is_answer = not self._article.has_only(sentence, first, stop)
         runners_up = [each for each in pooled[is_answer:] if each[1] >= _RUNNER_UP_BAR][:_RUNNERS_UP]
         return Resolution(best if is_answer else None, chance, runners_up)
 
