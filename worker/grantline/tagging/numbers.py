@@ -52,8 +52,9 @@ def _is_part(short: str, long: str) -> bool:
 
 
 def _is_same_project(number: str, grant: Grant) -> bool:
-    written = grant["nih"]
-    tagged = parse_nih(number) if written and written["institute"] in _key(number) else None
-    if not (tagged and written and nih_project(tagged) == nih_project(written)):
+    if not (written := grant["nih"]) or written["institute"] not in _key(number):
         return False
-    return len({tagged["activity"], written["activity"]} - {None}) < 2  # A K99 and its R00 are two awards.
+    if not (tagged := parse_nih(number)):
+        return _is_part(nih_project(written), number)
+    is_same_activity = len({tagged["activity"], written["activity"]} - {None}) < 2  # A K99 and its R00 are two awards.
+    return is_same_activity and nih_project(tagged) == nih_project(written)
