@@ -4,7 +4,7 @@ A change to the features needs a new FEATURE_VERSION in linker.py, and `make lin
 """
 
 import re
-from math import log1p
+from math import fsum, log1p
 from typing import Final
 
 from grantline.article import Byline
@@ -107,7 +107,7 @@ class Context:
         local = [_share(counts, country) for counts in shapes]
         # Those whose names fit as well, and which are other funders.
         equals = [each for each in rivals if each.fit >= candidate.fit and not known.alike(each.entry, entry)]
-        works = entry.weight / (entry.weight + sum([each.entry.weight for each in equals]))
+        works = entry.weight / (entry.weight + fsum([each.entry.weight for each in equals]))
         is_outdone = any(_support(each, addresses) > _support(candidate, addresses) for each in equals)
         terms = [
             f"namesakes:{min(len(equals), 3)}|{authors}|{candidate.likeness.stated}|{is_outdone}",

@@ -1,6 +1,7 @@
 """Chooses the funder that a name means in one article, or none, and says how likely it is to be right."""
 
 import html
+from math import fsum
 from typing import Final, NamedTuple
 
 from grantline.article import Byline, Zone
@@ -67,7 +68,7 @@ class Resolver:
             return shortlist.rankings[kind]
         candidates, choices = contest(self._linker.retriever, shortlist, sentence, span, number, self._article)
         chances = [probability(score) for score in self._linker.ranker.scores(choices)]
-        total = max(1.0, sum(chances))
+        total = max(1.0, fsum(chances))
         ranking = self._pooled([(each.entry, chances[position] / total) for position, each in enumerate(candidates)])
         if kind is not None and len(shortlist.rankings) < _KINDS_TO_REMEMBER:
             shortlist.rankings[kind] = ranking
@@ -79,7 +80,7 @@ class Resolver:
         left, pooled = sorted(ranked, key=_by_chance), []
         while left and left[0][1] >= _LEAST_CHANCE:
             best = left[0][0]
-            pooled.append((best, sum([chance for entry, chance in left if alike(entry, best)])))
+            pooled.append((best, fsum([chance for entry, chance in left if alike(entry, best)])))
             left = [each for each in left if not alike(each[0], best)]
         return sorted(pooled, key=_by_chance)
 
@@ -87,8 +88,8 @@ class Resolver:
         """Bayes' rule, with what the name says as the prior."""
         alike = self._linker.retriever.known.alike
         others = [each for each in pooled if not alike(each[0], tagged)]
-        by_name = sum([chance for entry, chance in pooled if alike(entry, tagged)])
-        of_none = max(0.0, 1 - sum([chance for _, chance in pooled]))
+        by_name = fsum([chance for entry, chance in pooled if alike(entry, tagged)])
+        of_none = max(0.0, 1 - fsum([chance for _, chance in pooled]))
         odds = _TAG_ODDS * (by_name + _UNFORESEEN * of_none + _LEAST_CHANCE)
         total = odds + 1 - by_name
         return sorted([(tagged, odds / total), *[(entry, chance / total) for entry, chance in others]], key=_by_chance)
