@@ -13,9 +13,10 @@ run: $(VENV)/.has-run $(WHEEL)
 	@exec $(BIN)/grantline demo $(if $(ARTICLES),"$(ARTICLES)") $(if $(filter-out 0,$(ONCE)),--once) \
 		$(if $(BOOTSTRAP),--bootstrap "$(BOOTSTRAP)")
 
+## Three at a time, since the tests with Kafka mostly wait.
 test: lint $(WHEEL)
 	PYTHON=$(BIN)/python .ci/fetch-schemas
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 ## Runs from the source, interpreted, so that an edit shows at once. The other targets go back to the wheel.
 edit: $(VENV)/.has-dev
