@@ -13,6 +13,7 @@ from grantline.ledger.desk.logins import set_password
 from grantline.ledger.errors import NotFound
 from grantline.ledger.ledger import Ledger
 from grantline.ledger.store.database import Database
+from grantline.local import processes
 from grantline.local.replica import Server
 from grantline.stream.kafka.messages import Outgoing
 from tests.stream.deployment import Deployment
@@ -22,6 +23,7 @@ from tests.web.desk.visitor import PASSWORD
 
 LAPTOP, TABLET = {"width": 1366, "height": 768}, {"width": 768, "height": 1024}
 PATIENCE_MS = 60_000
+_AXE = Axe()
 
 
 @contextmanager
@@ -36,22 +38,27 @@ def chromium():
 class Office(ExitStack):
     def __init__(self, bootstrap, folder, browser, url=None):
         super().__init__()
-        self.deployment, self.folder, self.browser = Deployment(bootstrap, partitions=1), folder, browser
+        self.deployment, self.browser = Deployment(bootstrap, partitions=1), browser
         self.url = url or f"sqlite:///{folder}/ledger.db"
         self.database = self.enter_context(closing(Database(self.url)))
         self.admin = accounts.add_account(self.database, "the tests", accounts.Role.ADMIN)
         self.faults = []
         self._producer = self.enter_context(closing(self.deployment.cluster.producer(1 << 20)))
-        self.server = None
-        self.start()
-        self.callback(lambda: self.server.stop())
-
-    def start(self):
         settings = {name: value for name, value in self.deployment.env.items() if name.endswith(("TOPIC", "BOOTSTRAP"))}
         options = [f"--{name.partition('_')[2].lower().replace('_', '-')}={value}" for name, value in settings.items()]
-        port = self.server and self.server.port
-        self.server = Server([*options, f"--database={self.url}"], self.folder / "server.log", port)
+        self.server = Server([*options, f"--database={self.url}"], folder / "server.log")
+        self.callback(self.server.stop)
         self.server.wait_until_ready()
+
+    @contextmanager
+    def outage(self):
+        """The server is stopped, and afterwards started again at the same address."""
+        self.server.stop()
+        try:
+            yield
+        finally:
+            self.server.process = processes.spawn(self.server.process.args, self.server.log)
+            self.server.wait_until_ready()
 
     def publish(self, *records):
         """As a worker would. Returns once the ledger has them."""
@@ -121,7 +128,7 @@ def answer_with(page, text, *keys):
 def inspect(page):
     """Axe finds nothing serious, and the page fits a laptop and a tablet."""
     options = {"resultTypes": ["violations"]}
-    violations = Axe().run(page, options=options).response["violations"]
+    violations = _AXE.run(page, options=options).response["violations"]
     assert not [
         (each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")
     ]

@@ -127,7 +127,7 @@ def test_an_indexer_corrects_every_part_of_an_article(office, publisher):
     choose(page, "")  # the funder that is named just before it
     drag_over(page, "Heron Society")
     press(page, "m")
-    choose(page, "", "ArrowUp")  # not in the registry
+    choose(page, "", "ArrowUp")  # "Not in the registry"
     press(page, "a")
     answer_with(page, "GSE")
     expect(page.locator("#picker-title")).to_have_text("Databank of GSE987654")
@@ -200,10 +200,9 @@ def test_edits_outlast_a_restart_a_lapsed_login_a_new_revision_and_a_colleague(o
     banner, rejected = page.locator("#banner"), page.locator(".finding.rejected code")
     press(page, "j", "x")
 
-    office.server.stop()
-    press(page, "Enter")
-    expect(banner).to_contain_text("The server cannot be reached")
-    office.start()
+    with office.outage():
+        press(page, "Enter")
+        expect(banner).to_contain_text("The server cannot be reached")
 
     set_password(office.database, name, PASSWORD)
     banner.get_by_role("button", name="Try again").click()
@@ -332,7 +331,7 @@ def test_a_publisher_uploads_watches_and_downloads(office, publisher):
     page.get_by_label("Depositor’s email").fill("deposits@example.org")
     assert f"<doi>10.5555/{publisher}</doi>" in downloaded(page, "Download")
     page.get_by_role("link", name="Articles").click()
-    expect(page.locator("td .badge")).to_have_count(2)
+    expect(page.locator("td a")).to_have_text(f"10.5555/{publisher}")
     inspect(page)
 
     page.get_by_role("link", name="Tags").click()

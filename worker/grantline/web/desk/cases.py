@@ -6,9 +6,10 @@ Grants, funders without a number and accessions all become findings of one shape
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, cast
+from urllib.parse import quote
 
 from grantline.answers.answer import Answer
-from grantline.exports.target import is_accepted
+from grantline.exports.target import is_accepted, is_doi
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.ledger.desk.queues import Dealt
@@ -70,6 +71,7 @@ def _heading(answer: Answer, record: Record) -> Json:
         "version": answer["version"],
         "title": record.get("title"),
         "publisher": answer["publisher"],
+        "whole_text": f"https://doi.org/{quote(answer['article_id'])}" if is_doi(answer["article_id"]) else None,
         "revision": record.get("revision"),
         "caveats": list(map(wording.sentence, record["warnings"])),
     }
@@ -127,6 +129,7 @@ def _of_grant(grant: Grant) -> Json:
         co_funders=list(map(_of_funder, grant.get("co_funders", []))),
         runners_up=[_of_runner_up(other, funder) for other in grant.get("runners_up", [])[:_MOST_RUNNERS_UP]],
         programme=grant.get("programme"),
+        is_only_tagged=grant["found_in"] == "tags",
         listed=award and award["title"],
     )
 

@@ -3,6 +3,8 @@
 // Edits are kept apart from the case, by the key of the finding that they change. So they can be stored, undone, and
 // laid over a newer record of the same article.
 
+import { identity } from "./findings.js";
+
 export const BLANK = { number: null, funder: null, databank: null, co_funders: [], runners_up: [], recipients: [] };
 
 export class Draft {
@@ -32,8 +34,15 @@ export class Draft {
   /** One step to undo, however many findings it changes. */
   change(findings, changes, rest = {}) {
     const changed = findings.map((finding) => [finding.key, { ...finding, ...changes }]);
+    if (changes.funder && (changes.number || findings[0].number)) changed.push(...this.#struckCredits(changes.funder));
     this.#earlier.push(this.edits);
     this.edits = { ...this.edits, ...rest, findings: { ...this.edits?.findings, ...Object.fromEntries(changed) } };
+  }
+
+  /** A funder that gets a number is no longer one without. */
+  #struckCredits(funder) {
+    const credits = this.awards.filter((finding) => !finding.number && identity(finding.funder) === identity(funder));
+    return credits.map((credit) => [credit.key, { ...credit, rejected: true }]);
   }
 
   add(fields) {

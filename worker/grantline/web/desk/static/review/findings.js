@@ -55,7 +55,7 @@ function row(finding, isCurrent, commands, choose) {
 }
 
 /** Only the current row has the registry's particulars, so that a long list fits the screen. */
-function award({ funder, co_funders, programme, recipients, listed, unseen }, isCurrent) {
+function award({ funder, co_funders, programme, recipients, listed, unseen, is_only_tagged, doubt }, isCurrent) {
   const line = (label, text) => text && element("small", {}, element("span", { class: "term" }, label), " ", text);
   const isRenamed = funder?.as_written && funder.as_written.toLowerCase() !== funder.name.toLowerCase();
   const brief = funder && !isCurrent && funderDetail({ ...funder, parent: null });
@@ -65,8 +65,9 @@ function award({ funder, co_funders, programme, recipients, listed, unseen }, is
     funder && isCurrent && element("small", {}, [funderDetail(funder), funderCode(funder)].filter(Boolean).join(" · ")),
     line("Printed", isCurrent && isRenamed && funder.as_written),
     line("With", co_funders.map((each) => each.name).join("; ")),
-    line("Programme", programme),
+    line("Programme", programme !== funder?.name && programme),
     line("To", recipients.map(personName).join("; ")),
+    line("Tagged", is_only_tagged && !doubt && "by the publisher, and not in the text"),
     line("Listed as", listed),
     line("Unjudged", unseen && "unless you edit these: the record does not show where it is named"),
   ];

@@ -83,9 +83,9 @@ function takeRunnerUp(index) {
 
 async function addCoFunder(finding) {
   if (!finding.number || finding.databank) return;
-  const answer = await askFunder(draft, { ...finding, funder: null, runners_up: [] }, {
+  const answer = await askFunder(draft, finding, {
     title: `Co-funder of ${finding.number}`,
-    selected: selected()?.words,
+    selected: selected()?.words ?? "",
     last: finding.co_funders.length && { value: null, label: "No co-funder", detail: "Remove those that it has" },
   });
   if (answer) correct([finding], { co_funders: answer.value ? [...finding.co_funders, answer.value] : [] });

@@ -12,7 +12,8 @@ let lookup = Promise.resolve();
 
 /**
  * Resolves to `{value, toAll}`, or to null if the dialog is closed.
- * `optionsFor(text)` gives `{value, label, detail, code, group}` for each option. `others` labels a box that is ticked.
+ * `optionsFor(text)` gives `{value, label, detail, code, group, isLastResort}` for each option.
+ * `others` labels a box that is ticked.
  */
 export function pick({ title, context, placeholder, text = "", others, optionsFor }) {
   byId("picker-title").textContent = title;
@@ -48,7 +49,7 @@ function show(found, message) {
   list.ariaBusy = "false";
   list.hidden = !options.length;
   fill(list, options.map((option, index) => optionNode(option, index)));
-  activate(0);
+  activate(options[0]?.isLastResort ? -1 : 0); // half a name and Enter must not make a funder of it
 }
 
 function optionNode({ label, detail, code, group }, index) {
@@ -89,8 +90,8 @@ dialog.addEventListener("keydown", async (event) => {
   const question = asking;
   await lookup;
   if (asking !== question || !options.length) return;
-  if (step) activate((active + step + options.length) % options.length);
-  else settle(options[active]);
+  if (step) activate(step > 0 ? (active + 1) % options.length : (active > 0 ? active : options.length) - 1);
+  else if (options[active]) settle(options[active]);
 });
 
 dialog.addEventListener("close", () => dialog.open || settle(null));

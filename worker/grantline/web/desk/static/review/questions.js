@@ -59,7 +59,8 @@ export function askFunder(draft, finding, { title, selected, others = 0, last })
     }
     const value = { name: text, as_written, fundref: null, ror: null, unregistered: true };
     const unlisted = text && { value, label: "Not in the registry", detail: `Keep “${text}”, with no id` };
-    return [...options.values(), ...[last, unlisted].filter(Boolean).map((each) => ({ ...each, group: "Otherwise" }))];
+    const resorts = [last, unlisted].filter(Boolean).map((each) => ({ ...each, group: "Otherwise", isLastResort: true }));
+    return [...options.values(), ...resorts];
   }
 
   return pick({

@@ -184,10 +184,11 @@ export class Sitting {
   }
 }
 
-function showHeading({ article_id, title, publisher, revision, notes, caveats }) {
+function showHeading({ article_id, title, publisher, revision, whole_text, notes, caveats }) {
   byId("title").textContent = title || article_id;
   const link = element("a", { href: `/article?${new URLSearchParams({ id: article_id })}` }, article_id);
-  const facts = [link, publisher, revision && `revision ${revision}`].filter(Boolean);
+  const away = whole_text && element("a", { href: whole_text, target: "_blank", rel: "noreferrer" }, "Whole article ↗");
+  const facts = [link, publisher, revision && `revision ${revision}`, away].filter(Boolean);
   fill(byId("facts"), facts.map((fact) => element("li", {}, fact)));
   fill(
     byId("notes"),
