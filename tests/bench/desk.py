@@ -24,7 +24,8 @@ FILTERS = {"none": {}, "publisher": {"publisher": "press 5"}, "funder": {"funder
 NEXT_ARTICLE = """() => new Promise((resolve) => {
   const started = performance.now();
   const drawn = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
-  new MutationObserver((_, observer) => drawn(observer.disconnect())).observe(document.querySelector("#title"), { childList: true });
+  const watcher = new MutationObserver(() => drawn(watcher.disconnect()));
+  watcher.observe(document.querySelector("#title"), { childList: true });
   document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
 })"""
 

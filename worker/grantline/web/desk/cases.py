@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from grantline.answers.answer import Answer
 from grantline.exports.target import is_accepted, is_doi
-from grantline.grants.funders.registry.entry import Entry
+from grantline.grants.funders.registry.entry import Entry, name_key
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.ledger.desk.queues import Dealt
 from grantline.ledger.tasks import AUDIT, REVISED
@@ -162,7 +162,7 @@ def _of_runner_up(other: Organization, proposed: Funder | None) -> Json:
     if (entry := registry.get(other["fundref"] or other["ror"])) is None:
         return {**other, "as_written": other["name"]}
     printed = proposed and proposed["as_written"]
-    return of_entry(entry) | {"as_written": printed if printed and entry in registry.search(printed) else None}
+    return of_entry(entry) | {"as_written": printed if printed and entry in registry.named(name_key(printed)) else None}
 
 
 def _with_distinct_keys(findings: list[Json]) -> Iterator[Json]:

@@ -19,7 +19,7 @@ export class Draft {
   get findings() {
     const changed = this.edits?.findings ?? {};
     const proposed = new Set(this.case.findings.map((finding) => finding.key));
-    const others = Object.values(changed).filter((finding) => !proposed.has(finding.key));
+    const others = Object.values(changed).filter(({ key, rejected }) => !proposed.has(key) && (!rejected || key.startsWith("added:")));
     return [...this.case.findings.map((finding) => changed[finding.key] ?? finding), ...others.map(asAdded)];
   }
 

@@ -39,6 +39,7 @@ function row(finding, isCurrent, commands, choose) {
   const state = rejected ? "Rejected" : edited && !added && "Corrected";
   const attributes = {
     class: ["finding", isOpen(finding) && `doubt-${doubt.part}`, rejected && "rejected"].filter(Boolean).join(" "),
+    "data-finding": key,
     tabindex: isCurrent ? 0 : -1,
     "aria-current": isCurrent && "true",
     click: (event) => isCurrent || event.target.closest("button") || choose(key),

@@ -42,7 +42,7 @@ function choose(key) {
 }
 
 function move(step) {
-  const keys = draft.findings.map((finding) => finding.key);
+  const keys = Array.from(byId("findings").querySelectorAll(".finding"), (row) => row.dataset.finding);
   choose(keys[keys.indexOf(currentKey) + step] ?? currentKey);
 }
 
