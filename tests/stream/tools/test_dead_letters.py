@@ -1,38 +1,18 @@
 """`grantline dead-letters`, on a real broker."""
 
-import time
-
 import orjson
 
-from grantline.grants.model import DEFAULT_MODEL
-from grantline.stream.monitoring.health import Health
-from grantline.stream.monitoring.metrics import Metrics
 from grantline.stream.tools.dead_letters import Selection
 from grantline.stream.tools.replay import replay
 from grantline.stream.tools.tail import end_offsets
-from grantline.stream.worker.loop import Worker
-from grantline.stream.worker.models import Models, ModelSettings
-from grantline.stream.worker.session import StreamSettings
-from grantline.stream.worker.tally import Tally
 from tests.stream.articles import FUNDED, event, keys
 from tests.stream.deployment import Deployment
-from tests.support.waiting import wait_for
 
 
 def work(deployment, count, content_root=None):
     """Runs a worker in this process until it has dealt with so many events."""
-    tally = Tally(Metrics(), time)
-    models = Models(ModelSettings(DEFAULT_MODEL, content_root=content_root), tally)
-    settings = StreamSettings(deployment.topics, deployment.group, deployment.group)
-    worker = Worker(deployment.cluster, settings, models, Health(tally.metrics, time), tally, time)
-    try:
-        wait_for(
-            lambda: (
-                worker.step() or tally.metrics.registry.get_sample_value("grantline_processing_seconds_count") >= count
-            )
-        )
-    finally:
-        worker.close()
+    with deployment.in_process(content_root=content_root) as rig:
+        rig.process(count)
     deployment.cluster.transactional_producer(deployment.group, 1000).close()  # returns once the commit is visible
 
 
