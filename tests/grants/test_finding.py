@@ -409,3 +409,10 @@ def test_a_grant_in_review_offers_the_funders_that_it_may_have_instead():
 def test_a_number_that_is_set_as_a_formula_is_read(formula, expected):
     math = f'<inline-formula><math xmlns="http://www.w3.org/1998/Math/MathML">{formula}</math></inline-formula>'
     assert numbers(acknowledged(f"This work was supported by NSF grant {math}.")) == expected
+
+
+def test_one_sentence_of_hundreds_of_credits_gives_each_number_its_funder():
+    funders = [("Academy of Finland", FINLAND), ("Simons Foundation", SIMONS), ("Research Council of Norway", NORWAY)]
+    listed = [(str(314471 + 37 * index), *funders[index % 3]) for index in range(300)]
+    record = acknowledged("Supported by " + ", ".join(f"the {name} (no. {number})" for number, name, _ in listed) + ".")
+    assert credited(record) == [(number, fundref) for number, _, fundref in listed]

@@ -17,6 +17,7 @@ _SIDES: Final = ("earlier", "before", "inside", "after")
 _HOSTS: Final = frozenset(
     "university universidad universidade universite universitat universita college hospital school laboratory".split()  # noqa: SIM905
 )
+_MANY_BODIES: Final = 12
 _FAR: Final = 60  # words
 
 
@@ -94,7 +95,7 @@ def _setting_features(number: Number, mention: Mention, layout: Layout, side: st
         is_host,
         before in ("at", "to"),
         bool(mention.entries),
-        len(layout.bodies),
+        min(len(layout.bodies), _MANY_BODIES),
         len(number.formats),
     ]
     return Features(terms, measures)

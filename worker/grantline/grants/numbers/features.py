@@ -15,6 +15,8 @@ from grantline.grants.text.words import Sentence, Span, Word
 
 FAR: Final = 30  # words; anything farther off is as good as absent
 _NAMES_IN_REACH: Final = 8
+_LONG_SENTENCE: Final = 120
+_MANY_NAMES: Final = 12
 _TWIN_DIGITS: Final = 5
 _ZONE_RANKS: Final = {Zone.FUNDING: 0, Zone.ACKNOWLEDGMENTS: 1, Zone.FOOTNOTE: 2, Zone.DISCLOSURE: 3, Zone.BODY: 4}
 _NEAR_ROLES: Final = (Role.GRANT, Role.SUPPORT, Role.LABEL, Role.PROJECT, Role.AGENCY, Role.PERMISSION)
@@ -39,7 +41,9 @@ def number_choices(
 def _sentence_features(sentence: Sentence, bayes_score: float, known_names: int) -> Features:
     terms = [f"has:{role}" for role in _NEAR_ROLES if sentence.has(role)]
     terms += [f"zone:{sentence.zone}", f"bayes:{_band(bayes_score)}", f"known:{known_names > 0}"]
-    measures: list[float] = [bayes_score, _ZONE_RANKS.get(sentence.zone, 5), len(sentence.words), known_names]
+    # The longest sentences of training are lists of people. A consortium's list of grants must not pass for one.
+    words, names = min(len(sentence.words), _LONG_SENTENCE), min(known_names, _MANY_NAMES)
+    measures: list[float] = [bayes_score, _ZONE_RANKS.get(sentence.zone, 5), words, names]
     for role in _NEAR_ROLES:
         measures.append(sentence.has(role))
     return Features(terms, measures)
