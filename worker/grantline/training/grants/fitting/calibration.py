@@ -24,7 +24,7 @@ from grantline.training.grants.judging import funder_is_right, labelled_ids
 
 # What the accepted awards must reach on the held-out documents.
 NUMBER_PRECISION = 0.993
-PAIR_PRECISION = 0.985
+PAIR_PRECISION = 0.99
 _MIN_EACH_WAY = 20
 
 
