@@ -1,9 +1,11 @@
 """How soon the next article is on screen: `python -m tests.bench.desk --bootstrap HOST:PORT`.
 
 Chromium times it, from the key that confirms one article to the first frame after the next is drawn. That includes
-saving the verdict. A fifth of the invented articles are in doubt.
+saving the verdict. The CPU time of the server and of the page's thread is given too, since a busy machine changes it
+less. A fifth of the invented articles are in doubt.
 """
 
+import os
 import statistics
 import tempfile
 from pathlib import Path
@@ -50,6 +52,12 @@ def fill(office, count):
             connection.execute(delete(outbox))
 
 
+def cpu_seconds(office, devtools):
+    user, system = Path(f"/proc/{office.server.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    metrics = {each["name"]: each["value"] for each in devtools.send("Performance.getMetrics")["metrics"]}
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK") + metrics["ThreadTime"]
+
+
 @click.command()
 @click.option("--bootstrap", required=True)
 @click.option("--database", help="An empty one. By default a SQLite file.")
@@ -64,12 +72,16 @@ def main(bootstrap, database, articles, verdicts):
         with office.outage():
             fill(office, articles)
         page = office.sit(office.hire("indexer"))
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable")
         for name, query in FILTERS.items():
             page.goto(f"/review?{urlencode(query)}")
             page.wait_for_selector("#sitting[data-state=open]")
+            before = cpu_seconds(office, devtools)
             times = [page.evaluate(NEXT_ARTICLE) for _ in range(verdicts)]
+            cpu = 1000 * (cpu_seconds(office, devtools) - before) / verdicts
             median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-            click.echo(f"{articles:,} articles, filter {name}: median {median:.0f} ms, p95 {p95:.0f} ms")
+            click.echo(f"filter {name}: median {median:.0f} ms, p95 {p95:.0f} ms, CPU {cpu:.0f} ms")
 
 
 if __name__ == "__main__":
