@@ -115,7 +115,7 @@ def _best(candidates: list[Candidate], fundrefs: Sequence[str], known: Knowledge
 
     def is_eligible(candidate: Candidate) -> bool:
         above = {each for fundref in fundrefs for each in known.lineage(fundref)}
-        is_named = candidate.likeness.coverage >= _NAMED_IN_FULL or candidate.entry.fundref in above
+        is_named = candidate.coverage >= _NAMED_IN_FULL or candidate.entry.fundref in above
         return is_named and is_right(candidate.entry, fundrefs, known)
 
     return max(

@@ -6,6 +6,8 @@ A change to the features needs a new FEATURE_VERSION in linker.py, and `make lin
 from math import log, log1p
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from grantline.grants.funders.ids.likeness import Likeness, weight_of
 from grantline.grants.funders.ids.query import Query, Term
 from grantline.grants.funders.ids.usage import ALL, Usage
@@ -22,17 +24,19 @@ _NAMESAKES: Final = 4
 _LIKEST_IN_A_COUNTRY: Final = 3
 
 
+@mypyc_attr(acyclic=True)
 class Candidate:
-    """A candidate is one funder that made a query's shortlist."""
+    """A candidate is one funder that made a query's shortlist. Thousands are remembered, so it keeps little."""
 
     def __init__(self, query: Query, likeness: Likeness, usage: Usage, places: dict[str, str]) -> None:
-        self.likeness, self.fit = likeness, likeness.fit
+        self.fit, self.coverage, self.stated = likeness.fit, likeness.coverage, likeness.stated
+        self.is_one_word = len(likeness.name.stems) == 1
         self.entry, self.country = likeness.profile.entry, likeness.profile.country
         self.identifier = likeness.identifier
         stems, weights = likeness.name.stems, likeness.name.weights
-        self.missing_places = [stem for stem in stems if stem in places and root_of(stem) in likeness.missing]
+        self.missing_places = [stem for stem in stems if root_of(stem) in likeness.missing and stem in places]
         self.rarest_stem = max(stems, key=lambda stem: weights[root_of(stem)])
-        self.features = _features(query, self, usage.of_name(query.key), places)
+        self.features = _features(query, self, likeness, usage.of_name(query.key), places)
 
 
 def retrieve(query: Query, known: KnowledgeBase, usage: Usage) -> list[Entry]:
@@ -69,18 +73,22 @@ def _named_within(words: list[Word], known: KnowledgeBase) -> list[tuple[Entry, 
     return found
 
 
-def _features(query: Query, candidate: Candidate, used: dict[str, int], places: dict[str, str]) -> Features:
-    entry, likeness, identifier = candidate.entry, candidate.likeness, candidate.identifier
+def _features(
+    query: Query, candidate: Candidate, likeness: Likeness, used: dict[str, int], places: dict[str, str]
+) -> Features:
+    entry, identifier = candidate.entry, candidate.identifier
     name, matched, extra, beside = likeness.name, likeness.matched, likeness.extra, likeness.beside
     positions = [position for position, term in enumerate(query.terms) if term in matched]
     gaps = positions[-1] - positions[0] + 1 - len(positions) if positions else -1
     opens = bool(matched) and matched[0].opens
-    leads, ends = (query.core.terms[end] in matched for end in (0, -1))
+    leads, ends = query.core.terms[0] in matched, query.core.terms[-1] in matched
     before = _qualifier(query, positions[0] - 1, likeness) if positions else 0.0
     after = _qualifier(query, positions[-1] + 1, likeness) if positions else 0.0
     acronym = len(name.stems) == 1 and any(term.is_acronym for term in matched)
-    extra_places, places_beside = (sum([term.stem in places for term in each]) for each in (extra, beside))
-    extra_acronyms = sum([term.is_acronym for term in extra + beside])
+    extra_places, places_beside = (
+        sum(term.stem in places for term in extra),
+        sum(term.stem in places for term in beside),
+    )
     missing = [name.weights[root] for root in likeness.missing]
     unstated = any(country not in query.countries for country in name.countries)
     times, all_times = used.get(identifier, 0), used.get(ALL, 0)
@@ -107,58 +115,61 @@ def _features(query: Query, candidate: Candidate, used: dict[str, int], places: 
         *[f"beside:{term.root}" for term in beside],
         *[f"with:{identifier}|{term.root}" for term in query.core.terms if term not in matched],
     ]
-    measures = {
-        "likeness to the core": likeness.of_core,
-        "likeness to the whole": likeness.of_whole,
-        "likeness to a part": likeness.of_part,
-        "share of the name found": likeness.coverage,
-        "share of the core explained": likeness.explained,
-        "weight shared": likeness.shared_weight,
-        "rarest shared": _rarest(matched),
-        "shared in other spellings": sum([term.stem not in name.stems for term in matched]),
-        "shared in the margin": sum([not term.in_core for term in matched]),
-        "words missing": len(missing),
-        "rarest missing": max(missing) if missing else 0.0,
-        "places missing": len(candidate.missing_places),
-        "words extra": len(extra),
-        "rarest extra": _rarest(extra),
-        "places extra": extra_places,
-        "heads extra": sum([term.is_head for term in extra]),
-        "rarest beside": _rarest(beside),
-        "places beside": places_beside,
-        "qualifier before": before,
-        "qualifier after": after,
-        "acronyms unexplained": extra_acronyms,
-        "weight in other names": weight_of(likeness.of_other_names),
-        "weight in parents' names": weight_of(likeness.of_parents),
-        "whole names": likeness.whole_names,
-        "words in the name": len(name.stems),
-        "words in the core": len(query.core.terms),
-        "is an acronym": acronym,
-        "is the main name": likeness.name_position == 0,
-        "is exact": is_exact,
-        "in order": likeness.in_order,
-        "gaps": gaps,
-        "opens": opens,
-        "leads the core": leads,
-        "ends the core": ends,
-        "country stated": likeness.stated,
-        "country in the name unstated": unstated,
-        "works": log(entry.weight),
-        "retired": entry.retired,
-        "has a country": entry.country is not None,
-        "has a Crossref id": entry.fundref is not None,
-        "times so meant": log1p(times),
-        "share so meant": times / all_times if all_times else -1.0,
-    }
-    return Features(terms, [float(measure) for measure in measures.values()])
+    measures: list[float] = [
+        likeness.of_core,
+        likeness.of_whole,
+        likeness.of_part,
+        likeness.coverage,
+        likeness.explained,
+        likeness.shared_weight,
+        _rarest(matched),
+        sum(term.stem not in name.stems for term in matched),  # shared in other spellings
+        sum(not term.in_core for term in matched),  # shared in the margin
+        len(missing),
+        max(missing) if missing else 0.0,
+        len(candidate.missing_places),
+        len(extra),
+        _rarest(extra),
+        extra_places,
+        sum(term.is_head for term in extra),
+        _rarest(beside),
+        places_beside,
+        before,
+        after,
+        sum(term.is_acronym for term in extra + beside),  # acronyms unexplained
+        weight_of(likeness.of_other_names),
+        weight_of(likeness.of_parents),
+        likeness.whole_names,
+        len(name.stems),
+        len(query.core.terms),
+        acronym,
+        likeness.name_position == 0,  # is the main name
+        is_exact,
+        likeness.in_order,
+        gaps,
+        opens,
+        leads,
+        ends,
+        likeness.stated,
+        unstated,
+        log(entry.weight),
+        entry.retired,
+        entry.country is not None,
+        entry.fundref is not None,
+        log1p(times),
+        times / all_times if all_times else -1.0,  # share so meant
+    ]
+    return Features(terms, measures)
 
 
 def _qualifier(query: Query, position: int, likeness: Likeness) -> float:
     """The weight of a word next to the name that nothing explains. A rare one mostly says whose it is."""
     term = query.terms[position] if 0 <= position < len(query.terms) else None
-    return term.weight if term and not term.is_acronym and term in likeness.extra + likeness.beside else 0.0
+    return term.weight if term and not term.is_acronym and (term in likeness.extra or term in likeness.beside) else 0.0
 
 
 def _rarest(terms: list[Term]) -> float:
-    return max([term.weight for term in terms]) if terms else 0.0
+    rarest = 0.0
+    for term in terms:
+        rarest = max(rarest, term.weight)
+    return rarest

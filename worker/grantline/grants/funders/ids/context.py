@@ -13,7 +13,7 @@ from grantline.grants.funders.ids.likeness import agreement
 from grantline.grants.funders.ids.query import Query
 from grantline.grants.funders.ids.usage import ALL, Usage, shapes_of
 from grantline.grants.funders.mentions import Mention
-from grantline.grants.funders.registry.entry import Entry, identifier_of
+from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.numbers.number import Number
 from grantline.grants.scoring.ranker import Features
@@ -87,8 +87,13 @@ class Context:
         """Those whose funders are worth a search of their own: the name's, or else the first of the article's."""
         return sorted(query.countries) or [*self.addresses.in_order, *sorted(self.nearby)][:_MOST_COUNTRIES]
 
-    def features(self, candidates: list[Candidate], usage: Usage, known: KnowledgeBase) -> list[Features]:
-        shapes = usage.of_number(self.number.text) if self.number else _NO_SHAPES
+    def shapes(self, usage: Usage) -> list[dict[str, int]]:
+        """What numbers of this shape have meant."""
+        return usage.of_number(self.number.text) if self.number else _NO_SHAPES
+
+    def features(
+        self, candidates: list[Candidate], shapes: list[dict[str, int]], known: KnowledgeBase
+    ) -> list[Features]:
         return [self._features(candidate, candidates, shapes, known) for candidate in candidates]
 
     def _features(
@@ -98,23 +103,23 @@ class Context:
         authors, nearby = agreement(country, addresses.countries), agreement(country, self.nearby)
         others = agreement(country, self.others_countries)
         named_again = 2 if entry in self.others else int(any(known.alike(entry, other) for other in self.others))
-        absent = sum([place not in addresses.text for place in candidate.missing_places])
+        absent = sum(place not in addresses.text for place in candidate.missing_places)
         at_home = candidate.rarest_stem in addresses.text
         formats = self.number.formats if self.number else []
         has_format = any(known.related(entry.fundref, each.fundref) for each in formats)
         fits = int(has_format) if has_format or not (self.number and self.number.implied) else -1
-        own = [_share(counts, identifier_of(entry)) for counts in shapes]
+        own = [_share(counts, candidate.identifier) for counts in shapes]
         local = [_share(counts, country) for counts in shapes]
         # Those whose names fit as well, and which are other funders.
         equals = [each for each in rivals if each.fit >= candidate.fit and not known.alike(each.entry, entry)]
         works = entry.weight / (entry.weight + fsum([each.entry.weight for each in equals]))
         is_outdone = any(_support(each, addresses) > _support(candidate, addresses) for each in equals)
         terms = [
-            f"namesakes:{min(len(equals), 3)}|{authors}|{candidate.likeness.stated}|{is_outdone}",
-            f"authors:{authors}|{min(len(addresses.countries), 3)}|{candidate.likeness.stated}",
+            f"namesakes:{min(len(equals), 3)}|{authors}|{candidate.stated}|{is_outdone}",
+            f"authors:{authors}|{min(len(addresses.countries), 3)}|{candidate.stated}",
             f"authors-of:{authors}|{country}",
-            f"nearby:{nearby}|{others}|{candidate.likeness.stated}",
-            f"bare:{self.is_bare}|{len(candidate.likeness.name.stems) == 1}|{min(len(equals), 2)}",
+            f"nearby:{nearby}|{others}|{candidate.stated}",
+            f"bare:{self.is_bare}|{candidate.is_one_word}|{min(len(equals), 2)}",
             f"again:{named_again}",
             f"address:{bool(candidate.missing_places)}|{bool(absent)}|{at_home}",
             f"format:{fits}",
@@ -137,7 +142,7 @@ def kind_of(number: Number | None) -> str:
 
 def _support(candidate: Candidate, addresses: Addresses) -> int:
     """A country in the name or its margin counts for more than the authors'."""
-    return 3 * candidate.likeness.stated + agreement(candidate.country, addresses.countries)
+    return 3 * candidate.stated + agreement(candidate.country, addresses.countries)
 
 
 def _share(counts: dict[str, int], label: str | None) -> float:

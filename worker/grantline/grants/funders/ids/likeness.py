@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from grantline.grants.funders.ids.query import Part, Query, Term
 from grantline.grants.funders.registry.entry import Entry, identifier_of
 from grantline.grants.funders.registry.index import NameIndex
@@ -11,31 +13,50 @@ _WHOLE_BONUS: Final = 0.5
 _ORDER_BONUS: Final = 0.01  # only to part names of the same words
 
 
+@mypyc_attr(acyclic=True)
 class Name:
     """A name is one of a funder's names, as weighted roots."""
 
     def __init__(self, key: str, index: NameIndex) -> None:
-        self.stems = [stem for stem in key.split() if not is_country(stem)]
-        self.countries = [stem[1:] for stem in key.split() if is_country(stem)]
-        self.weights = {root_of(stem): index.weight(root_of(stem)) for stem in self.stems}
-        self.weight = sum(self.weights.values())
+        self.stems: list[str] = []
+        self.countries: tuple[str, ...] = ()
+        self.weights: dict[str, float] = {}
+        self.weight = 0.0
+        for stem in key.split():
+            if is_country(stem):
+                self.countries += (stem[1:],)
+                continue
+            self.stems.append(stem)
+            if (root := root_of(stem)) not in self.weights:
+                self.weights[root] = weight = index.weight(root)
+                self.weight += weight
+
+    def has_initials(self, letters: str) -> bool:
+        return 1 < len(letters) == len(self.stems) and letters == "".join([stem[0] for stem in self.stems])
 
 
+@mypyc_attr(acyclic=True)
 class Profile:
     """A profile is a funder's entry, prepared for comparison."""
 
-    def __init__(self, entry: Entry, parents: list[Entry], index: NameIndex, places: dict[str, str]) -> None:
-        self.entry = entry
+    def __init__(self, entry: Entry, parents_roots: set[str], index: NameIndex, places: dict[str, str]) -> None:
+        self.entry, self.parents_roots = entry, parents_roots
         self.names = [name for key in entry.keys if (name := Name(key, index)).stems]
-        self.roots = {root for name in self.names for root in name.weights}
-        self.initials = {"".join([stem[0] for stem in name.stems]) for name in self.names if len(name.stems) > 1}
-        self.parents_roots = {root_of(stem) for parent in parents for key in parent.keys for stem in key.split()}
-        # Two funders in five are registered without a country, and many of those have a place in their name.
-        implied = [country for name in self.names for country in name.countries]
-        implied += [places[stem] for name in self.names for stem in name.stems if stem in places]
-        self.country: str | None = entry.country or (implied[0] if implied else None)
+        self.country = entry.country or _implied_country(self.names, places)
+
+    def has(self, term: Term) -> bool:
+        """In any of its names, or as the initials of one."""
+        return any(term.root in name.weights or name.has_initials(term.stem) for name in self.names)
 
 
+def _implied_country(names: list[Name], places: dict[str, str]) -> str | None:
+    """Two funders in five are registered without a country, and many of those have a place in their name."""
+    implied = [country for name in names for country in name.countries]
+    implied += [places[stem] for name in names for stem in name.stems if stem in places]
+    return implied[0] if implied else None
+
+
+@mypyc_attr(acyclic=True)
 class Likeness:
     """A likeness compares a query with that name of a funder which fits it best."""
 
@@ -43,27 +64,37 @@ class Likeness:
         self.profile, self.identifier = profile, identifier_of(profile.entry)
         self.name_position, self.whole_names = 0, 0  # "Deutsche Forschungsgemeinschaft (DFG)" has two whole names
         best = 0.0
+        shared: list[str] = []
         for position, each in enumerate(profile.names):
             if roots := _shared(each, query):
                 self.whole_names += len(roots) == len(each.weights)
                 if (merit := _merit(each, roots, query)) > best:
-                    self.name_position, best = position, merit
+                    self.name_position, best, shared = position, merit, roots
         self.name = name = profile.names[self.name_position]
-        shared = _shared(name, query)
-        self.matched = [term for term in query.terms if term.root in shared]
         self.of_core, self.of_whole = _dice(name, shared, query.core), _dice(name, shared, query.whole)
-        self.of_part = max([_dice(name, shared, part) for part in query.parts])
+        self.of_part = _best_dice(name, shared, query.parts)
         self.missing = [root for root in name.weights if root not in shared]
-        self.shared_weight = sum([name.weights[root] for root in shared])
+        self.shared_weight = 0.0
+        for root in shared:
+            self.shared_weight += name.weights[root]
         self.coverage = self.shared_weight / name.weight
         self.in_order = _is_in_order(shared, query)
 
-        others = [term for term in query.terms if term.root not in shared]
-        self.of_other_names = [term for term in others if term.root in profile.roots or term.stem in profile.initials]
-        others = [term for term in others if term not in self.of_other_names]
-        self.of_parents = [term for term in others if term.root in profile.parents_roots]
-        self.extra = [term for term in others if term.in_core and term not in self.of_parents]
-        self.beside = [term for term in others if not term.in_core and term not in self.of_parents]
+        # Each term goes to the first of these that explains it.
+        self.matched: list[Term] = []
+        self.of_other_names: list[Term] = []
+        self.of_parents: list[Term] = []
+        self.extra: list[Term] = []
+        self.beside: list[Term] = []
+        for term in query.terms:
+            if term.root in shared:
+                self.matched.append(term)
+            elif profile.has(term):
+                self.of_other_names.append(term)
+            elif term.root in profile.parents_roots:
+                self.of_parents.append(term)
+            else:
+                (self.extra if term.in_core else self.beside).append(term)
         self.explained = 1 - weight_of(self.extra) / weight_of(query.core.terms)
         self.fit = self.coverage * self.explained  # 1 when all of the name is there, and nothing else is
         in_the_name = any(country in query.countries for country in name.countries)
@@ -76,7 +107,10 @@ def agreement(country: str | None, countries: set[str]) -> int:
 
 
 def weight_of(terms: list[Term]) -> float:
-    return sum([term.weight for term in terms])
+    weight = 0.0
+    for term in terms:
+        weight += term.weight
+    return weight
 
 
 def _shared(name: Name, query: Query) -> list[str]:
@@ -87,12 +121,18 @@ def _shared(name: Name, query: Query) -> list[str]:
 
 
 def _merit(name: Name, shared: list[str], query: Query) -> float:
-    merit = _dice(name, shared, query.core) + _dice(name, shared, query.whole)
-    merit += max([_dice(name, shared, part) for part in query.parts])
+    merit = _dice(name, shared, query.core) + _dice(name, shared, query.whole) + _best_dice(name, shared, query.parts)
     if len(shared) < len(name.weights):
         return merit
     agrees = all(country in query.countries for country in name.countries)
     return merit + _WHOLE_BONUS + _ORDER_BONUS * (_is_in_order(shared, query) + agrees)
+
+
+def _best_dice(name: Name, shared: list[str], parts: list[Part]) -> float:
+    best = 0.0
+    for part in parts:
+        best = max(best, _dice(name, shared, part))
+    return best
 
 
 def _dice(name: Name, shared: list[str], part: Part) -> float:
@@ -103,4 +143,4 @@ def _dice(name: Name, shared: list[str], part: Part) -> float:
 
 
 def _is_in_order(shared: list[str], query: Query) -> bool:
-    return shared == [root for root in query.whole.weights if root in shared]
+    return len(shared) < 2 or shared == [root for root in query.whole.weights if root in shared]

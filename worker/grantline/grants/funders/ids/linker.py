@@ -10,7 +10,7 @@ from grantline.grants.funders.ids.query import Query, widened
 from grantline.grants.funders.ids.usage import ALL, Usage
 from grantline.grants.funders.registry.entry import Entry, identifier_of
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.numbers.number import Number
+from grantline.grants.funders.registry.roots import root_of
 from grantline.grants.scoring.ranker import Ranker
 from grantline.grants.text.words import Sentence
 from grantline.model.file import read_model_file
@@ -63,6 +63,7 @@ class Retriever:
         self.known, self.usage, self.places = known, usage, places
         self._shortlists: dict[str, Shortlist] = {}
         self._profiles: dict[str, Profile] = {}
+        self._parents_roots: dict[str, set[str]] = {}  # the children of one body share them
 
     def shortlist(self, sentence: Sentence, first: int, stop: int) -> "Shortlist | None":
         """None for a span with no word that could be part of a name."""
@@ -79,9 +80,9 @@ class Retriever:
             found = self._shortlists[key] = Shortlist(query, self)
         return found
 
-    def issuers(self, number: Number | None) -> list[Entry]:
+    def issuers(self, shapes: list[dict[str, int]]) -> list[Entry]:
         """The funders that most numbers of this shape have come from. A programme's name may say no more than that."""
-        counts = self.usage.of_number(number.text)[0] if number else {}
+        counts = shapes[0]
         usual = [label for label, count in counts.items() if label != ALL and count > _USUAL_SHARE * (counts[ALL] + 1)]
         return [entry for label in usual if (entry := self.known.get(label))][:1]
 
@@ -90,9 +91,18 @@ class Retriever:
         if found is None:
             if len(self._profiles) >= _PROFILES:
                 self._profiles.clear()
-            found = Profile(entry, self.known.parents(entry), self.known.registry.index, self.places)
+                self._parents_roots.clear()
+            found = Profile(entry, self._roots_of_parents(entry), self.known.registry.index, self.places)
             self._profiles[identifier_of(entry)] = found
         return found
+
+    def _roots_of_parents(self, entry: Entry) -> set[str]:
+        parents = self.known.parents(entry)
+        line = " ".join([identifier_of(parent) for parent in parents])
+        if line not in self._parents_roots:
+            stems = [stem for parent in parents for key in parent.keys for stem in key.split()]
+            self._parents_roots[line] = {root_of(stem) for stem in stems}
+        return self._parents_roots[line]
 
 
 class Shortlist:

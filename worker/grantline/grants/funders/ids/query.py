@@ -44,13 +44,14 @@ class Term:
         self.opens = opens  # a name within the name could start here
 
 
+@mypyc_attr(acyclic=True)
 class Part:
     """A part is some of a query's terms, which a name may be compared with."""
 
     def __init__(self, terms: list[Term]) -> None:
         self.terms = terms
         self.weights = {term.root: term.weight for term in terms}
-        self.weight = sum(self.weights.values())
+        self.weight: float = sum(self.weights.values())
 
 
 class Query:

@@ -76,23 +76,30 @@ class Resolver:
 
     def _pooled(self, ranked: Ranking) -> Ranking:
         """Doubt between a funder's two ids, or between it and its parent, is not doubt about who paid."""
-        alike = self._linker.retriever.known.alike
         left, pooled = sorted(ranked, key=_by_chance), []
         while left and left[0][1] >= _LEAST_CHANCE:
             best = left[0][0]
-            pooled.append((best, fsum([chance for entry, chance in left if alike(entry, best)])))
-            left = [each for each in left if not alike(each[0], best)]
+            chance, left = self._taken_by(best, left)
+            pooled.append((best, chance))
         return sorted(pooled, key=_by_chance)
 
     def _with_tag(self, pooled: Ranking, tagged: Entry) -> Ranking:
         """Bayes' rule, with what the name says as the prior."""
-        alike = self._linker.retriever.known.alike
-        others = [each for each in pooled if not alike(each[0], tagged)]
-        by_name = fsum([chance for entry, chance in pooled if alike(entry, tagged)])
+        by_name, others = self._taken_by(tagged, pooled)
         of_none = max(0.0, 1 - fsum([chance for _, chance in pooled]))
         odds = _TAG_ODDS * (by_name + _UNFORESEEN * of_none + _LEAST_CHANCE)
         total = odds + 1 - by_name
         return sorted([(tagged, odds / total), *[(entry, chance / total) for entry, chance in others]], key=_by_chance)
+
+    def _taken_by(self, funder: Entry, ranking: Ranking) -> tuple[float, Ranking]:
+        """The chance of all that are one with this funder, and the others."""
+        chances, others = [], []
+        for entry, chance in ranking:
+            if self._linker.retriever.known.alike(entry, funder):
+                chances.append(chance)
+            else:
+                others.append((entry, chance))
+        return fsum(chances), others
 
 
 def contest(
@@ -105,8 +112,9 @@ def contest(
 ) -> tuple[list[Candidate], list[Choice]]:
     """The candidates for a name, and what the ranker sees of each. Training calls this too."""
     context = Context(sentence, span[0], span[1], number, None if shortlist.is_settled else article)
-    candidates = shortlist.candidates(context.countries(shortlist.query), retriever.issuers(number), retriever)
-    of_context = context.features(candidates, retriever.usage, retriever.known)
+    shapes = context.shapes(retriever.usage)
+    candidates = shortlist.candidates(context.countries(shortlist.query), retriever.issuers(shapes), retriever)
+    of_context = context.features(candidates, shapes, retriever.known)
     return candidates, [Choice(0, [each.features, of_context[position]]) for position, each in enumerate(candidates)]
 
 

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from grantline.grants.funders.registry.roots import COUNTRY_MARK, root_of
-from grantline.grants.scoring.inverted_index import InvertedIndex
+from grantline.grants.scoring.inverted_index import InvertedIndex, Matches
 from grantline.grants.scoring.memo import Memo
 
 _SHORTEST_MISSPELLING: Final = 6
@@ -26,6 +26,7 @@ class NameIndex:
         self, stems: list[str], name_stems: NDArray[np.int32], starts: NDArray[np.int32], rows: NDArray[np.int32]
     ) -> None:
         self._stems, self._name_stems, self._row_of_word = stems, name_stems, np.repeat(rows, np.diff(starts))
+        self._known_stems = set(stems)
         self._roots: dict[str, int] = {}
         stem_roots = [self._roots.setdefault(root_of(stem), len(self._roots)) for stem in stems]
         name_roots = np.array(stem_roots, np.int32)[name_stems]
@@ -35,7 +36,7 @@ class NameIndex:
         for country in self._stems_from(COUNTRY_MARK):
             self._weights[self._roots[country]] = 0.0
         self._names = InvertedIndex(name_roots, starts, rows, self._weights)
-        self._rankings: Memo[list[tuple[float, int]]] = Memo(self._ranking, 32)  # each is asked for again by country
+        self._matches: Memo[Matches] = Memo(self._search, 32)  # each is asked for again by country
 
     def weight(self, root: str) -> float:
         """Its inverse frequency among the names."""
@@ -43,8 +44,7 @@ class NameIndex:
         return _UNKNOWN_WEIGHT if position is None else self._weights[position]
 
     def has(self, stem: str) -> bool:
-        position = bisect_left(self._stems, stem)
-        return self._stems[position : position + 1] == [stem]
+        return stem in self._known_stems
 
     def respelt(self, stem: str) -> str:
         """The known stem that one slip of the keyboard explains, or else the stem itself."""
@@ -53,21 +53,20 @@ class NameIndex:
         found = extractOne(stem, self._stems_from(stem[:2]), scorer=OSA.distance, score_cutoff=1)
         return found[0] if found else stem
 
-    def resembling(self, roots: list[str]) -> list[tuple[float, int]]:
-        """Each row that has a name with some of these roots, after its likeness negated. The likest comes first."""
-        return self._rankings.get(" ".join(roots))
+    def resembling(self, roots: list[str]) -> Matches:
+        """The rows that have a name with some of these roots."""
+        return self._matches.get(" ".join(roots))
 
     def rows_with(self, beginnings: list[str]) -> list[int]:
         """The rows whose names have, for each beginning, a stem that starts with it. In the table's order."""
         rows = [self._rows_from(beginning) for beginning in beginnings]
         return sorted(rows[0].intersection(*rows) - {-1}) if rows else []
 
-    def _ranking(self, joined_roots: str) -> list[tuple[float, int]]:
+    def _search(self, joined_roots: str) -> Matches:
         roots = joined_roots.split()
         known = [self._roots[root] for root in roots if root in self._roots]
         rarest_first = sorted(known, key=lambda root: -self._weights[root])
-        found = self._names.resembling(rarest_first, sum([self.weight(root) for root in roots]))
-        return sorted([(-likeness, row) for row, likeness in found.items() if row >= 0])
+        return self._names.resembling(rarest_first, sum([self.weight(root) for root in roots]))
 
     def _rows_from(self, beginning: str) -> set[int]:
         first, stop = self._stem_range(beginning)

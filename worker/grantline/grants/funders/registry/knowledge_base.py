@@ -71,11 +71,9 @@ class KnowledgeBase:
     def resembling(self, roots: list[str], limit: int, country: str | None = None) -> list[Entry]:
         """The funders with a name most like one of these roots, the likest first and then the most credited."""
         found: list[tuple[float, Entry]] = []
-        for table in (self._own, self.registry):
-            ranked = table.index.resembling(roots)
-            if country is not None:
-                ranked = [each for each in ranked if table.countries[each[1]] == country]
-            found += [(order, table.entry(row)) for order, row in ranked[:limit] if self._stands(table, row)]
+        for table in [self._own, self.registry] if self.own_entries else [self.registry]:
+            ranked = table.index.resembling(roots).best(limit, table.countries, country)
+            found += [(order, table.entry(row)) for order, row in ranked if self._stands(table, row)]
         return [entry for _, entry in sorted(found, key=lambda each: each[0])[:limit]]
 
     def search(self, text: str, limit: int = 10) -> list[Entry]:
@@ -124,7 +122,7 @@ class KnowledgeBase:
 
     def related(self, one: str | None, other: str | None) -> bool:
         """Whether of two Funder Registry ids one is the other, or part of it."""
-        return one in self.lineage(other) or other in self.lineage(one)
+        return self._is_within(one, other) or self._is_within(other, one)
 
     def alike(self, one: Entry, other: Entry) -> bool:
         """One funder under two ids, or a funder and a body that it is part of."""
@@ -163,6 +161,11 @@ class KnowledgeBase:
         if one.country and other.country:
             return one.country == other.country
         return len(self.named(ordered_key(one.name))) <= 2
+
+    def _is_within(self, fundref: str | None, body: str | None) -> bool:
+        if not fundref or not body:
+            return False
+        return fundref == body or any(each.fundref == body for each in self._lineages.get(fundref)[1:])
 
     def _leads_to(self, entry: Entry, other: Entry) -> bool:
         if entry.successor and self.get(entry.successor) is other:

@@ -5,16 +5,20 @@ from typing import Any, Final
 
 import numpy as np
 import orjson
+from librt.vecs import vec
+from mypy_extensions import i32
 from numpy.typing import NDArray
 
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.registry.index import NameIndex
 from grantline.grants.scoring.flat_map import FlatMap, short_hash
+from grantline.grants.scoring.sorted_keys import SortedKeys, vector
 
 # The columns of `ids`.
 FUNDREF: Final = 0
 ROR: Final = 1
 PARENT: Final = 2
+_KEYS: Final = Entry._fields.index("keys")
 
 
 def table_parts(entries: Iterable[Entry], bare_names: Iterable[str] = ()) -> dict[str, Any]:
@@ -56,19 +60,17 @@ class Table:
         self.countries: list[str | None] = parts["countries"]
         self._lines: bytes = parts["rows"].tobytes()
         self._line_starts = _starts(np.diff(np.flatnonzero(parts["rows"] == ord("\n")), prepend=-1))
-        self._ids: NDArray[np.int64] = parts["ids"]
-        self._id_order = np.argsort(self._ids, axis=1, kind="stable")
-        self._sorted_ids = np.take_along_axis(self._ids, self._id_order, axis=1)
+        self._by_id = [SortedKeys(column, np.arange(len(column))) for column in parts["ids"]]
         self._name_rows: NDArray[np.int32] = parts["name_rows"]
-        self._name_stems: NDArray[np.int32] = parts["name_stems"]
+        self._name_stems = vector(parts["name_stems"])
         self._name_starts = _starts(parts["name_lengths"])
         self._first_names = _starts(np.bincount(self._name_rows[self._name_rows >= 0], minlength=len(self)))
 
         # Hashes last for one process, so they are not in the file.
         stem_hashes = [short_hash(stem) for stem in self.stems]
-        name_hashes = np.add.reduceat(np.array(stem_hashes, np.int64)[self._name_stems], self._name_starts[:-1])
-        hash_order = np.argsort(name_hashes, kind="stable")
-        self._sorted_hashes, self._rows_by_hash = name_hashes[hash_order], self._name_rows[hash_order]
+        word_hashes = np.array(stem_hashes, np.int64)[parts["name_stems"]]
+        name_hashes = np.add.reduceat(word_hashes, _array(self._name_starts)[:-1])
+        self._by_name = SortedKeys(name_hashes, self._name_rows)
         # Every word of a sentence, and most runs of words, are tried, and few are found.
         self.known_stems = FlatMap(dict.fromkeys(stem_hashes, 1.0))
         self.known_names = FlatMap(dict.fromkeys(name_hashes.tolist(), 1.0))
@@ -76,13 +78,13 @@ class Table:
         self._index: NameIndex | None = None
 
     def __len__(self) -> int:
-        return int(self._ids.shape[1])
+        return len(self.countries)
 
     @property
     def index(self) -> NameIndex:
         """Built when first asked for: a look-up by id needs none."""
         if self._index is None:
-            self._index = NameIndex(self.stems, self._name_stems, self._name_starts, self._name_rows)
+            self._index = NameIndex(self.stems, _array(self._name_stems), _array(self._name_starts), self._name_rows)
         return self._index
 
     def entry(self, row: int) -> Entry:
@@ -94,22 +96,27 @@ class Table:
 
     def with_id(self, column: int, identifier: str) -> list[Entry]:
         code = id_code(identifier)
-        first, stop = self._sorted_ids[column].searchsorted([code, code + 1])
-        return [self.entry(row) for row in self._id_order[column, first:stop].tolist()] if code else []
+        return [self.entry(row) for row in self._by_id[column].rows_of(code)] if code else []
 
     def with_name(self, hashed_name: int) -> list[Entry]:
-        first, stop = self._sorted_hashes.searchsorted([hashed_name, hashed_name + 1])
-        return [self.entry(row) for row in dict.fromkeys(self._rows_by_hash[first:stop].tolist()) if row >= 0]
+        return [self.entry(row) for row in dict.fromkeys(self._by_name.rows_of(hashed_name)) if row >= 0]
 
     def _read(self, row: int) -> Entry:
-        line_start, line_stop = self._line_starts[row : row + 2].tolist()
-        first_name, stop_name = self._first_names[row : row + 2].tolist()
-        starts: list[int] = self._name_starts[first_name : stop_name + 1].tolist()
-        stems = [self.stems[position] for position in self._name_stems[starts[0] : starts[-1]].tolist()]
-        keys = [" ".join(stems[starts[n] - starts[0] : starts[n + 1] - starts[0]]) for n in range(len(starts) - 1)]
-        return Entry(*orjson.loads(self._lines[line_start:line_stop]))._replace(keys=keys)
+        fields = orjson.loads(self._lines[int(self._line_starts[row]) : int(self._line_starts[row + 1])])
+        fields[_KEYS] = [
+            self._key(name) for name in range(int(self._first_names[row]), int(self._first_names[row + 1]))
+        ]
+        return Entry(*fields)
+
+    def _key(self, name: int) -> str:
+        first, stop = int(self._name_starts[name]), int(self._name_starts[name + 1])
+        return " ".join([self.stems[int(self._name_stems[word])] for word in range(first, stop)])
 
 
-def _starts(lengths: NDArray[Any]) -> NDArray[np.int32]:
+def _starts(lengths: NDArray[Any]) -> vec[i32]:
     """Where each of some runs that follow each other starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    return vector(np.concatenate([[0], np.cumsum(lengths)]))
+
+
+def _array(values: vec[i32]) -> NDArray[np.int32]:
+    return np.frombuffer(values, np.int32)
