@@ -40,7 +40,7 @@ class AuthorIndex:
 
     def with_initials(self, text: str) -> list[Author]:
         """For "M.Q.", "A-LT", "PvdB", and "SMi" where two authors are SM."""
-        initials = [word(each).folded for each in _INITIAL.findall(text)]
+        initials = [_folded(each) for each in _INITIAL.findall(text)]
         letters = list("".join(initials))
         best = _LOOSELY
         fitting: list[Author] = []
@@ -57,7 +57,8 @@ class AuthorIndex:
     def named(self, text: str) -> list[Author]:
         """For "Quellin", "M. Quellin", "Mara Quellin" and "Quellin M"."""
         parts = name_parts(text)
-        exact = [name.author for name in self.names if "".join(parts) in _whole_names(name)]
+        joined = "".join(parts)
+        exact = [name.author for name in self.names if joined in _whole_names(name)]
         return exact or [name.author for name in self.names if _is_called(name, parts)]
 
 
@@ -66,8 +67,13 @@ def name_parts(name: str) -> list[str]:
     parts: list[str] = []
     for part in _NAME_PART.findall(name):
         are_initials = part.isupper() and len(part) <= _LONGEST_RUN_OF_INITIALS
-        parts += list(word(part).folded) if are_initials else [word(part).folded]
+        parts += list(_folded(part)) if are_initials else [_folded(part)]
     return parts
+
+
+def _folded(letters: str) -> str:
+    """Most names come once, and are not worth a `Word`."""
+    return letters.lower() if letters.isascii() else word(letters).folded
 
 
 def _whole_names(name: AuthorName) -> tuple[str, str]:

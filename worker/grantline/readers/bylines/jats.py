@@ -1,18 +1,16 @@
 """The byline of a JATS article."""
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
+from typing import Any, Final
 
 from grantline.article import Author, Byline
 from grantline.readers.blocks import tidy
 from grantline.readers.bylines.fields import author_named, byline_of, distinct_authors, earliest_year, orcid_in
-from grantline.readers.xml.parse import Element, first_child, local_name, parse
+from grantline.readers.xml.parse import Element, local_name, parse
 from grantline.readers.xml.walk import plain_text
 
-_OPENING = b'<front xmlns:xlink="xlink" xmlns:mml="mml">'
-_NAMES = ("{*}name", "{*}string-name")
-_NO_PART_OF_AN_ADDRESS = frozenset({"label", "sup", "xref", "institution-id", "email", "ext-link", "uri"})
+_OPENING: Final = b'<front xmlns:xlink="xlink" xmlns:mml="mml">'
+_NAMES: Final = ("name", "string-name")
+_NO_PART_OF_AN_ADDRESS: Final = frozenset({"label", "sup", "xref", "institution-id", "email", "ext-link", "uri"})
 
 
 class UnparsedByline:
@@ -20,22 +18,24 @@ class UnparsedByline:
 
     def __init__(self, markup: bytes, year: int | None) -> None:
         self._markup, self.year = markup, year
+        self._front: Element | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the parsed tree, which cannot be pickled."""
         return UnparsedByline, (self._markup, self.year)
 
-    @cached_property
+    @property
     def authors(self) -> tuple[Author, ...]:
-        return distinct_authors(_authors(self._front))
+        return distinct_authors(_authors(self._parsed()))
 
-    @cached_property
+    @property
     def affiliations(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(filter(None, _affiliations(self._front))))
+        return tuple(dict.fromkeys(filter(None, _affiliations(self._parsed()))))
 
-    @cached_property
-    def _front(self) -> Element:
-        return parse(_OPENING + self._markup + b"</front>", [])
+    def _parsed(self) -> Element:
+        if self._front is None:
+            self._front = parse(_OPENING + self._markup + b"</front>", [])
+        return self._front
 
 
 def read_byline(front: Element) -> Byline:
@@ -43,31 +43,47 @@ def read_byline(front: Element) -> Byline:
     return byline_of(_authors(front), _affiliations(front), earliest_year(years))
 
 
-def _authors(front: Element) -> Iterator[Author | None]:
+def _authors(front: Element) -> list[Author | None]:
+    return [_author(contributor) for contributor in _contributors(front, are_authors=True)]
+
+
+def _contributors(front: Element, are_authors: bool) -> list[Element]:
+    """Editors are listed in the same way as authors, and so are a consortium's members, within its name."""
+    found = []
     for group in front.iter("{*}contrib-group"):
+        are_members = next(group.iterancestors("{*}collab"), None) is not None
         for contributor in group.iterchildren("{*}contrib"):
-            if _is_author(contributor, group):
-                yield _author(contributor)
-
-
-def _is_author(contributor: Element, group: Element) -> bool:
-    """Editors are listed in the same way, and so are a consortium's members, within its name."""
-    kind = contributor.get("contrib-type")
-    is_author = kind.lower().startswith("aut") if kind else "edit" not in group.get("content-type", "")
-    return is_author and next(group.iterancestors("{*}collab"), None) is None
+            kind = contributor.get("contrib-type")
+            is_author = kind.lower().startswith("aut") if kind else "edit" not in group.get("content-type", "")
+            if (is_author and not are_members) == are_authors:
+                found.append(contributor)
+    return found
 
 
 def _author(contributor: Element) -> Author | None:
-    alternatives = first_child(contributor, "{*}name-alternatives")
-    names = list((contributor if alternatives is None else alternatives).iterchildren(*_NAMES))
+    names: list[Element] = []
+    alternatives: list[Element] = []
+    ids: list[str | None] = []
+    for child in contributor:  # One pass costs less than a search for each kind.
+        tag = local_name(child.tag)
+        if tag in _NAMES:
+            names.append(child)
+        elif tag == "name-alternatives":
+            alternatives.append(child)
+        elif tag == "contrib-id" and _is_orcid(child):
+            ids.append(child.text)
+    if alternatives:
+        names = [child for child in alternatives[0] if local_name(child.tag) in _NAMES]
     if not names:
         return None
     # Initials are in Latin letters, whichever script the name is first given in.
     name = names[0] if len(names) == 1 else max(names, key=lambda each: plain_text(each)[:1] < "\u0250")
-    surname, given_names = (plain_text(first_child(name, part)) for part in ("{*}surname", "{*}given-names"))
-    author = Author(surname, given_names) if surname else author_named(plain_text(name))
-    ids = [each.text for each in contributor.iterchildren("{*}contrib-id") if _is_orcid(each)]
-    return author._replace(orcid=orcid_in(ids)) if author and ids else author
+    parts: dict[str, Element] = {}
+    for part in name:
+        parts.setdefault(local_name(part.tag), part)
+    surname = plain_text(parts.get("surname"))
+    author = Author(surname, plain_text(parts.get("given-names"))) if surname else author_named(plain_text(name))
+    return Author(author.surname, author.given_names, orcid_in(ids)) if author and ids else author
 
 
 def _is_orcid(identifier: Element) -> bool:
@@ -75,19 +91,16 @@ def _is_orcid(identifier: Element) -> bool:
     return "orcid" in f"{identifier.get('contrib-id-type')} {identifier.text}".lower()
 
 
-def _affiliations(front: Element) -> Iterator[str]:
-    others = [
-        contributor
-        for group in front.iter("{*}contrib-group")
-        for contributor in group.iterchildren("{*}contrib")
-        if not _is_author(contributor, group)
-    ]
+def _affiliations(front: Element) -> list[str]:
+    others = _contributors(front, are_authors=False)
     left_out = _affiliations_of(others)
     if left_out:
         left_out -= _affiliations_of([each for each in front.iter("{*}contrib") if each not in others])
-    for affiliation in front.iter("{*}aff"):
-        if affiliation.get("id") not in left_out and affiliation.getparent() not in others:
-            yield tidy(" ".join(_address_parts(affiliation))).replace(" ,", ",").strip(" ,;")
+    return [
+        tidy(" ".join(_address_parts(affiliation))).replace(" ,", ",").strip(" ,;")
+        for affiliation in front.iter("{*}aff")
+        if not others or (affiliation.get("id") not in left_out and affiliation.getparent() not in others)
+    ]
 
 
 def _affiliations_of(contributors: list[Element]) -> set[str]:
@@ -98,7 +111,7 @@ def _affiliations_of(contributors: list[Element]) -> set[str]:
 
 def _address_parts(element: Element) -> list[str]:
     parts = [element.text or ""]
-    for child in element:
+    for child in element if len(element) else ():
         if local_name(child.tag) not in _NO_PART_OF_AN_ADDRESS:
             parts += _address_parts(child)
         parts.append(child.tail or "")

@@ -8,6 +8,8 @@ import html
 import re
 from typing import Final
 
+from mypy_extensions import i64
+
 from grantline.readers.blocks import is_note_mark
 from grantline.readers.scan import INDEX_BITS, INDEX_MASK, PatternSet
 from grantline.readers.xml.jats.reader import STYLES
@@ -22,10 +24,13 @@ SEAM: Final = (
 )
 
 _REACH: Final = 36  # bytes of text, which is more than any cue has
-_BORDERS: Final = (b"<td", b"</td", b"<th", b"</th", b"<p>", b"<p ", b"</p>", b"<title", b"</title", b"<sec", b"</aff")
-_BEFORE_NO_TEXT: Final = (b"<mml:", b"<tex-", b"<alt-", b"<xref", b"<![")
-_WITHOUT_TEXT: Final = (b"<?", b"<tex-", b"<graphic", b"<inline-graphic")
-_INDENT: Final = (b">\n", b">\r", b">  ")
+_BORDERS: Final = [b"<td", b"</td", b"<th", b"</th", b"<p>", b"<p ", b"</p>", b"<title", b"</title", b"<sec", b"</aff"]
+_BEFORE_NO_TEXT: Final = [b"<mml:", b"<tex-", b"<alt-", b"<xref", b"<!["]
+_WITHOUT_TEXT: Final = [b"<?", b"<tex-", b"<graphic", b"<inline-graphic"]
+_INDENT: Final = [b">\n", b">\r", b">  "]
+_OPENING: Final = ord("<")
+_CLOSING: Final = ord(">")
+_NEARBY: Final = 64  # bytes, within which a compiled loop ends a search sooner than a call of `find` starts one
 _UNSEEN: Final = re.compile(
     rf"""<(?:/?{_STYLE}(?:\s(?>[^>"\0]++|"[^"\0]*+")*+)?/?>|!--[^\0]*?-->|\?[^\0]*?\?>|!\[CDATA\[)""".encode()
 )
@@ -39,7 +44,7 @@ def seams_at_cues(data: bytes, seams: list[int], patterns: PatternSet, last_othe
     text_of_seam: list[int] = []
     start = end = 0
     for index, seam in enumerate(seams):
-        tag = data.rfind(b"<", 0, seam >> INDEX_BITS)
+        tag = _last(data, _OPENING, 0, seam >> INDEX_BITS)
         earliest = _reach_back(data, tag, end)
         if earliest > end:
             texts.append(data[start:end])
@@ -65,18 +70,17 @@ def seams_at_cues(data: bytes, seams: list[int], patterns: PatternSet, last_othe
 
 def _is_outside_text(data: bytes, position: int) -> bool:
     """PubMed Central puts a run of instructions in each image. The first of any other run speaks for the rest."""
-    tag = data.rfind(b"<", 0, position)
-    before = data.rfind(b"<", 0, tag)
-    if data.startswith(b"><?", tag - 1):
-        return data.startswith(_WITHOUT_TEXT, before)
-    return data.startswith(b"><![", tag - 1) and data.startswith(b"<tex-", before)
+    tag = _last(data, _OPENING, 0, position)
+    if _has_at(data, tag - 1, b"><?"):
+        return _has_any_at(data, _last(data, _OPENING, 0, tag), _WITHOUT_TEXT)
+    return _has_at(data, tag - 1, b"><![") and _has_at(data, _last(data, _OPENING, 0, tag), b"<tex-")
 
 
 def _reach_back(data: bytes, tag: int, floor: int) -> int:
     """Where enough text before a tag starts, or `floor` if that comes first."""
     wanted = _REACH
-    while tag > floor and not data.startswith(_BORDERS, tag):
-        earlier = data.rfind(b"<", 0, tag)
+    while tag > floor and not _has_any_at(data, tag, _BORDERS):
+        earlier = _last(data, _OPENING, 0, tag)
         length = _text_length(data, earlier, tag)
         if length >= wanted:
             return max(tag - wanted, floor)
@@ -95,17 +99,41 @@ def _reach_on(data: bytes, tag: int, ceiling: int) -> int:
         if length >= wanted:
             return later - length + wanted
         tag, wanted = later, wanted - length
-        if data.startswith(_BORDERS, tag):
+        if _has_any_at(data, tag, _BORDERS):
             return tag + 1
     return tag
 
 
 def _text_length(data: bytes, tag: int, following: int) -> int:
     """Of what is surely read between one tag and the next."""
-    closing = data.rfind(b">", tag, following)
-    if closing < 0 or data.startswith(_BEFORE_NO_TEXT, tag) or data.startswith(_INDENT, closing):
+    closing = _last(data, _CLOSING, tag, following) if tag >= 0 else -1
+    if closing < 0 or _has_any_at(data, tag, _BEFORE_NO_TEXT) or _has_any_at(data, closing, _INDENT):
         return 0
     return following - closing - 1
+
+
+def _last(data: bytes, byte: int, start: i64, end: i64) -> int:
+    """As `data.rfind`."""
+    nearby = max(start, end - _NEARBY)
+    for position in range(end - 1, nearby - 1, -1):
+        if data[position] == byte:
+            return position
+    return data.rfind(byte, start, nearby) if nearby > start else -1
+
+
+def _has_any_at(data: bytes, position: i64, texts: list[bytes]) -> bool:
+    return any(_has_at(data, position, text) for text in texts)
+
+
+def _has_at(data: bytes, position: i64, text: bytes) -> bool:
+    """As `data.startswith` from a position, which compiled code would leave to the interpreter."""
+    length: i64 = len(text)
+    if position < 0 or position + length > len(data):
+        return False
+    matched: i64 = 0
+    while matched < length and data[position + matched] == text[matched]:
+        matched += 1
+    return matched == length
 
 
 def _flattened(markup: bytes) -> bytes:
