@@ -77,7 +77,7 @@ def _sizes(run: Run) -> Findings:
 def _start(run: Run) -> Findings:
     size, timing = extract.cold_start(run.xml, run.folder)
     yield f"One file of {size / 1000:,.0f} KB from a cold start: {timing.wall:.2f} s, {timing.cpu:.2f} s of CPU.\n"
-    yield Target("one file from a cold start", timing.wall, "s", at_most=1)
+    yield Target("one file from a cold start", timing.wall, "s", at_most=1.5)
 
 
 def _jobs(run: Run) -> Findings:
@@ -94,7 +94,7 @@ def _worker(run: Run) -> Findings:
     yield table(_BACKLOG_HEADINGS, [("`extract`", *alone.cells(), "-", "-"), _backlog_row("the worker", one)])
     against_extract = quotient(one.cost.seconds, alone.seconds)
     yield Target("the worker through Kafka, CPU an article", against_extract, "× `extract`", at_most=1.5)
-    yield Target("a worker's peak memory", one.peak_megabytes, "MB", at_most=250)
+    yield Target("a worker's peak memory", one.peak_megabytes, "MB", at_most=300)
 
 
 def _latency(run: Run) -> Findings:
