@@ -18,6 +18,7 @@ EXPECTED = {
     "/review": (403, 403, 200, 200),
     "/triage": (403, 403, 200, 200),
     "/overview": (403, 403, 200, 200),
+    "/learning": (403, 403, 403, 200),
     "/people": (403, 403, 403, 200),
     "/uploads": (200, 200, 403, 200),
     "/uploads/{submission_id}": (200, 404, 200, 200),
@@ -136,3 +137,10 @@ def test_one_box_finds_an_article_a_grant_or_a_funder(site, visitor):
     for query in ("5R01GM918273-02", NSF, "national science foundation", "NSF"):
         assert re.findall(r"/article\?id=([^\"]+)", visitor.get(f"/articles?q={query}").text) == ["10.5555%2Ffins"]
     assert "Nothing fits" in visitor.get("/articles?q=QQ-000000").text
+
+
+def test_the_learning_page_shows_a_correction_as_text(site, visitor):
+    site.publish(published := record(grant()))
+    site.judge(published, {"number": "AB-1234", "funder": "<b>Eel</b> Guild"})
+    page = visitor.sign_in("root").get("/learning").text
+    assert "1 verdict<" in page and "The funder was changed" in page and "&lt;b&gt;Eel&lt;/b&gt; Guild" in page

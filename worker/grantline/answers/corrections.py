@@ -85,7 +85,7 @@ class Corrector:
         return [*(self._grant(label, found.get(label)) for label in labels), *unjudged]
 
     def _grant(self, label: Label, found: Grant | None) -> Grant:
-        named = _funder_label(label)
+        named = label.named_funder
         funder = self._funder(named, [found["funder"]] if found else []) if named else None
         grant = found.copy() if found else self._added(label)
         if not found or (label.number, funder) != (found["number"], found["funder"]):
@@ -151,14 +151,8 @@ class Corrector:
         return _evidence(words, sentence, _UNKNOWN_ZONE) if sentence and words in sentence else None
 
 
-def _funder_label(label: Label) -> FunderLabel | None:
-    if not (label.funder or label.fundref or label.ror):
-        return None
-    return FunderLabel(label.funder, label.fundref, label.ror, unregistered=label.unregistered)
-
-
 def _keeps_funder(label: Label, grant: Grant) -> bool:
-    named, funder = _funder_label(label), grant["funder"]
+    named, funder = label.named_funder, grant["funder"]
     return is_named(funder, named) if named and funder else funder is None
 
 

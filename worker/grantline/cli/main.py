@@ -24,6 +24,7 @@ COMMANDS = (
     "lag",
     "dead-letters",
     "feedback",
+    "learn",
     "train",
     "evaluate",
     "model",

@@ -70,6 +70,12 @@ class Label(msgspec.Struct, frozen=True, omit_defaults=True):
         if not letters_and_digits(self.number):
             raise ValueError("the number has no letter or digit")
 
+    @property
+    def named_funder(self) -> FunderLabel | None:
+        if not (self.funder or self.fundref or self.ror):
+            return None
+        return FunderLabel(self.funder, self.fundref, self.ror, unregistered=self.unregistered)
+
 
 class Truth(msgspec.Struct, frozen=True, omit_defaults=True):
     """All the grants that the article has, and whatever else the person judged."""

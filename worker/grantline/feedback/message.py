@@ -50,6 +50,10 @@ class _Grant(Struct):
     evidence: _Evidence | None = None
 
 
+class _Statement(Struct):
+    text: str
+
+
 class _Record(Struct):
     """What counting and training read of a record, which has been through other hands since it was published."""
 
@@ -58,6 +62,7 @@ class _Record(Struct):
     model: str
     grants: list[_Grant]
     audit: bool = False
+    statements: tuple[_Statement, ...] = ()
 
 
 class _Message(Struct):

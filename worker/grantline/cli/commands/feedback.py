@@ -23,7 +23,7 @@ Send = Callable[[bytes, bytes], None]
 @click.command()
 @click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, allow_dash=True))
 @click.option("--dry-run", is_flag=True, help="Send nothing, and print the messages as JSON Lines.")
-@click.option("--export", is_flag=True, help="Print all the feedback in the topic, for `grantline train`.")
+@click.option("--export", is_flag=True, help="Print all the feedback in the topic, for `grantline learn`.")
 @kafka_options
 def command(files: tuple[str, ...], dry_run: bool, export: bool, connection: Connection, topics: Topics) -> None:
     """Send indexers' verdicts, from which the workers count precision and recall.

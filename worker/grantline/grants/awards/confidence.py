@@ -1,9 +1,10 @@
 """The chance that an award's number, funder and id are all right, and whether a person must look at it."""
 
+from math import fsum
 from typing import Final, NamedTuple
 
 from grantline.article import Zone
-from grantline.grants.awards.features import award_features
+from grantline.grants.awards.features import award_features, award_terms
 from grantline.grants.awards.gathering import Award
 from grantline.grants.scoring.ranker import probability
 
@@ -14,12 +15,15 @@ class Calibration(NamedTuple):
     weights: dict[str, float]  # by the features' names; one that is absent weighs nothing
     bias: float
     threshold: float  # the default for `accepted`
+    terms: dict[str, float] | None = None  # what a site's verdicts say of particular funders, by `award_terms`
 
     def confidence(self, award: Award) -> float:
-        return self.chance(award_features(award))
+        terms = self.terms
+        learned = fsum([terms.get(term, 0.0) for term in award_terms(award)]) if terms else 0.0
+        return self.chance(award_features(award), learned)
 
-    def chance(self, features: dict[str, float]) -> float:
-        log_odds = self.bias
+    def chance(self, features: dict[str, float], learned: float = 0.0) -> float:
+        log_odds = self.bias + learned
         for name, weight in self.weights.items():
             log_odds += weight * features.get(name, 0.0)
         return round(probability(log_odds), 4)

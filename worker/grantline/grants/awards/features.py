@@ -4,6 +4,8 @@ from math import log, log1p
 from typing import Final
 
 from grantline.grants.awards.gathering import Award
+from grantline.grants.funders.ids.usage import shapes_of
+from grantline.grants.funders.registry.entry import name_key
 from grantline.grants.scoring.ranker import probability
 from grantline.grants.text.cues import FUNDING_ZONES
 
@@ -55,6 +57,16 @@ def award_features(award: Award) -> dict[str, float]:
         "boundary_doubt": attribution.number.boundary_doubt,
         "boundary": log(attribution.number.boundary_doubt + _LEAST_DOUBT),
     }
+
+
+def award_terms(award: Award) -> list[str]:
+    """The funder, and the name and the kind of number that it has here. Only a site's verdicts give these a weight."""
+    funder = award.funder
+    if funder is None or not award.in_text:
+        return []
+    identifier = funder["fundref"] or funder["ror"] or name_key(funder["name"])
+    marks = ["", name_key(funder["as_written"] or "") + "|name", *shapes_of(award.attribution.number.text)[:2]]
+    return [f"{identifier}|{mark}" for mark in marks]
 
 
 def _bounded(log_odds: float) -> float:

@@ -1,6 +1,5 @@
 """How the work and the models are doing, over the articles whose standing record arrived in the last days."""
 
-import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Column, ColumnElement, Connection, func, literal_column, select, type_coerce
 
+from grantline.evaluation.intervals import wilson_interval
 from grantline.ledger.accounts import Account
 from grantline.ledger.desk.queues import require_reviewer
 from grantline.ledger.ledger import Ledger
@@ -15,7 +15,6 @@ from grantline.ledger.store.columns import now
 from grantline.ledger.store.tables import articles
 
 _EPOCH = date(1970, 1, 1)
-_Z = 1.96  # for an interval of 95%
 
 
 @dataclass
@@ -37,12 +36,7 @@ class Tally:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, which stays honest for few grants and for a precision near 1."""
-        right, count = self.audited_right, self.audited
-        if not count:
-            return 0.0, 1.0
-        centre, half = right + _Z**2 / 2, _Z * math.sqrt(right * (count - right) / count + _Z**2 / 4)
-        return (centre - half) / (count + _Z**2), (centre + half) / (count + _Z**2)
+        return wilson_interval(self.audited_right, self.audited)
 
 
 class Day(NamedTuple):

@@ -18,7 +18,8 @@ from grantline.training.funders.examples import IdLabel, NameExample, examples_i
 from grantline.training.funders.variants import namesakes_in, variants_of
 from grantline.training.grants.corpus.documents import Document, lot
 from grantline.training.grants.fit import HELD_OUT_SHARE
-from grantline.training.grants.fitting.ranker import FOLDS, Example, fit_ranker
+from grantline.training.grants.fitting.examples import FOLDS, Example
+from grantline.training.grants.fitting.ranker import fit_ranker
 from grantline.version import __version__
 
 # A dozen funders have a third of all credits, and would be all that the ranker learns.

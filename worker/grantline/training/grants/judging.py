@@ -8,6 +8,10 @@ from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.sameness import given_funder, same_funder
 from grantline.records import Funder
 
+# What the accepted awards must reach on the held-out documents.
+NUMBER_PRECISION = 0.993
+PAIR_PRECISION = 0.99
+
 
 def name_is_right(name: str, funder: Funder | None, directory: KnowledgeBase) -> bool:
     if funder is None:

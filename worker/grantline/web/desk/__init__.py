@@ -11,10 +11,10 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from grantline.web.desk import rendering, session
-from grantline.web.desk.pages import articles, downloads, login, overview, people, review, uploads
+from grantline.web.desk.pages import articles, downloads, learning, login, overview, people, review, uploads
 from grantline.web.services import Services
 
-PAGES = (login, review, articles, downloads, uploads, overview, people)
+PAGES = (login, review, articles, downloads, uploads, overview, learning, people)
 
 
 def install(app: FastAPI, services: Services) -> None:

@@ -25,6 +25,7 @@ _SECTIONS = (
     ("/articles", "Articles", tuple(Role)),
     ("/check", "Tags", tuple(Role)),
     ("/overview", "Overview", (Role.INDEXER, Role.ADMIN)),
+    ("/learning", "Learning", (Role.ADMIN,)),
     ("/people", "People", (Role.ADMIN,)),
 )
 _HEADINGS = {403: "That is not allowed", 404: "Nothing is here", 503: "The desk cannot answer just now"}

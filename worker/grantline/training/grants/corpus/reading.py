@@ -54,12 +54,18 @@ def read_corpus(path: Path, labels: Mapping[str, Truth], notify: Notify) -> Iter
 
 
 def from_feedback(feedback: Feedback) -> Document:
-    """A verdict does not carry its article, only the sentences that were quoted in it."""
+    """A verdict does not carry its article, only its record's statements and the sentences that were quoted."""
     quoted = [grant["evidence"] for grant in feedback.record["grants"] if grant.get("evidence")]
     zones = {label.sentence: Zone.ACKNOWLEDGMENTS for label in feedback.truth.grants if label.sentence}
-    zones |= {evidence["sentence"]: Zone(evidence["zone"]) for evidence in quoted if evidence}
-    blocks = [Block(sentence, zone) for sentence, zone in zones.items()]
+    zones |= {evidence["sentence"]: _zone(evidence.get("zone")) for evidence in quoted if evidence}
+    blocks = [Block(each["text"], _zone(each.get("zone"))) for each in feedback.record.get("statements") or ()]
+    blocks += [Block(text, zone) for text, zone in zones.items() if not any(text in block.text for block in blocks)]
     return Document(feedback.record["article_id"], Article("text", blocks), feedback.truth)
+
+
+def _zone(name: str | None) -> Zone:
+    """A record has been through other hands, or comes from a newer worker."""
+    return next((zone for zone in Zone if zone == name), Zone.ACKNOWLEDGMENTS)
 
 
 def _parse_row(value: bytes) -> tuple[Event, dict[str, Any]]:

@@ -20,11 +20,8 @@ from grantline.grants.finder import Finder
 from grantline.grants.numbers.number import same_number
 from grantline.training.grants.corpus.alignment import occurrences
 from grantline.training.grants.corpus.documents import Document
-from grantline.training.grants.judging import funder_is_right, labelled_ids
+from grantline.training.grants.judging import NUMBER_PRECISION, PAIR_PRECISION, funder_is_right, labelled_ids
 
-# What the accepted awards must reach on the held-out documents.
-NUMBER_PRECISION = 0.993
-PAIR_PRECISION = 0.99
 _MIN_EACH_WAY = 20
 
 

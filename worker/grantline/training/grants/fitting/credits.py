@@ -17,7 +17,7 @@ from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.text.words import stems_of, words_of
 from grantline.training.grants.corpus.documents import Document, lot
-from grantline.training.grants.fitting.ranker import FOLDS, Example
+from grantline.training.grants.fitting.examples import FOLDS, Example
 from grantline.training.grants.judging import id_is_right, name_is_right
 
 ACCEPTED_PRECISION = 0.95  # what the accepted credits must reach on the held-out documents

@@ -14,14 +14,23 @@ from grantline.grants.numbers.bayes import NaiveBayes
 from grantline.grants.numbers.features import number_choices
 from grantline.grants.numbers.finding import Method, relevant_passages
 from grantline.grants.numbers.number import Number
+from grantline.grants.scoring.ranker import Choice
 from grantline.grants.text.passages import select_passages
 from grantline.grants.text.words import Sentence
 from grantline.training.grants.corpus.alignment import Aligned, align
 from grantline.training.grants.corpus.documents import Document, lot
-from grantline.training.grants.fitting.ranker import FOLDS, Example
 from grantline.training.grants.judging import id_is_right, labelled_ids, name_is_right
 
+FOLDS = 4
 _AFTER_COSTS = 3  # funders mostly stand before their numbers
+
+
+class Example(NamedTuple):
+    """An example is a choice with its answer."""
+
+    choice: Choice
+    right: bool | None  # None for a rival that teaches nothing itself
+    fold: int
 
 
 class Lesson(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,9 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from grantline.errors import UsageError
-from grantline.grants.scoring.ranker import Choice, Linear, Ranker, Trees, terms_of, tree_rows
+from grantline.grants.scoring.ranker import Linear, Ranker, Trees, terms_of, tree_rows
+from grantline.training.grants.fitting.examples import FOLDS, Example
 
-FOLDS = 4
 _MIN_TERM_COUNT = 3
 _SMALLEST_WEIGHT = 0.02
 _REGULARIZATION = 0.4
@@ -23,14 +23,6 @@ _TREES = 120
 _DEPTH = 6
 
 Weights = tuple[NDArray[np.float64], float]
-
-
-class Example(NamedTuple):
-    """An example is a choice with its answer."""
-
-    choice: Choice
-    right: bool | None  # None for a rival that teaches nothing itself
-    fold: int
 
 
 def fit_ranker(examples: Sequence[Example], subject: str, *, exclusive: bool) -> Ranker:

@@ -10,7 +10,7 @@ from grantline.grants.people.authors import name_parts
 from grantline.grants.people.recipients import Pair, recipient_pairs
 from grantline.grants.scoring.ranker import Ranker
 from grantline.training.grants.corpus.documents import Document, lot
-from grantline.training.grants.fitting.ranker import FOLDS, Example
+from grantline.training.grants.fitting.examples import FOLDS, Example
 
 
 def recipient_examples(read: Sequence[tuple[Document, Linked]], credits: Ranker) -> Iterator[Example]:

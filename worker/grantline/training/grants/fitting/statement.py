@@ -7,7 +7,8 @@ from grantline.grants.model import StatementStages
 from grantline.grants.scoring.ranker import Ranker
 from grantline.training.grants.corpus.documents import Document, lot, varied
 from grantline.training.grants.fitting.credits import credit_examples, fit_credit_calibration
-from grantline.training.grants.fitting.ranker import Example, fit_ranker
+from grantline.training.grants.fitting.examples import Example
+from grantline.training.grants.fitting.ranker import fit_ranker
 from grantline.training.grants.fitting.recipients import recipient_examples
 
 # Of the documents. Few have these labels, so these stages also learn from most of those held out from the others.
