@@ -59,7 +59,7 @@ def namesakes_in(known: KnowledgeBase) -> Iterator[NameExample]:
                     by_name[name].setdefault(str(entry.country), entry)
     for name, namesakes in by_name.items():
         for country, entry in namesakes.items() if len(namesakes) > 1 else ():
-            places = [(f", {word_of[country]}", ())]
+            places: list[tuple[str, tuple[str, ...]]] = [(f", {word_of[country]}", ())]
             if not _OFFICES.isdisjoint(name.lower().split()):
                 places.append(("", (word_of[country],)))
             for address, affiliations in places:
