@@ -70,6 +70,17 @@ def test_a_dozen_corrections_teach_a_funder_and_its_numbers(shipped, taught):
     assert count_accepted(pipeline_of(taught[0]), unseen) >= 8
 
 
+@pytest.mark.parametrize("spelling", ["vm{}~{}", "Vest {} lot {}", "§{}*{}"])
+def test_it_learns_a_format_that_no_rule_offers_for_its_funder_alone(tmp_path, shipped, spelling):
+    def number(seed):
+        return spelling.format(serial(seed)[-2:], serial(seed)[2:5])
+
+    pipeline = learned(tmp_path, corrections(shipped, statements(TAUGHT, 12, number=number)))
+    assert count_accepted(pipeline, statements(UNSEEN, 10, number=number)) >= 8
+    [(text, printed)] = statements(UNSEEN, 1, WELLCOME, number)
+    assert printed not in [grant["number"] for grant in record_of(pipeline, text)["grants"]]
+
+
 def test_it_says_what_it_can_tell_and_names_its_parent(taught):
     path, output = taught
     assert re.search(r"articles right with no review +(\d+\.\d% \(\S+ to \S+\) *){2}", output)

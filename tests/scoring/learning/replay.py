@@ -27,7 +27,7 @@ from grantline.training.grants.corpus.documents import lot
 from grantline.training.grants.judging import id_is_right
 from grantline.training.grants.report.figures import figures_of
 
-BATCHES = (100, 250, 500)
+BATCHES = (100, 500)
 WRONG_EVERY = 20
 
 

@@ -50,7 +50,9 @@ class Finder:
         stages = self.stages
         passages = select_passages(article.blocks)
         mentions = MentionIndex(self.directory)
-        numbers = find_numbers(passages, mentions.known_names, stages.bayes, stages.numbers, self.method)
+        numbers = find_numbers(
+            passages, mentions.known_names, stages.bayes, stages.numbers, self.method, stages.formats
+        )
         crediting = [passage for passage in passages if passage in numbers or passage.may_credit]
         return Linked(passages, crediting, mentions, link_funders(numbers, mentions, stages.links))
 

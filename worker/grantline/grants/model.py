@@ -16,6 +16,7 @@ from grantline.grants.funders.registry.knowledge_base import KnowledgeBase, know
 from grantline.grants.migration import from_version_1
 from grantline.grants.numbers.bayes import NaiveBayes
 from grantline.grants.numbers.finding import Method
+from grantline.grants.numbers.own_formats import NO_FORMATS, OwnFormats
 from grantline.grants.scoring.ranker import Ranker
 from grantline.model.file import ModelFile, read_model_file
 
@@ -41,6 +42,7 @@ class Stages(NamedTuple):
     statement: StatementStages
     directory: KnowledgeBase
     usage: Usage  # beside that of the linker that ships
+    formats: OwnFormats = NO_FORMATS  # which only a site's verdicts teach
 
 
 class GrantModel:
@@ -59,6 +61,7 @@ class GrantModel:
                 _statement_stages(parts),
                 knowledge_base_with(names_only([Entry(*row) for row in funders["entries"]]), funders["bare_names"]),
                 Usage(**funders["usage"]),
+                OwnFormats(funders.get("formats", {})),
             )
             self.calibrations = {method: Calibration(**parts["calibration"][method.value]) for method in Method}
         except (LookupError, TypeError, ValueError, AttributeError) as error:
@@ -98,6 +101,7 @@ def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict
             "entries": [list(entry) for entry in directory.own_entries],
             "bare_names": directory.bare_names,
             "usage": stages.usage._asdict(),
+            "formats": stages.formats.templates,
         },
         "calibration": {method.value: calibration._asdict() for method, calibration in calibrations.items()},
     }

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_WITNESSES = 2  # articles that must pull a weight the same way before it moves
+WITNESSES = 2  # articles that must agree on something before it is learned
 _LEAST_PULL = 0.02
 _LEAST_MOVE = 0.005
 _STEPS = 60
@@ -81,7 +81,7 @@ class _Answers:
         pairs, pair = np.unique(self._article[self._rows] * width + self._columns, return_inverse=True)
         by_article, columns = _sums(pair, pulls, len(pairs)), pairs % width
         agrees = by_article * np.sign(_sums(columns, by_article, width))[columns] >= _LEAST_PULL
-        return np.bincount(columns[agrees], minlength=width) >= _WITNESSES
+        return np.bincount(columns[agrees], minlength=width) >= WITNESSES
 
     def keep_only(self, features: NDArray[np.bool_]) -> None:
         kept = features[self._columns]

@@ -11,7 +11,7 @@ from grantline.learning.comparison import Attempt
 from grantline.training.grants.judging import PAIR_PRECISION
 
 # A term speaks of one funder, so it may move far. A feature speaks of all, and the verdicts are mostly hard cases.
-_TERM_VARIANCE = 0.7
+_TERM_VARIANCE = 1.5
 _FEATURE_VARIANCE = 0.02
 # Of a funder that many works credit, a few complaints are more likely slips than news.
 _WELL_KNOWN_WORKS = 5_000

@@ -7,9 +7,9 @@ from grantline.grants.finder import Finder
 from grantline.grants.funders.ids.usage import ALL, Sighting, Usage, count_usage
 from grantline.grants.funders.registry.entry import Entry, identifier_of, name_key, ordered_key
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
+from grantline.learning.adjustment import WITNESSES
 from grantline.learning.verdicts import Naming, Verdict
 
-_WITNESSES = 2  # articles
 _MAJORITY = 2  # times as many as say otherwise
 _REGISTRYS_VOTES = 2  # for the funder that a name is registered for
 
@@ -50,7 +50,7 @@ def _agreed_meanings(namings: list[list[Naming]], finder: Finder) -> dict[str, s
     for key, counted in votes.items():
         [(identity, count)] = counted.most_common(1)
         against = counted.total() - count + _earlier_votes_against(key, funders[identity], finder)
-        if count >= _WITNESSES and count >= _MAJORITY * against:
+        if count >= WITNESSES and count >= _MAJORITY * against:
             meanings[key] = identity
     return meanings
 

@@ -8,6 +8,7 @@ from grantline.grants.finder import Finder
 from grantline.grants.model import Stages
 from grantline.grants.scoring.ranker import HOPELESS, Linear, Ranker, terms_of
 from grantline.learning.adjustment import Option, Prior, Question, adjustments
+from grantline.learning.formats import learn_formats
 from grantline.learning.funders import learn_funders
 from grantline.learning.verdicts import Verdict
 from grantline.training.grants.fitting.examples import Example, lesson_of, link_examples, number_examples
@@ -19,19 +20,25 @@ _UNRECORDED_COUNT = 200  # the first release's files do not say how many example
 
 
 def learn_stages(verdicts: Sequence[Verdict], finder: Finder) -> Stages:
-    """Funders come first, so that the rankers learn from the text as it will then be seen."""
+    """Funders and formats come first, so that the rankers learn from the text as it will then be seen."""
     stages = finder.stages
     directory, usage = learn_funders(verdicts, finder)
+    formats = learn_formats(verdicts, stages.formats)
     numbers, links = [], []
     for verdict in verdicts:
-        lesson = [lesson_of(verdict.document, directory)]
-        numbers.append([[option] for option in _options(number_examples(lesson, stages.bayes), stages.numbers)])
+        lesson = [lesson_of(verdict.document, directory, formats)]
+        candidates = _options(number_examples(lesson, stages.bayes, formats), stages.numbers)
+        numbers.append([[candidate] for candidate in candidates])
         contests = groupby(link_examples(lesson, directory), lambda example: example.choice.contest)
         questions = [_options(examples, stages.links) for _, examples in contests]
         # A funder that the text does not name proves nothing about those that it does.
         links.append([question for question in questions if any(option.right for option in question)])
     return stages._replace(
-        numbers=_moved(stages.numbers, numbers), links=_moved(stages.links, links), directory=directory, usage=usage
+        numbers=_moved(stages.numbers, numbers),
+        links=_moved(stages.links, links),
+        directory=directory,
+        usage=usage,
+        formats=formats,
     )
 
 

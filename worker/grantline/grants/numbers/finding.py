@@ -7,9 +7,10 @@ from typing import Final, NamedTuple
 
 from grantline.errors import Reason, Refusal
 from grantline.grants.numbers.bayes import NaiveBayes, Variant
-from grantline.grants.numbers.candidates import Candidate, find_candidates
+from grantline.grants.numbers.candidates import Candidate
 from grantline.grants.numbers.features import number_choices
 from grantline.grants.numbers.number import Number, same_number
+from grantline.grants.numbers.own_formats import OwnFormats
 from grantline.grants.numbers.shorthand import grant_dois, written_out
 from grantline.grants.numbers.tags import widest_candidates
 from grantline.grants.scoring.ranker import Choice, Ranker, probability
@@ -50,9 +51,10 @@ def find_numbers(
     bayes: NaiveBayes,
     ranker: Ranker,
     method: Method,
+    formats: OwnFormats,
 ) -> dict[Passage, list[Number]]:
     """The passages that have numbers, in order. All candidates of an article are scored in one batch."""
-    relevant = relevant_passages(passages, bayes, method)
+    relevant = relevant_passages(passages, bayes, method, formats)
     if method is Method.BAYES:
         found = {each.passage: _choose_by_rule(each) for each in relevant}
     else:
@@ -76,8 +78,10 @@ def find_numbers(
     return numbers
 
 
-def relevant_passages(passages: list[Passage], bayes: NaiveBayes, method: Method) -> list[Relevant]:
-    offered = [(passage, find_candidates(passage.sentence)) for passage in passages if passage.may_hold_number]
+def relevant_passages(
+    passages: list[Passage], bayes: NaiveBayes, method: Method, formats: OwnFormats
+) -> list[Relevant]:
+    offered = [(passage, formats.candidates(passage.sentence)) for passage in passages if passage.may_hold_number]
     # Each award may be printed a few times, and each time with a few possible boundaries.
     check_count(sum(len(candidates) for _, candidates in offered) // 10)
     variant, bar = (Variant.EXTENDED, FIRST_STAGE_BAR) if method is Method.TREES else (Variant.PAPER, 0.0)

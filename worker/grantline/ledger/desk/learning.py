@@ -56,7 +56,8 @@ def backlog(ledger: Ledger, account: Account) -> Backlog:
 
 def _newest_model(connection: Connection) -> str | None:
     query = select(articles.c.model).where(articles.c.model.is_not(None)).order_by(articles.c.id.desc()).limit(1)
-    return connection.scalar(query)
+    model: str | None = connection.scalar(query)
+    return model
 
 
 def _latest_verdicts(connection: Connection) -> list[Feedback]:

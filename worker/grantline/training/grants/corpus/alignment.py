@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grantline.evaluation.labels import Label, Truth
-from grantline.grants.numbers.candidates import Candidate, find_candidates
+from grantline.grants.numbers.candidates import Candidate
+from grantline.grants.numbers.own_formats import NO_FORMATS, OwnFormats
 from grantline.grants.numbers.tags import is_bare_number
 from grantline.grants.text.passages import Passage
 from grantline.grants.text.spelling import letters_and_digits
@@ -23,8 +24,8 @@ class Aligned(NamedTuple):
     wrong: set[Candidate]  # a candidate in neither teaches nothing
 
 
-def align(passage: Passage, truth: Truth) -> Aligned:
-    text, candidates = passage.text, find_candidates(passage.sentence) if passage.may_hold_number else []
+def align(passage: Passage, truth: Truth, formats: OwnFormats = NO_FORMATS) -> Aligned:
+    text, candidates = passage.text, formats.candidates(passage.sentence) if passage.may_hold_number else []
     labelled = [(span, label) for label in truth.grants for span in occurrences((label.number, *label.also), text)]
     labelled = [(span, label) for span, label in labelled if not any(_within(span, other) for other, _ in labelled)]
     unsure = list(occurrences(truth.ignore, text))
@@ -32,7 +33,7 @@ def align(passage: Passage, truth: Truth) -> Aligned:
     for (start, end), label in labelled:
         exact = [span for span in candidates if _is_at(span, start, end, text)]
         # Some labels take in a neighbouring word. Those say where a number is, but not where it ends.
-        if exact and is_bare_number(passage.sentence, exact[0]):
+        if exact and (is_bare_number(passage.sentence, exact[0]) or exact[0][:2] in formats.spans(passage.sentence)):
             right[exact[0]] = label
         else:
             unsure.append((start, end))

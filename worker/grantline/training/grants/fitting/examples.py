@@ -14,6 +14,7 @@ from grantline.grants.numbers.bayes import NaiveBayes
 from grantline.grants.numbers.features import number_choices
 from grantline.grants.numbers.finding import Method, relevant_passages
 from grantline.grants.numbers.number import Number
+from grantline.grants.numbers.own_formats import NO_FORMATS, OwnFormats
 from grantline.grants.scoring.ranker import Choice
 from grantline.grants.text.passages import select_passages
 from grantline.grants.text.words import Sentence
@@ -42,9 +43,9 @@ class Lesson(NamedTuple):
     fold: int
 
 
-def lesson_of(document: Document, directory: KnowledgeBase) -> Lesson:
+def lesson_of(document: Document, directory: KnowledgeBase, formats: OwnFormats = NO_FORMATS) -> Lesson:
     passages = select_passages(document.article.blocks)
-    sentences = [align(passage, document.truth) for passage in passages]
+    sentences = [align(passage, document.truth, formats) for passage in passages]
     return Lesson(document, sentences, MentionIndex(directory), int(lot(document, "fold") * FOLDS))
 
 
@@ -54,11 +55,15 @@ def bayes_examples(lessons: Iterable[Lesson]) -> Iterator[tuple[Sentence, bool]]
         yield from ((each.passage.sentence, each.relevant) for each in sentences if each.relevant is not None)
 
 
-def number_examples(lessons: Iterable[Lesson], bayes: NaiveBayes) -> Iterator[Example]:
+def number_examples(
+    lessons: Iterable[Lesson], bayes: NaiveBayes, formats: OwnFormats = NO_FORMATS
+) -> Iterator[Example]:
     contest = 0
     for _, sentences, mentions, fold in lessons:
         for passage, _, right, wrong in sentences:
-            for _, candidates, score in relevant_passages([passage], bayes, Method.TREES) if right or wrong else ():
+            for _, candidates, score in relevant_passages(
+                [passage] if right or wrong else [], bayes, Method.TREES, formats
+            ):
                 choices = number_choices(passage.sentence, score, candidates, mentions.known_names(passage), contest)
                 contest = choices[-1].contest + 1
                 for candidate, choice in zip(candidates, choices, strict=True):

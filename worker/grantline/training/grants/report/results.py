@@ -54,7 +54,12 @@ def _judge_sentences(pipeline: Pipeline, article: Article, truth: Truth) -> list
     sentences = [Sentence(text, block.zone) for block in blocks for text in split_sentences(block.text)]
     stages, mentions = pipeline.model.stages, MentionIndex(pipeline.finder.directory)
     found = find_numbers(
-        select_passages(blocks), mentions.known_names, stages.bayes, stages.numbers, pipeline.finder.method
+        select_passages(blocks),
+        mentions.known_names,
+        stages.bayes,
+        stages.numbers,
+        pipeline.finder.method,
+        stages.formats,
     )
     with_numbers = {passage.text for passage in found}
     numbers = tuple(number for label in truth.grants for number in (label.number, *label.also))
