@@ -69,6 +69,7 @@ def main(bootstrap, database, articles, verdicts):
         chromium() as browser,
         Office(bootstrap, Path(folder), browser, database) as office,
     ):
+        office.publish(invented(articles))  # so that the ledger is built, and does not settle all of them again
         with office.outage():
             fill(office, articles)
         page = office.sit(office.hire("indexer"))
