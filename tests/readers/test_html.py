@@ -54,7 +54,7 @@ def test_what_is_not_the_article_is_left_out(furniture):
         ("grant <a href='#g'>123456</a>", ["grant 123456"]),
         ("<span class='funder'>NSF</span><span class='award'>123456</span>", ["NSF 123456"]),
         ("<ul><li>A1<li>B2</ul>C3<br>D4", ["A1", "B2", "C3 D4"]),
-        ("<table><tr><th>Funder<th>Number<tr><td>NSF<td>123456</table>", ["Funder | Number", "NSF | 123456"]),
+        ("<table><tr><th>Source<th>Sample<tr><td>NSF<td>123456</table>", ["Source | Sample", "NSF | 123456"]),
     ],
 )
 def test_markup_neither_splits_nor_fuses(body, texts):
