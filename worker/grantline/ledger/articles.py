@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
-from sqlalchemy import ColumnElement, Connection, FromClause, Row, exists, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Row, Select, exists, func, select
 
 from grantline.answers.answer import Answer, RefusalNote, State
 from grantline.evaluation.labels import SAYS_NOTHING, truth_fields
@@ -19,6 +19,7 @@ from grantline.ledger.terms import funder_query, grant_query
 
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500
+_LONG = 10_000  # rows, past which a side of a search is not counted
 
 
 @dataclass(frozen=True)
@@ -86,18 +87,28 @@ def search_all(ledger: Ledger, account: Account, wanted: Search, after: int = 0)
 
 def _matching(connection: Connection, account: Account, wanted: Search, after: int, limit: int) -> list[int]:
     """The first rows of `articles` past `after` that fit."""
-    groups = _term_groups(wanted)
+    groups, filters = _term_groups(wanted), list(_filters(articles, account, wanted))
+    by_article = select(articles.c.id).where(articles.c.id > after, *filters).order_by(articles.c.id)
     if not groups:
-        query = select(articles.c.id).where(articles.c.id > after, articles.c.state.is_not(None))
-        query = query.where(*_filters(articles, account, wanted)).order_by(articles.c.id).limit(limit)
-        return list(connection.scalars(query))
-    query = select(terms.c.article).where(terms.c.article > after, *_filters(terms, account, wanted))
-    for group in groups[1:]:
-        other = terms.alias()
-        query = query.where(exists().where(other.c.term.in_(group), other.c.article == terms.c.article))
+        return list(connection.scalars(by_article.where(articles.c.state.is_not(None)).limit(limit)))
+    by_term = select(terms.c.article).where(terms.c.article > after)
+    # From the shorter side: a small publisher's articles are few, and the NIH's are most of the ledger.
+    if filters and _length(connection, by_article) < _length(connection, by_term.where(terms.c.term.in_(groups[0]))):
+        return list(connection.scalars(by_article.where(*_having(articles.c.id, groups)).limit(limit)))
+    by_term = by_term.where(*_filters(terms, account, wanted), *_having(terms.c.article, groups[1:]))
     # Term by term, since the index gives each in order and a query for several would sort all that they find.
-    pages = (query.where(terms.c.term == term).order_by(terms.c.article).limit(limit) for term in groups[0])
+    pages = (by_term.where(terms.c.term == term).order_by(terms.c.article).limit(limit) for term in groups[0])
     return sorted({article for page in pages for article in connection.scalars(page)})[:limit]
+
+
+def _length(connection: Connection, query: Select[Any]) -> int:
+    return connection.execute(select(func.count()).select_from(query.limit(_LONG).subquery())).scalar_one()
+
+
+def _having(article: ColumnElement[int], groups: list[list[str]]) -> Iterator[ColumnElement[bool]]:
+    for group in groups:
+        other = terms.alias()
+        yield exists().where(other.c.term.in_(group), other.c.article == article)
 
 
 def history(ledger: Ledger, account: Account, article_id: str) -> list[Happening]:
