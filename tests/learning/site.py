@@ -44,8 +44,8 @@ def pipeline_of(path=DEFAULT_MODEL):
     return Pipeline(GrantModel(read_model_file(path)))
 
 
-def record_of(pipeline, text):
-    event = parse_event(orjson.dumps({"article_id": text, "content": article(text)}))
+def record_of(pipeline, text, layout=article):
+    event = parse_event(orjson.dumps({"article_id": text, "content": layout(text)}))
     return pipeline.process(event).require_record()
 
 

@@ -81,6 +81,13 @@ def test_it_learns_a_format_that_no_rule_offers_for_its_funder_alone(tmp_path, s
     assert printed not in [grant["number"] for grant in record_of(pipeline, text)["grants"]]
 
 
+def test_it_learns_a_number_that_would_pass_for_none_in_text_without_headings(tmp_path, shipped):
+    *taught, (text, number) = statements(PLAIN, 13)
+    lines = [verdict(record_of(shipped, each, str), {"number": its, "funder": FUNDER}) for each, its in taught]
+    assert record_of(shipped, text, str)["grants"] == []
+    assert accepted(record_of(learned(tmp_path, lines), text, str)) == [(number, FUNDER, None)]
+
+
 def test_it_says_what_it_can_tell_and_names_its_parent(taught):
     path, output = taught
     assert re.search(r"articles right with no review +(\d+\.\d% \(\S+ to \S+\) *){2}", output)

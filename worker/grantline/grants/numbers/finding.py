@@ -81,7 +81,7 @@ def find_numbers(
 def relevant_passages(
     passages: list[Passage], bayes: NaiveBayes, method: Method, formats: OwnFormats
 ) -> list[Relevant]:
-    offered = [(passage, formats.candidates(passage.sentence)) for passage in passages if passage.may_hold_number]
+    offered = [(passage, formats.candidates(passage)) for passage in passages]
     # Each award may be printed a few times, and each time with a few possible boundaries.
     check_count(sum(len(candidates) for _, candidates in offered) // 10)
     variant, bar = (Variant.EXTENDED, FIRST_STAGE_BAR) if method is Method.TREES else (Variant.PAPER, 0.0)

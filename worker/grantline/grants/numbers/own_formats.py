@@ -5,6 +5,7 @@ from typing import Final
 
 from grantline.grants.numbers.candidates import Candidate, find_candidates
 from grantline.grants.text.denial import is_denied
+from grantline.grants.text.passages import Passage
 from grantline.grants.text.spelling import shape
 from grantline.grants.text.words import Sentence
 
@@ -18,11 +19,13 @@ class OwnFormats:
         self.templates = templates  # by the `name_key` of a funder's name
         self._patterns = [(set(key.split()), _pattern(its_own)) for key, its_own in templates.items()]
 
-    def candidates(self, sentence: Sentence) -> list[Candidate]:
+    def candidates(self, passage: Passage) -> list[Candidate]:
         """Those of the rules and our own, in the order of their runs."""
-        candidates, spans = find_candidates(sentence), self.spans(sentence)
+        candidates = find_candidates(passage.sentence) if passage.may_hold_number else []
+        spans = self.spans(passage.sentence) if self._patterns else []
         if not spans:
             return candidates
+        sentence = passage.sentence
         run_of_word = {word: each.run for each in candidates for word in range(each.first_word, each.stop_word)}
         joined: dict[int, int] = {}  # the runs that one of our spans touches become one contest
         unused_run = len(sentence.text)
@@ -40,7 +43,7 @@ class OwnFormats:
         return sorted(distinct, key=lambda each: (each.run, each.start, each.end))
 
     def spans(self, sentence: Sentence) -> list[tuple[int, int]]:
-        stems = {word.stem for word in sentence.words} if self._patterns else set()
+        stems = {word.stem for word in sentence.words}
         patterns = [pattern for name, pattern in self._patterns if name <= stems]
         return [found.span() for pattern in patterns for found in pattern.finditer(shape(sentence.text))]
 

@@ -25,7 +25,7 @@ class Aligned(NamedTuple):
 
 
 def align(passage: Passage, truth: Truth, formats: OwnFormats = NO_FORMATS) -> Aligned:
-    text, candidates = passage.text, formats.candidates(passage.sentence) if passage.may_hold_number else []
+    text, candidates = passage.text, formats.candidates(passage)
     labelled = [(span, label) for label in truth.grants for span in occurrences((label.number, *label.also), text)]
     labelled = [(span, label) for span, label in labelled if not any(_within(span, other) for other, _ in labelled)]
     unsure = list(occurrences(truth.ignore, text))
