@@ -6,6 +6,9 @@ from typing import Literal
 from grantline.errors import Reason, Refusal
 from grantline.readers.xml.parse import find_root
 
+# Every other format is an XML vocabulary. From the worst to read to the best: a web page is often only the abstract.
+NON_XML_FORMATS = ("text", "html", "pdf", "docx")
+
 _HEAD_BYTES = 4096
 _PDF = re.compile(rb"%PDF-\d\.\d\s*[%\d]|\A%PDF-")
 _COMPRESSED = "a compressed file; unpack it, or give it to `grantline submit` or `grantline extract`"

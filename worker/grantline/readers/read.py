@@ -7,21 +7,19 @@ from grantline.article import Article, Metadata, Preview, Zone
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits, text
 from grantline.readers.bylines.prose import guess_byline
-from grantline.readers.detect import binary_format, text_format
+from grantline.readers.detect import NON_XML_FORMATS, binary_format, text_format
 from grantline.readers.encoding import to_utf8
 from grantline.readers.scan import Scanner
 from grantline.readers.xml import document
 
-_XML_FORMATS = ("jats", "pubmed", "elsevier", "wiley", "tei")
 _OTHER_NAMES = {
-    "xml": _XML_FORMATS,
-    "nxml": ("jats",),
-    "nlm": ("jats",),
-    "medline": ("pubmed",),
-    "htm": ("html",),
-    "xhtml": ("html",),
-    "txt": ("text",),
-    "plain": ("text",),
+    "nxml": "jats",
+    "nlm": "jats",
+    "medline": "pubmed",
+    "htm": "html",
+    "xhtml": "html",
+    "txt": "text",
+    "plain": "text",
 }
 _TEXT_HEAD_BYTES = 4096
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
@@ -37,11 +35,12 @@ def read_article(
     """
     article = _read(content, scanner, utf8)
     declared = (declared_format or article.format).strip().lower().rpartition("/")[2]
-    if article.format not in _OTHER_NAMES.get(declared, (declared,)):
+    is_xml = article.format not in NON_XML_FORMATS
+    if article.format != _OTHER_NAMES.get(declared, declared) and not (is_xml and declared == "xml"):
         article.warnings.append(f"the format was given as {declared[:40]!r}, but the content is {article.format}")
     if article.format != "jats":  # whose reader has a cheaper way
         article.title = article.metadata().title
-    if article.format not in _XML_FORMATS and not article.byline.authors:
+    if not is_xml and not article.byline.authors:
         article.byline = guess_byline(article.blocks, article.title)
     if scanner:
         article.blocks = [block for block in article.blocks if block.zone is not Zone.REFERENCES]

@@ -13,13 +13,11 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from grantline.article import Preview
+from grantline.readers.detect import NON_XML_FORMATS
 from grantline.readers.headings import is_supplement_title
 from grantline.sources.documents import Location
 from grantline.sources.manifests import Manifest
 
-# From worst to best. A web page in a package is often only the abstract.
-_FORMATS = ("text", "html", "pdf", "docx")
-_STRUCTURED_FORMATS = ("jats", "elsevier", "wiley", "tei", "html")
 _SHORTEST_TELLING_TITLE = 25
 # Matched against a whole name, with its words set apart by single spaces.
 _SUPPLEMENT_NAME = re.compile(
@@ -49,7 +47,7 @@ class Rendition:
         if format == "pubmed" and metadata.pmid:
             # PubMed withdraws by this alone, and its abstract must not replace the full text that has the DOI.
             return {"pmid": metadata.pmid}
-        if format not in _STRUCTURED_FORMATS and is_supplement_title(metadata.title):
+        if format in ("text", "pdf", "docx") and is_supplement_title(metadata.title):
             return {}  # They are its article's.
         return {kind: value for kind, value in found.items() if value}
 
@@ -60,8 +58,8 @@ class Rendition:
     @property
     def rank(self) -> tuple[bool, bool, bool, bool, int]:
         format = self.preview.format
-        is_xml = format not in _FORMATS
-        place = 0 if is_xml else _FORMATS.index(format)
+        is_xml = format not in NON_XML_FORMATS
+        place = 0 if is_xml else NON_XML_FORMATS.index(format)
         return not self.seems_a_supplement, self.preview.has_text, is_xml, bool(self.identifiers), place
 
 
