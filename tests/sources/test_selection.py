@@ -70,13 +70,14 @@ OLD_WORD = b"\xd0\xcf\x11\xe0" + bytes(600)
             },
             "a.xml",
         ),
+        ({"lark.pdf": paper(), "lark_supplement.txt": FUNDED, "ms-12-supplement.txt": FUNDED}, "lark.pdf"),
         ({"a.xml": METADATA, "a.pdf": paper(doi=None)}, "a.pdf"),
         ({"a.xml": XML[:-30], "b.pdf": paper()}, "b.pdf"),
         ({"a.xml": METADATA, "a.pdf": pdf(PAGE_IMAGE)}, "a.xml"),
         ({"v1.xml": XML + b" ", "v2.xml": XML}, "v2.xml"),
         ({"a.xml": jats(doi=DOI, pmid=7), "b.xml": pubmed(7).encode(), "c.xml": jats(pmid=7)[:-30]}, "a.xml"),
     ],
-    ids=["name", "title", "supplement with the DOI", "supplements", "links", "metadata", "cut", "scan", "v2", "PMID"],
+    ids=["name", "title", "its DOI", "supplements", "links", "named after", "metadata", "cut", "scan", "v2", "PMID"],
 )
 def test_the_files_of_one_article_give_one_event(members, best):
     assert chosen(members) == [(DOI, best)]
@@ -91,6 +92,8 @@ def test_the_files_of_one_article_give_one_event(members, best):
         {"1/a.pdf": paper(doi=None), "2/a.pdf": paper(doi=None, text="Other.")},
         {"a.xml": jats(doi=DOI, pmid=7), "b.xml": jats(doi="10.5555/b", pmid=7)},
         {"1/a.xml": XML, "2/appendix.docx": WORD},
+        {"a.xml": XML, "iron_supplements.docx": WORD, "Trial of a zinc supplement.txt": FUNDED},
+        {"a.xml": XML, "b.pdf": paper("Appendix torsion in boys", None), "c.pdf": paper("Supplement formulas", None)},
     ],
 )
 def test_other_articles_are_not_taken_for_its_files(members):
@@ -122,6 +125,22 @@ def test_a_meca_package_is_one_article(kind, link, xml, best):
         "manifest.xml": f'<manifest xmlns="urn:meca" xmlns:xlink="http://www.w3.org/1999/xlink">{listed}</manifest>',
     }
     assert chosen(members) == [(DOI, best)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "other"),
+    [
+        ("Revised Manuscript (clean copy)", "Supplement to the manuscript"),
+        ("Manuscript with figures and tables", "Manuscript figure"),
+        ("research-article", "Related article"),
+        ("Main Document - anonymous", "article-data"),
+    ],
+)
+def test_a_manifest_words_its_types_freely(kind, other):
+    items = {"article-metadata": "meta.xml", kind: "one.txt", other: "two.docx"}
+    listed = "".join(f'<item item-type="{of}"><instance href="{name}"/></item>' for of, name in items.items())
+    files = {"meta.xml": METADATA, "one.txt": FUNDED, "two.docx": WORD}
+    assert chosen(files | {"manifest.xml": f"<manifest>{listed}</manifest>"}) == [(DOI, "one.txt")]
 
 
 def test_an_e_book_is_still_one_document():

@@ -101,7 +101,7 @@ _SUPPLEMENT_TITLE: Final = re.compile(
         (?:(?:supplementa(?:ry|l)|supporting)\ (?:online\ )?
             (?:materials?|information|data|appendix|methods|figures?|tables?|files?|notes?|text|content)
         |supplement|appendix|additional\ file)
-        (?:\s*$|\s*[:.(–—]|\ (?:for|to|S?\d+|[A-Z]\b))""",
+        (?:\s*$|\s*[:.(–—]|\ (?:for\b|to\b|S?\d+[a-z]?\b|(?-i:[A-Z])\b))""",
     re.VERBOSE | re.IGNORECASE,
 )
 

@@ -8,11 +8,14 @@ from urllib.parse import unquote
 from grantline.readers.encoding import to_utf8
 from grantline.readers.xml.parse import local_name, parse
 
-# The standard leaves the types open. These are the ones that systems give to the article itself.
-_ARTICLE_TYPE = re.compile(
-    r"(?:revised|main|anonymi[sz]ed|blinded)?(?:article|manuscript|maindocument|maintext)"
-    r"(?:metadata|file|text|pdf|xml|source)?"
+# The standard leaves the types open, and each journal words its own: "Revised Manuscript (clean copy)".
+_ARTICLE_TYPE = re.compile(r"article|manuscript|main(?:document|text)")
+_COMPANION_TYPE = re.compile(
+    r"supp|appendix|figure|table|image|graphic|media|data(?<!metadata)|letter|re(?:sponse|ply|view|lated)|previous"
+    r"|checklist|form(?!at)|agreement|highlight|abstract|summary"
 )
+# "Manuscript with figures and tables" is the article.
+_ABOUT_THE_CONTENT = re.compile(r"\b(?:with(?:out)?|including|excluding|no)\b.*|\(.*")
 _LINK = re.compile(rb"""<(self-uri|media|(?:inline-)?supplementary-material)\s[^<>]*?href=["']([^"'<>:]+)["']""")
 
 
@@ -38,9 +41,14 @@ def read_manifest(content: bytes, path: PurePosixPath) -> Manifest | None:
         return None
     manifest = Manifest([], [])
     for item in parse(to_utf8(content, []), []).iterchildren("{*}item"):
-        kind = re.sub(r"[\W_]", "", item.get("item-type") or item.get("type") or "").lower()
-        paths = manifest.renditions if _ARTICLE_TYPE.fullmatch(kind) else manifest.supplements
+        is_article = _names_the_article(item.get("item-type") or item.get("type") or "")
+        paths = manifest.renditions if is_article else manifest.supplements
         for instance in item.iterchildren("{*}instance"):
             links = (str(value) for name, value in instance.items() if local_name(str(name)) == "href")
             paths += [path.parent / unquote(link) for link in links]
     return manifest if manifest.renditions else None
+
+
+def _names_the_article(item_type: str) -> bool:
+    kind = re.sub(r"[\W_]", "", _ABOUT_THE_CONTENT.sub("", item_type.lower()))
+    return bool(_ARTICLE_TYPE.search(kind)) and not _COMPANION_TYPE.search(kind)

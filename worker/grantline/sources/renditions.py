@@ -21,7 +21,8 @@ from grantline.sources.manifests import Manifest
 _SHORTEST_TELLING_TITLE = 25
 # Matched against a whole name, with its words set apart by single spaces.
 _SUPPLEMENT_NAME = re.compile(
-    r"""(?:.*\ )?(?:supp|suppl|supplements?|supplementa(?:ry|l)|supporting)
+    r"""(?!.*[^\W\d]\ supplements?$)  # "iron supplements" is a subject
+        (?:.*\ )?(?:supp|suppl|supplements?|supplementa(?:ry|l)|supporting)
             (?:\ ?(?:materials?|info|information|data|files?|methods|tables?|fig(?:ure)?s?|appendix|text|s?\ ?\d+))*
         |(?:.*\ )?(?:mmc\d+|moesm\d+\ esm|s00\d)
         |(?:appendix|fig(?:ure)?s?|tables?|data\ ?sheet|additional\ ?file|media)\ ?s?\d*
@@ -29,6 +30,7 @@ _SUPPLEMENT_NAME = re.compile(
         |cover\ ?letter|(?:response|reply)\ to\ (?:the\ )?review(?:er)?s?|readme|licen[cs]e""",
     re.VERBOSE,
 )
+_SUPPLEMENT_ENDING = re.compile(r"[\W_]+supplements?$", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -90,7 +92,9 @@ class Supplements:
     def __init__(self, renditions: Sequence[Rendition], manifests: Sequence[Manifest]) -> None:
         self._listed = {path for manifest in manifests for path in manifest.supplements}
         self._articles = {path for manifest in manifests for path in manifest.renditions}
-        self._folders = {each.location.path.parent for each in renditions if not each.seems_a_supplement}
+        paths = [each.location.path for each in renditions if not each.seems_a_supplement]
+        self._folders = {path.parent for path in paths}
+        self._names = {(path.parent, path.stem) for path in paths}
 
     def includes(self, rendition: Rendition) -> bool:
         return not rendition.identifiers and self.includes_path(rendition.location.path, rendition.seems_a_supplement)
@@ -100,6 +104,9 @@ class Supplements:
         if path in self._articles:
             return False
         if path in self._listed or any(each.suffix and each in self._listed for each in path.parents):  # in a zip
+            return True
+        owner, is_named_after_one = _SUPPLEMENT_ENDING.subn("", path.stem)
+        if is_named_after_one and (path.parent, owner) in self._names:  # smith.pdf and smith_supplement.pdf
             return True
         return (seems_one or _has_supplement_name(path)) and not self._folders.isdisjoint(path.parents)
 
