@@ -7,6 +7,8 @@ from typing import NamedTuple, Protocol
 
 
 class Zone(StrEnum):
+    """A zone is the part of an article that a block stands in."""
+
     AFFILIATION = "affiliation"
     BODY = "body"
     FUNDING = "funding"
@@ -62,6 +64,8 @@ class ListedByline(NamedTuple):
 
 @dataclass(slots=True)
 class Metadata:
+    """Metadata identifies an article, and gives triage the text that it reads."""
+
     title: str = ""
     abstract: str = ""
     mesh: tuple[str, ...] = ()
@@ -82,6 +86,8 @@ class Preview(NamedTuple):
 
 @dataclass(slots=True)
 class Article:
+    """An article is what a reader made of one document, whatever its format."""
+
     format: str
     # In document order. When read with a scanner, blocks that cannot matter may be left out.
     blocks: list[Block]

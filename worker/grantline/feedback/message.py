@@ -32,6 +32,8 @@ class Feedback:
 
 
 class _Funder(Struct):
+    """What is read of a grant's funder."""
+
     name: str
     as_written: str | None = None
     fundref: str | None = None
@@ -39,10 +41,14 @@ class _Funder(Struct):
 
 
 class _Evidence(Struct):
+    """What is read of a grant's evidence."""
+
     sentence: str
 
 
 class _Grant(Struct):
+    """What is read of a record's grant."""
+
     number: str
     status: Status
     canonical: str | None = None
@@ -51,6 +57,8 @@ class _Grant(Struct):
 
 
 class _Statement(Struct):
+    """What is read of a record's statement."""
+
     text: str
 
 
@@ -66,6 +74,8 @@ class _Record(Struct):
 
 
 class _Message(Struct):
+    """The fields of a message besides its labels, which `parse_truth` checks."""
+
     feedback_id: _Id
     record: _Record
     supersedes: _Id | None = None

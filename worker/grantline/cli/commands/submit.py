@@ -20,6 +20,8 @@ from grantline.stream.tools.submit import Submitter
 
 
 class Submitted(NamedTuple):
+    """Counts the articles that went to Kafka, and those that did not."""
+
     sent: int
     refused: int
 
