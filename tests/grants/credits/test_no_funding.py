@@ -31,6 +31,8 @@ def test_a_denial_is_quoted(statement, words):
         "No funder had a role in the survey.",
         "We accepted no funding from industry.",
         "The survey was not funded by any commercial body.",
+        "The survey was not supported by NIH grant R01 GM123456.",
+        "No Wellcome Trust funds went into the survey.",
         "None declared.",
         "No funding information was sent to us.",
         "N.E. was supported by the Wellcome Trust. The survey itself had no external funding.",

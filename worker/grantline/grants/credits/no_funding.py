@@ -55,6 +55,10 @@ _ABOUT_SOMETHING_ELSE: Final = re.compile(
     r"\b(?:role|involvement|influenc\w+|other authors|[Oo]therwise|remaining|APC|open access|supplement|patents"
     r"|shares|from (?:the |any )?(?:industry|pharma\w+|tobacco|commercial (?:compan|sour|entit)\w+|[A-Z]\w+))\b"
 )
+# "No NIH funds" leaves every other funder open.
+_OF_ONE_FUNDER: Final = re.compile(
+    r" (?!(?i:no|not|any|external|specific|financial|outside|research|grant)\b)[A-Z]\w+ (?:fund|grant|spons|financ)"
+)
 _NEGATIONS: Final = Scanner([r"(?i)\b(no|not|none|nil|without|self|sem|sin|n..o)\b[^.]{0,80}(fund|grant|financ|spons)"])
 _FEE: Final = re.compile(r"(?i)open[- ]access|\bAPC\b|(?:publication|processing) (?:fee|charge|cost)")
 _SURE_CREDIT: Final = 1.0  # log-odds
@@ -104,4 +108,6 @@ def _denial(sentence: str, block: Block) -> re.Match[str] | None:
     if block.zone is Zone.BODY and not (speaks_of_own_work(sentence) or "he author" in sentence):
         return None
     found = _DENIAL.search(sentence)
-    return found if found and not _ABOUT_SOMETHING_ELSE.search(sentence) else None
+    if found is None or _ABOUT_SOMETHING_ELSE.search(sentence) or _OF_ONE_FUNDER.search(found[0]):
+        return None
+    return found

@@ -9,20 +9,22 @@ from grantline.grants.text.words import Sentence
 _MONEY: Final = r"(?:funds?|funding|financing|support|money|monies|resources|salary|grants?|awards?)"
 _PAID_BY: Final = r"(?:funded|supported|financed|sponsored|covered|paid(?:\ for)?)\ (?:by|through|under|from)"
 _BID: Final = r"(?:applications?|proposals?|bids?|submissions?|requests?)"
+_NOT: Final = r"(?:not|never|\w{2,6}n['’]t)"
 _REFUSED: Final = r"(?:rejected|declined|turned\ down|unsuccessful|withdrawn|denied|refused|unfunded|pending)"
 
 # Each of these denies what follows it in its clause.
 _DENIES_WHAT_FOLLOWS: Final = re.compile(
     rf"""\b(?:
-        (?:not|never|neither)\ (?!only|just|solely|exclusively|entirely)(?:\w+\ ){{0,3}}?{_PAID_BY}
+        (?:{_NOT}|neither)\ (?!only|just|solely|exclusively|entirely)(?:\w+\ ){{0,3}}?{_PAID_BY}
         | (?:no\ (?:part|portion)|none)\ of\ (?:\w+\ ){{1,5}}?{_PAID_BY}
         | (?:no|none\ of\ the)\ (?:\w+\ ){{0,3}}?{_MONEY}\ (?:\w+\ ){{0,6}}?(?:from|under|by)
         | (?<!grant\ )no\ (?=[A-Za-z]+\ (?:\w+\ ){{0,3}}?{_MONEY}\b[^;]{{0,80}}\ w(?:as|ere)\ (?:used|spent|received))
         | neither\ (?=[^;]{{0,200}}\ nor\ [^;]{{0,200}}(?:\)|\d)\ (?:funded|supported|financed|paid)\b)
         | not\ (?:by|from) | independently\ of | unrelated\ to
-        | (?:not|never)\ (?:receiv|us|accept|obtain|dr[ae]w|rel[yi]|benefit)\w*
+        | {_NOT}\ (?:receiv|us|accept|obtain|dr[ae]w|rel[yi]|benefit)\w*
         | (?<!been\ )(?<!be\ )(?:done|conducted|carried\ out|performed|completed)\ without\ (?:\w+\ ){{0,2}}?{_MONEY}
         | (?<!\ was\ )(?<!\ were\ )(?<!\ is\ )(?<!\ been\ ){_REFUSED}\ (?:\w+\ ){{0,3}}?(?:{_BID}|grant)
+        | (?:failed|unable)\ to\ (?:obtain|secure|win|renew)
         | unsuccessfully\ (?:applied|sought) | applied\ (?:unsuccessfully|without\ success|in\ vain)
     )\b""",
     re.VERBOSE | re.IGNORECASE,
@@ -30,10 +32,10 @@ _DENIES_WHAT_FOLLOWS: Final = re.compile(
 # Each of these denies its subject.
 _DENIES_WHAT_WENT_BEFORE: Final = re.compile(
     rf"""\b(?:
-        (?:was|were|is|are|been|remains)\ (?:\w+ly\ |later\ |still\ )?
-            (?:{_REFUSED} | under\ review
-                | (?:not|never)\ (?:\w+ly\ )?(?:awarded|granted|successful|used|selected|funded(?!\ by)))
-        | (?:did|does|do)\ not\ (?:fund|finance|support|pay\ for|cover|succeed)
+        (?:was|were|is|are|been|remains)\ (?:\w+ly\ |later\ |still\ )?(?:{_REFUSED}|under\ review)
+        | (?:was|were|is|are|has|have|had|remains)(?:\ (?:\w+ly\ |later\ |still\ )?(?:not|never)|n['’]t)
+            \ (?:been\ )?(?:\w+ly\ )?(?:awarded|granted|successful|used|selected|funded(?!\ by))
+        | (?:did|does|do)(?:\ not|n['’]t)\ (?:fund|finance|support|pay\ for|cover|succeed)
         | (?:declined|refused)\ to\ (?:fund|support) | (?:rejected|declined|turned\ down)\ (?:our|the|it)
         | (?:provided|contributed|gave)\ no\ (?:\w+\ )?{_MONEY}
     )\b""",
@@ -48,7 +50,7 @@ _CLAUSE_END: Final = re.compile(
 )
 _SIGNS: Final = frozenset(
     "no not never neither none without rejected declined turned unsuccessful unsuccessfully withdrawn denied refused "  # noqa: SIM905
-    "unfunded pending vain review independently unrelated".split()
+    "unfunded pending vain review independently unrelated failed unable t".split()  # "t" ends "wasn't"
 )
 _LONGEST_CLAUSE: Final = 400
 
