@@ -416,3 +416,27 @@ def test_one_sentence_of_hundreds_of_credits_gives_each_number_its_funder():
     listed = [(str(314471 + 37 * index), *funders[index % 3]) for index in range(300)]
     record = acknowledged("Supported by " + ", ".join(f"the {name} (no. {number})" for number, name, _ in listed) + ".")
     assert credited(record) == [(number, fundref) for number, _, fundref in listed]
+
+
+@pytest.mark.parametrize(
+    "funder",
+    [
+        "Department of Energy of the Philippines",
+        "National Science Foundation of Nepal",
+        "Philippine Department of Energy",
+        "National Cancer Institute, Egypt",
+    ],
+)
+def test_a_funder_does_not_take_the_id_of_its_namesake_abroad(funder):
+    [grant] = acknowledged(f"Supported by the {funder} (grant 2020-1187).")["grants"]
+    assert grant["funder"]["country"] != "US"
+
+
+@pytest.mark.parametrize("place", [" of the United States", ", USA", ", New Mexico"])
+def test_a_funder_keeps_its_id_beside_its_own_country(place):
+    [grant] = acknowledged(f"Supported by the Department of Energy{place} (grant 2020-1187).")["grants"]
+    assert grant["funder"]["fundref"] == "10.13039/100000015"
+
+
+def test_a_number_with_backslashes_is_read_whole():
+    assert numbers(acknowledged(r"Funded by the Royal Society (grant URF\R1\201234).")) == [r"URF\R1\201234"]

@@ -2,5 +2,5 @@
 
 An article may give a number several times, in its text and in its tags. Each place is one of the `attributions`, and
 those of one grant are gathered. `confidence` says by `features` whether an award can be loaded unseen, and
-`record` writes it down.
+`record` writes it down. `namesakes` withholds an id that the country in the text belies.
 """

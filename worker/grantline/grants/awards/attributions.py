@@ -4,6 +4,7 @@ from math import log
 from typing import Final
 
 from grantline.article import TaggedAward
+from grantline.grants.awards.namesakes import resolve_mention
 from grantline.grants.funders.ids.resolver import Resolution, Resolver
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.entry import Entry, fundref_id, ror_id
@@ -64,11 +65,7 @@ def text_attribution(link: Link, resolver: Resolver, known: KnowledgeBase) -> At
     number, attribution = link.number, Attribution(link.number, link)
     ranked = [(link.mention, link.log_odds), *link.rivals] if link.mention else []
     options = [
-        _Option(
-            mention,
-            log_odds,
-            resolver.resolve(mention.sentence, mention.span.first_word, mention.span.stop_word, number),
-        )
+        _Option(mention, log_odds, resolve_mention(mention, number, resolver))
         for mention, log_odds in ranked
         if log_odds >= _LINK_BAR
     ]

@@ -5,6 +5,7 @@ from typing import Final
 
 from grantline.article import TaggedAward, Zone
 from grantline.grants.awards.attributions import Attribution, tag_attribution, text_attribution
+from grantline.grants.awards.namesakes import resolve_mention
 from grantline.grants.funders.ids.resolver import Resolver
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.sameness import may_repeat
@@ -168,5 +169,5 @@ def _read_credit(award: Award, resolver: Resolver, known: KnowledgeBase) -> None
         award.programme = programme_of(link.number, mention, link.layout)
         for other in co_funders_of(link.number, mention, link.layout):
             if not other.overlaps(mention):
-                entry = resolver.resolve(other.sentence, other.span.first_word, other.span.stop_word, None).entry
+                entry = resolve_mention(other, None, resolver).entry
                 award.add_co_funder(known.funder(entry, other.text) if entry else None, known)

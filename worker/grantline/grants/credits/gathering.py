@@ -6,6 +6,7 @@ from typing import Final
 from grantline.article import TaggedAward
 from grantline.errors import Reason, Refusal
 from grantline.grants.awards.attributions import tagged_funder, written_funder
+from grantline.grants.awards.namesakes import resolve_mention
 from grantline.grants.credits.finding import CreditedMention
 from grantline.grants.funders.ids.resolver import Resolver
 from grantline.grants.funders.mentions import Mention
@@ -54,7 +55,7 @@ def gather_credits(
     known = {_key(funder): CreditedFunder(funder, 1.0) for funder in numbered}
     with_a_number = set(known.values())
     for mention, log_odds in sorted(credited, key=lambda each: -each.log_odds):
-        resolution = resolver.resolve(mention.sentence, mention.span.first_word, mention.span.stop_word, None)
+        resolution = resolve_mention(mention, None, resolver)
         if funder := written_funder(mention, resolution.entry, directory):
             _credit_for(funder, resolution.chance, known, directory).add_mention(mention, log_odds)
     for tag in unnumbered_tags:

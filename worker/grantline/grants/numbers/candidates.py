@@ -24,12 +24,12 @@ _DASH: Final = f"[{re.escape(DASHES)}]"
 _ATOM: Final = rf"[^\W_{UNSPACED}{SUPERSCRIPTS}]++"
 _THOUSANDS: Final = r"(?<=\d),(?=\d{3}(?!\w))"  # typesetters take some numbers for amounts
 # A piece is what stands between spaces; a line break after a dash or a slash does not end it.
-_PIECE: Final = re.compile(rf"{_ATOM}(?>(?:(?:[{re.escape(DASHES)}/_]++\n?|[.:&+]/?|{_THOUSANDS}){_ATOM})*)")
+_PIECE: Final = re.compile(rf"{_ATOM}(?>(?:(?:[{re.escape(DASHES)}/\\_]++\n?|[.:&+]/?|{_THOUSANDS}){_ATOM})*)")
 _INNER_GAP: Final = re.compile(
     rf"\s{{1,2}}|\s?(?:{_DASH}|[/_#])\s?|\.\s|\s?[(\[〔]|[)\]〕](?:{_DASH}|/)?\s?|\(\w{{1,4}}\)(?:\s|/)?"
 )
 _LONGEST_INNER_GAP: Final = 7
-_JOINER: Final = re.compile(rf"(?:{_DASH}|[/_.:&+,])+\n?")
+_JOINER: Final = re.compile(rf"(?:{_DASH}|[/\\_.:&+,])+\n?")
 _FUSED_LABEL: Final = re.compile(r"(?:[Nn]o|NO|[Nn]º|[Gg]rant|ID)(?=[A-Z\d]\w*\d)")
 _BRACKETS: Final = (("(", ")"), ("[", "]"), ("〔", "〕"))
 _LIST_SEPARATOR: Final = re.compile(r"[\s/&+]+")

@@ -81,6 +81,9 @@ FORMATS: Final[list[Format]] = [
     _format("100000005", r"(W81XWH|W911NF)~(\d\d)~(\w)~(\d{4})", "{0}-{1}-{2}-{3}", unmistakable=True),  # Defense
     _format("100000006", r"N00014~(\d\d)~(\w)~(\d{4})", "N00014-{0}-{1}-{2}", unmistakable=True),  # Naval Research
     _format("501100000289", r"(C\d{2,5})~(A\d{4,5})", "{0}/{1}"),  # Cancer Research UK
+    _format(  # the Royal Society
+        "501100000288", r"(URF|DHF|RGF|RGS|IES)[\\/](R\d|EA)[\\/](\d{6})", r"{0}\{1}\{2}", unmistakable=True
+    ),
     _format("100000865", r"OPP~(1\d{6})", "OPP{0}"),  # Gates Foundation
     _format(_EU, r"(?:[A-Z][A-Z\d]*[- ])*(?:20\d\d[- ])?(?:[A-Z]+[- ])*(101\d{6}|\d{6})", "{0}"),
     _format("501100001809", r"(?:NSFC)?~([1-8]\d{7}|U\d{7}|U\d\dA\d{4,5}|[1-8]\d{10})", "{0}"),  # NSFC
