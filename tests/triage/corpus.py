@@ -32,7 +32,7 @@ def examples(count, seed=0):
 def write_set(path, count=80, seed=0, **overrides):
     rows = (
         {"article_id": f"a{number}", "title": title, "abstract": abstract, "mesh": mesh, "categories": list(categories)}
-        for number, ((title, abstract, mesh, _), categories) in enumerate(examples(count, seed))
+        for number, ((title, abstract, mesh, _), categories, *_) in enumerate(examples(count, seed))
     )
     path.write_text("".join(json.dumps(row | overrides) + "\n" for row in rows))
     return path

@@ -46,6 +46,8 @@ def test_evaluate_prints_every_method_and_select_all():
     assert heading.split()[3:7] == ["Pr.", "Rec.", "F-score", "Utility"]
     assert [line.split()[2] for line in lines] == ["joint", "svm", "rules", "combined", "bayes", "select"]
     assert lines[-1].split()[4:8] == ["0.250", "1.000", "0.400", "0.500"]
+    assert (heading.split()[-1], lines[-1].split()[-1]) == ("WSS@95", "-0.050")
+    assert float(lines[0].split()[-1]) > 0
 
 
 def test_a_saved_model_measures_as_it_did_in_evaluate():
@@ -100,6 +102,9 @@ def test_drift_compares_all_features_and_each_categorys(folder):
         ("train train.jsonl --out model --require Zebrafish", "0 positive and 0 negative articles that hold Zebrafish"),
         ("train train.jsonl --out model --dictionary missing.obo", "cannot read the dictionary missing.obo"),
         ("train train.jsonl --out model --profile mgl", "built in: mgi"),
+        ("train train.jsonl --out model --feedback missing.jsonl", "missing.jsonl: cannot be read"),
+        ("train train.jsonl --out model --feedback test.jsonl", "test.jsonl:1"),
+        ("train train.jsonl --out model --feedback test.jsonl --full-text", "no article's body"),
         ("build --out model", "--profile"),
         ("evaluate train.jsonl test.jsonl --model model", "on one SET"),
     ],

@@ -17,7 +17,7 @@ from grantline.training.triage.methods.joint import damped, new_regression
 from grantline.training.triage.methods.svm import new_machine
 from grantline.training.triage.profile import CategoryProfile
 from grantline.training.triage.recipe import Recipe
-from grantline.training.triage.results import selections
+from grantline.training.triage.results import scores_of
 from grantline.triage.features import JointFeatures, Method, find_concepts
 from grantline.triage.fields import Fields
 from grantline.triage.model import TriageModel
@@ -79,7 +79,7 @@ def test_the_served_joint_model_is_scikit_learns():
 @pytest.mark.parametrize("method", Method)
 def test_each_method_learns_and_names_its_reasons(method):
     model, _ = fitted(method)
-    assert Confusion.of(labels_of(UNSEEN, "Tumor"), selections(model.classifier, UNSEEN)["Tumor"]).utility(3) > 0.7
+    assert Confusion.of(labels_of(UNSEEN, "Tumor"), scores_of(model.classifier, UNSEEN)["Tumor"] > 0).utility(3) > 0.7
     decision = model.decide("A study of sarcoma", "Sleep after a sarcoma and a lymphoma", ["Mice"])["Tumor"]
     assert decision["selected"]
     assert decision["concepts"][0] in ("sarcoma", "lymphoma")

@@ -4,7 +4,7 @@ import pytest
 from grantline.training.triage.drift import similarity
 from grantline.training.triage.evaluation import evaluate
 from grantline.training.triage.examples import Example
-from grantline.training.triage.measures import Confusion, interval
+from grantline.training.triage.measures import Confusion, interval, work_saved
 from grantline.training.triage.recipe import Recipe
 from grantline.triage.features import Method
 from grantline.triage.fields import Fields
@@ -25,6 +25,13 @@ def test_the_interval_matches_resampling_the_articles():
     draws = np.random.default_rng(1).integers(0, 200, (2000, 200))
     plain = interval([Confusion.of(labels[rows], selected[rows]).utility(3) for rows in draws])
     assert interval(Confusion.of(labels, selected).resampled_utilities(3)) == pytest.approx(plain, abs=0.02)
+
+
+def test_work_saved_lets_one_positive_in_twenty_go_and_reads_ties_together():
+    labels, scores = np.isin(np.arange(100), [*range(18), 29, 99]), -np.arange(100.0)
+    assert work_saved(labels, scores) == pytest.approx(0.70 - 0.05)
+    scores[29:40] = -29
+    assert work_saved(labels, scores) == pytest.approx(0.60 - 0.05)
 
 
 def test_drift_coefficients():

@@ -9,6 +9,7 @@ from grantline.cli.display import triage_report as report
 from grantline.cli.display.progress import notice, progress
 from grantline.cli.options.triage import recipe_options
 from grantline.errors import UsageError
+from grantline.feedback.history import read_standing_feedback
 from grantline.model.file import read_model_file, unpack
 from grantline.model.publish import write_atomically
 from grantline.training.extra import needs_train_extra
@@ -16,6 +17,7 @@ from grantline.training.triage.assembly import build_from_profile
 from grantline.training.triage.examples import Example, read_examples
 from grantline.training.triage.recipe import Recipe
 from grantline.training.triage.results import measure_model
+from grantline.training.triage.verdicts import Verdict, feed_share, verdicts_in
 from grantline.triage.features import Method
 from grantline.triage.model import TriageModel
 
@@ -34,12 +36,25 @@ def command() -> None:
 @click.argument("labelled_set", metavar="SET", type=_FILE)
 @_out_option
 @click.option("--method", type=_METHODS, default=Method.JOINT.value, help="joint weighs words, concepts and rules.")
+@click.option(
+    "--feedback",
+    type=_FILE,
+    multiple=True,
+    help="Curators' verdicts, from `grantline feedback --export`. They join SET, and set the threshold.",
+)
 @recipe_options()
-def train(labelled_set: Path, out: Path, method: str, recipe: Recipe) -> None:
+def train(labelled_set: Path, out: Path, method: str, feedback: tuple[Path, ...], recipe: Recipe) -> None:
     """Fit a model to SET: article events in JSON Lines, each with its list of "categories"."""
+    if feedback and recipe.full_text:
+        raise UsageError("verdicts hold no article's body, so --feedback cannot go with --full-text")
     with needs_train_extra():
         from grantline.training.triage.fitting import Trainer
-    trainer = Trainer(_read(labelled_set, recipe.full_text), recipe)
+    labelled = _read(labelled_set, recipe.full_text)
+    verdicts = verdicts_in(read_standing_feedback(*feedback), labelled, notice) if feedback else []
+    if verdicts:
+        audited = sum(each.audit for each in verdicts)
+        notice(f"Verdicts: {len(verdicts):,}, with {audited:,} from the audit sample")
+    trainer = Trainer(labelled, recipe, verdicts)
     trained = trainer.fit(Method(method))
     for name, outcome in trained.confusions.items():
         utility = trained.classifier.categories[name].utility
@@ -47,6 +62,8 @@ def train(labelled_set: Path, out: Path, method: str, recipe: Recipe) -> None:
             f"{name}: {outcome.positives} positive of {sum(outcome)}, u = {utility:.3g}; in cross-validation, "
             f"precision {outcome.precision:.2f}, recall {outcome.recall:.2f}, utility {outcome.utility(utility):.2f}"
         )
+        if verdicts:
+            notice(f"  {_feed_note(verdicts, name, trained.notes[name].get('threshold'))}")
         for role, concepts in trained.notes[name].get("proposed", {}).items():
             notice(f"  {role}: {'; '.join(concepts) or 'none'}")
     _write(trainer.pack(trained), out)
@@ -110,6 +127,15 @@ def drift(earlier: Path, later: Path, as_json: bool, recipe: Recipe) -> None:
 
 def _read(path: Path, full_text: bool, *, labelled: bool = True) -> list[Example]:
     return list(progress(read_examples(path, full_text, labelled=labelled), "Reading articles"))
+
+
+def _feed_note(verdicts: list[Verdict], category: str, threshold: float | None) -> str:
+    share = feed_share(verdicts, category)
+    if share is None:
+        feed = "no audit verdict is on an article that was passed over, so the feed's share of positives is unknown"
+    else:
+        feed = f"about {share:.1%} of the feed is positive"
+    return feed if threshold is None else f"{feed}; the verdicts move the threshold by {threshold:+.2f}"
 
 
 def _write(packed: bytes, out: Path) -> None:

@@ -22,6 +22,7 @@ EVALUATION = {
     "f_score": "F-score",
     "utility": "Utility",
     "utility_interval": "95% interval",
+    "work_saved": "WSS@95",
 }
 DRIFT = {
     "category": "Category",

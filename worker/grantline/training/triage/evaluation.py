@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from grantline.errors import UsageError
-from grantline.training.triage.examples import Example, Labels, categories_in, labels_of
+from grantline.training.triage.examples import Example, categories_in, labels_of
 from grantline.training.triage.fitting import Trainer
 from grantline.training.triage.measures import default_utility
 from grantline.training.triage.methods.validation import FOLDS, MIN_PER_CLASS, smaller_class
 from grantline.training.triage.recipe import Recipe
-from grantline.training.triage.results import Row, rows_of, selections
+from grantline.training.triage.results import Row, rows_of, scores_of
 from grantline.triage.features import Method
-from grantline.triage.scorers import Integers
+from grantline.triage.scorers import Floats, Integers
 
 Watch = Callable[[Sequence[Method]], Iterable[Method]]
 
@@ -36,15 +36,14 @@ def evaluate(
     utilities = {name: recipe.utility(name) or default_utility(labels_of(train, name)) for name in names}
     recipe = replace(recipe, only=tuple(names), utilities=utilities)
 
-    selected: dict[str, dict[str, Labels]] = defaultdict(lambda: {name: np.zeros(len(scored), bool) for name in names})
+    scores: dict[str, dict[str, Floats]] = defaultdict(lambda: {name: np.zeros(len(scored)) for name in names})
     for known, rows in _folds(train, names) if test is None else [(train, np.arange(len(test)))]:
         trainer = Trainer(known, recipe)
         for method in watch(methods):
-            for name, decisions in selections(
-                trainer.fit(method).classifier, [scored[row] for row in rows.tolist()]
-            ).items():
-                selected[method][name][rows] = decisions
-    return rows_of(selected, scored, utilities)
+            classifier = trainer.fit(method).classifier
+            for name, each in scores_of(classifier, [scored[row] for row in rows.tolist()]).items():
+                scores[method][name][rows] = each
+    return rows_of(scores, scored, utilities)
 
 
 def _is_measurable(name: str, train: Sequence[Example], scored: Sequence[Example], recipe: Recipe) -> bool:

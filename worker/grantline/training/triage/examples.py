@@ -24,6 +24,11 @@ class Example(NamedTuple):
 
     fields: Fields
     categories: frozenset[str]
+    article_id: str = ""
+    judged: frozenset[str] | None = None  # the categories that they had to choose from, if not all
+
+    def is_judged_for(self, category: str) -> bool:
+        return self.judged is None or category in self.judged
 
 
 def read_examples(path: Path, with_full_text: bool, *, labelled: bool = True) -> Iterator[Example]:
@@ -50,7 +55,8 @@ def _example(row: bytes, folder: Path, with_full_text: bool, labelled: bool) -> 
         raise Refusal(Reason.INVALID_EVENT, '"categories" must be a list of names, and [] for an article in none')
     content = read_content(folder, event.content_path) if event.content_path else event.content
     article = None if content is None else read_article(content, event.format)
-    return Example(fields_of(event, article, with_full_text), frozenset(name.strip() for name in categories))
+    chosen = frozenset(name.strip() for name in categories)
+    return Example(fields_of(event, article, with_full_text), chosen, event.article_id)
 
 
 def labels_of(examples: Iterable[Example], category: str) -> Labels:

@@ -1,5 +1,6 @@
-"""The measures of the TREC Genomics Track's categorization task."""
+"""The measures of the TREC Genomics Track's categorization task, and the work that a ranking saves."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from grantline.training.triage.examples import Labels
 from grantline.triage.scorers import Floats
 
 BOOTSTRAP_SAMPLES = 2000
+WANTED_RECALL = 0.95
 
 
 class Confusion(NamedTuple):
@@ -59,6 +61,16 @@ def interval(samples: Floats) -> tuple[float, float]:
     """The central 95%."""
     low, high = np.percentile(samples, [2.5, 97.5])
     return float(low), float(high)
+
+
+def work_saved(labels: Labels, scores: Floats) -> float:
+    """WSS@95 (Cohen et al. 2006): the share left unread at 95% recall, less the 5% that any order leaves.
+
+    Articles with equal scores are read together.
+    """
+    positives = np.sort(scores[labels])[::-1]
+    last_needed = positives[math.ceil(WANTED_RECALL * len(positives)) - 1]
+    return float((scores < last_needed).mean()) - (1 - WANTED_RECALL)
 
 
 def default_utility(labels: Labels) -> float:

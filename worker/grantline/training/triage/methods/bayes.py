@@ -22,9 +22,7 @@ def fit_bayes(matrix: Matrix, labels: Labels, utility: float, chi_square: int | 
     scores = held_out_scores(labels, score)
     alpha = most_useful(scores, labels, utility)
     scale = selection(matrix, labels, chi_square)
-    return FittedScorer(
-        _fit(vectors(matrix, scale), labels, scale, alpha, utility), {"alpha": alpha}, scores[alpha] > 0
-    )
+    return FittedScorer(_fit(vectors(matrix, scale), labels, scale, alpha, utility), {"alpha": alpha}, scores[alpha])
 
 
 def _fit(points: Matrix, labels: Labels, scale: Floats, alpha: float, utility: float) -> Linear:

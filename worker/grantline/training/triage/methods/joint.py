@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from grantline.training.triage.examples import Labels
+from grantline.training.triage.methods.calibration import calibration
 from grantline.training.triage.methods.matrix import MIN_ARTICLES, Counts, Matrix, articles_with, vectors
 from grantline.training.triage.methods.validation import FittedScorer, held_out_scores
 from grantline.triage import features as kinds
@@ -60,7 +61,7 @@ def fit_joint(counts: Counts, labels: Labels, utility: float) -> FittedScorer:
     scores = held_out_scores(labels, score)
     # The area under the ROC curve is steadier on a small set than the utility at any one threshold.
     best = max(GRID, key=lambda setting: roc_auc_score(labels, scores[setting]))
-    slope, offset = _calibration(scores[best], labels)
+    slope, offset = calibration(scores[best], labels)
     # Reading an article pays when its odds times the utility are above one.
     offset += math.log(utility)
     scale = _scales(matrix, labels, emphasis)[best]
@@ -68,7 +69,7 @@ def fit_joint(counts: Counts, labels: Labels, utility: float) -> FittedScorer:
     scorer = Linear(
         scale, (slope * regression.coef_[0]).astype(np.float32), slope * float(regression.intercept_[0]) + offset
     )
-    return FittedScorer(scorer, {**best._asdict(), "slope": slope, "offset": offset}, slope * scores[best] + offset > 0)
+    return FittedScorer(scorer, {**best._asdict(), "slope": slope, "offset": offset}, slope * scores[best] + offset)
 
 
 def damped(matrix: Matrix) -> Matrix:
@@ -97,13 +98,3 @@ def _scales(matrix: Matrix, labels: Labels, emphasis: Floats) -> dict[Setting, F
         return np.asarray(base * idf**setting.rarity * (np.abs(ratio) + setting.floor), np.float32)
 
     return {setting: scale(setting) for setting in GRID}
-
-
-def _calibration(scores: Floats, labels: Labels) -> tuple[float, float]:
-    """Platt's scaling: the line that turns held-out scores into log odds."""
-    spread = float(scores.std()) or 1.0
-    line = LogisticRegression(C=100).fit(scores[:, None] / spread, labels)
-    if line.coef_[0, 0] <= 0:
-        # Held-out articles show no signal. The regression's own odds then serve, moved to the set's prior.
-        return 1.0, math.log(labels.sum() / (~labels).sum())
-    return float(line.coef_[0, 0]) / spread, float(line.intercept_[0])

@@ -36,7 +36,7 @@ def fit_svm(matrix: Matrix, labels: Labels, utility: float, chi_square: int | No
     cost, gamma = most_useful(scores, labels, utility)
     scale = selection(matrix, labels, chi_square)
     machine = new_machine(cost, utility, gamma=gamma).fit(vectors(matrix, scale), labels)
-    return FittedScorer(_export(machine, scale), {"C": cost, "gamma": gamma}, scores[cost, gamma] > 0)
+    return FittedScorer(_export(machine, scale), {"C": cost, "gamma": gamma}, scores[cost, gamma])
 
 
 def new_machine(cost: float, utility: float, **kernel: Any) -> SVC:

@@ -22,7 +22,7 @@ class FittedScorer(NamedTuple):
 
     scorer: Scorer
     settings: dict[str, Any]
-    held_out: Labels  # whether each training article was selected while it was held out
+    held_out: Floats  # each training article's score while it was held out
 
 
 def smaller_class(labels: Labels) -> int:
