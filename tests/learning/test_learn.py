@@ -178,6 +178,7 @@ def test_the_releases_records_and_model_will_do(tmp_path, dozen):
     messages = [orjson.loads(line) for line in dozen]
     for message in messages:
         del message["record"]["statements"]
+    messages[0]["record"]["statements"] = 7
     pipeline = learned(tmp_path, map(orjson.dumps, messages), "--model", RELEASED_MODEL)
     [(text, number)] = statements(UNSEEN, 1)
     [grant] = record_of(pipeline, text)["grants"]

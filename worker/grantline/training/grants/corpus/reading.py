@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypedDict
 
+import msgspec
 from lxml import etree
 
 from grantline.article import Article, Block, Zone
@@ -13,6 +14,7 @@ from grantline.evaluation.labels import Label, Truth, checked, parse_truth
 from grantline.events import Event, parse_event
 from grantline.feedback.message import Feedback
 from grantline.readers import read_article
+from grantline.records import Statement
 from grantline.sources import read_paths
 from grantline.training.grants.corpus.documents import Document, make_document
 from grantline.training.grants.corpus.weak_labels import truth_from_tags
@@ -58,9 +60,17 @@ def from_feedback(feedback: Feedback) -> Document:
     quoted = [grant["evidence"] for grant in feedback.record["grants"] if grant.get("evidence")]
     zones = {label.sentence: Zone.ACKNOWLEDGMENTS for label in feedback.truth.grants if label.sentence}
     zones |= {evidence["sentence"]: _zone(evidence.get("zone")) for evidence in quoted if evidence}
-    blocks = [Block(each["text"], _zone(each.get("zone"))) for each in feedback.record.get("statements") or ()]
+    blocks = [Block(each["text"], _zone(each["zone"])) for each in _statements(feedback)]
     blocks += [Block(text, zone) for text, zone in zones.items() if not any(text in block.text for block in blocks)]
     return Document(feedback.record["article_id"], Article("text", blocks), feedback.truth)
+
+
+def _statements(feedback: Feedback) -> list[Statement]:
+    """Feedback is valid without them, so unsound ones count as absent."""
+    try:
+        return msgspec.convert(feedback.record.get("statements"), list[Statement])
+    except msgspec.ValidationError:
+        return []
 
 
 def _zone(name: str | None) -> Zone:
