@@ -5,8 +5,6 @@ from typing import Any, Final
 
 import numpy as np
 import orjson
-from librt.vecs import vec
-from mypy_extensions import i32
 from numpy.typing import NDArray
 
 from grantline.grants.funders.registry.entry import Entry
@@ -59,17 +57,19 @@ class Table:
         self.stems: list[str] = parts["stems"]
         self.countries: list[str | None] = parts["countries"]
         self._lines: bytes = parts["rows"].tobytes()
-        self._line_starts = _starts(np.diff(np.flatnonzero(parts["rows"] == ord("\n")), prepend=-1))
+        self._line_starts = vector(_starts(np.diff(np.flatnonzero(parts["rows"] == ord("\n")), prepend=-1)))
         self._by_id = [SortedKeys(column, np.arange(len(column))) for column in parts["ids"]]
         self._name_rows: NDArray[np.int32] = parts["name_rows"]
-        self._name_stems = vector(parts["name_stems"])
-        self._name_starts = _starts(parts["name_lengths"])
-        self._first_names = _starts(np.bincount(self._name_rows[self._name_rows >= 0], minlength=len(self)))
+        self._stem_array: NDArray[np.int32] = parts["name_stems"]
+        self._start_array = _starts(parts["name_lengths"])
+        # Arrays serve work on all names at once, and vectors the reading of one.
+        self._name_stems, self._name_starts = vector(self._stem_array), vector(self._start_array)
+        self._first_names = vector(_starts(np.bincount(self._name_rows[self._name_rows >= 0], minlength=len(self))))
 
         # Hashes last for one process, so they are not in the file.
         stem_hashes = [short_hash(stem) for stem in self.stems]
-        word_hashes = np.array(stem_hashes, np.int64)[parts["name_stems"]]
-        name_hashes = np.add.reduceat(word_hashes, _array(self._name_starts)[:-1])
+        word_hashes = np.array(stem_hashes, np.int64)[self._stem_array]
+        name_hashes = np.add.reduceat(word_hashes, self._start_array[:-1])
         self._by_name = SortedKeys(name_hashes, self._name_rows)
         # Every word of a sentence, and most runs of words, are tried, and few are found.
         self.known_stems = FlatMap(dict.fromkeys(stem_hashes, 1.0))
@@ -84,7 +84,7 @@ class Table:
     def index(self) -> NameIndex:
         """Built when first asked for: a look-up by id needs none."""
         if self._index is None:
-            self._index = NameIndex(self.stems, _array(self._name_stems), _array(self._name_starts), self._name_rows)
+            self._index = NameIndex(self.stems, self._stem_array, self._start_array, self._name_rows)
         return self._index
 
     def entry(self, row: int) -> Entry:
@@ -113,10 +113,6 @@ class Table:
         return " ".join([self.stems[int(self._name_stems[word])] for word in range(first, stop)])
 
 
-def _starts(lengths: NDArray[Any]) -> vec[i32]:
+def _starts(lengths: NDArray[Any]) -> NDArray[np.int32]:
     """Where each of some runs that follow each other starts, and where the last one ends."""
-    return vector(np.concatenate([[0], np.cumsum(lengths)]))
-
-
-def _array(values: vec[i32]) -> NDArray[np.int32]:
-    return np.frombuffer(values, np.int32)
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
