@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import orjson
 
@@ -32,6 +32,9 @@ from grantline.records import SCHEMA_VERSION, Credit, Record
 from grantline.triage.fields import fields_of
 from grantline.triage.model import TriageModel
 from grantline.version import __version__
+
+if TYPE_CHECKING:
+    from grantline.award_lists.matching import AwardLists
 
 DEFAULT_AUDIT_SHARE = 0.02
 MAX_TITLE_CHARACTERS = 1_000
@@ -56,6 +59,7 @@ class Settings:
     method: Method = Method.TREES
     accept_threshold: float | None = None  # None takes the model's own
     funders: tuple[Entry, ...] | None = None  # the user's own, beside those that the model knows
+    award_lists: "AwardLists | None" = None
 
 
 class Outcome(NamedTuple):
@@ -138,7 +142,8 @@ class Pipeline:
         settings = self.settings
         funders = settings.funders and [list(entry) for entry in settings.funders]
         digest = _digest(float(settings.audit_share), settings.method, settings.accept_threshold, funders)
-        return f"{__version__}+{digest[:8]}"
+        awards = ["awards", *settings.award_lists.versions] if settings.award_lists else []
+        return ".".join([f"{__version__}+{digest[:8]}", *awards])
 
     def _start(self, event: Event, load: ContentLoader) -> _Draft | Outcome:
         if event.deleted:
@@ -182,6 +187,8 @@ class Pipeline:
         findings = self.finder.find(article)
         calibration = self.model.calibrations[self.settings.method]
         record["grants"] = [grant_of(award, calibration, self.accept_threshold) for award in findings.awards]
+        if self.settings.award_lists:
+            self.settings.award_lists.check(record["grants"], article.byline, self.accept_threshold)
         record["funders"] = self._credit_records(findings.credits)
         record["title"] = record["title"] or article.title[:MAX_TITLE_CHARACTERS] or None
         record["statements"], record["no_funding"] = findings.statements.shown, findings.no_funding

@@ -55,6 +55,17 @@ class Recipient(TypedDict):
     orcid: str | None
 
 
+class ListedAward(TypedDict):
+    """An award as its funder's own list has it."""
+
+    list: str
+    number: str
+    title: str | None
+    investigators: list[str]
+    start: str | None  # ISO 8601
+    end: str | None
+
+
 class Grant(TypedDict):
     """One award, however often and however the article spells it."""
 
@@ -67,6 +78,8 @@ class Grant(TypedDict):
     programme: NotRequired[str | None]
     doi: NotRequired[str | None]
     recipients: NotRequired[list[Recipient]]
+    award: NotRequired[ListedAward | None]  # present where award lists are in use
+    suggestion: NotRequired[ListedAward]  # of a grant in review: an author's award that is one slip away
     found_in: Literal["text", "tags", "both"]
     confidence: float
     status: Status

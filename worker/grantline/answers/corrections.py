@@ -93,6 +93,7 @@ class Corrector:
         grant.update({"funder": funder, "confidence": 1.0, "status": "accepted"})
         grant.pop("reason", None)
         grant.pop("runners_up", None)
+        grant.pop("suggestion", None)
         if label.co_funders is not None:
             grant["co_funders"] = [self._funder(each, grant.get("co_funders", [])) for each in label.co_funders]
         elif "co_funders" in grant:
@@ -170,7 +171,7 @@ def _respell(grant: Grant, number: str, funder: Funder | None) -> None:
         parts = None
     grant.update({"number": number, "nih": parts, "canonical": canonical_nih(parts) if parts else tidy(number)})
     if grant.get("award"):  # it was looked up for the number and funder that were wrong
-        grant["award"] = None  # type: ignore[typeddict-unknown-key]
+        grant["award"] = None
 
 
 def _recipients(labels: Recipients, known: list[Recipient]) -> list[Recipient]:

@@ -29,6 +29,7 @@ COMMANDS = (
     "evaluate",
     "model",
     "funders",
+    "awards",
     "triage",
 )
 

@@ -2,20 +2,30 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from grantline.errors import ModelError
 
 
 def write_atomically(packed: bytes, destination: Path) -> None:
+    with staged(destination) as file:
+        file.write(packed)
+
+
+@contextmanager
+def staged(destination: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the destination's place once it is written without an error."""
     try:
         # Beside the destination, because a rename is atomic only within one file system.
         with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".publish-") as folder:
-            staged = Path(folder, destination.name)
-            with staged.open("wb") as file:
-                file.write(packed)
+            draft = Path(folder, destination.name)
+            with draft.open("wb") as file:
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
-            staged.replace(destination)
+            draft.replace(destination)
     except OSError as error:
-        raise ModelError(f"cannot write the model to {destination}: {error.strerror}") from error
+        raise ModelError(f"cannot write to {destination}: {error.strerror}") from error

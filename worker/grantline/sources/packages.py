@@ -85,7 +85,7 @@ def _open_member(
 
 
 def _open_tar(stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int) -> Iterator[Found]:
-    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as package:
+    with tarfile.open(fileobj=stream, mode="r|", tarinfo=StrictHeader) as package:
         while member := package.next():
             package.members.clear()  # type: ignore[attr-defined]  # or tarfile keeps every header
             budget.spend(_MEMBER_COST_BYTES)
@@ -102,11 +102,11 @@ def _open_tar(stream: IO[bytes], location: Location, budget: ExpansionBudget, la
         pass
 
 
-class _StrictHeader(tarfile.TarInfo):
+class StrictHeader(tarfile.TarInfo):
     """tarfile takes a damaged or missing header for the end of the package, and says nothing."""
 
     @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> "_StrictHeader":
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> "StrictHeader":
         try:
             return super().frombuf(buf, encoding, errors)
         except tarfile.HeaderError as error:

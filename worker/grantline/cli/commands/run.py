@@ -78,6 +78,7 @@ def command(
     models = ModelSettings(
         model=pipeline_options.model,
         triage_model=pipeline_options.triage_model,
+        awards=pipeline_options.awards,
         shadow_model=shadow_model,
         shadow_share=shadow_share,
         labelled_set=read_labelled_set(labelled_set) if labelled_set else (),

@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import click
 
+from grantline.cli.display.progress import notice
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.grants.numbers.finding import Method
 from grantline.loading import load_funders, load_pipeline
@@ -24,9 +25,16 @@ class PipelineOptions:
     model: Path
     triage_model: Path | None
     settings: Settings
+    awards: tuple[Path, ...] = ()
 
     def load(self) -> Pipeline:
-        return load_pipeline(self.model, self.triage_model, self.settings)
+        settings = self.settings
+        if self.awards:
+            from grantline.award_lists.matching import AwardLists
+            from grantline.award_lists.opening import open_awards
+
+            settings = replace(settings, award_lists=AwardLists([open_awards(path, notice) for path in self.awards]))
+        return load_pipeline(self.model, self.triage_model, settings)
 
 
 def _option(name: str, **details: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -40,6 +48,12 @@ def pipeline_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @_option("triage-model", type=FILE, help="A triage model. Without one, no article is triaged.")
     @_option("funders", type=FILE, help="A ROR dump or a Funder Registry file, to know more funders than the model.")
     @_option(
+        "awards",
+        type=click.Path(path_type=Path),
+        multiple=True,
+        help="A funder's list of its awards, as downloaded or from `awards build`. Repeatable.",
+    )
+    @_option(
         "method",
         type=click.Choice([method.value for method in Method]),
         default=Method.TREES.value,
@@ -52,12 +66,14 @@ def pipeline_options(command: Callable[..., Any]) -> Callable[..., Any]:
         model: Path | None,
         triage_model: Path | None,
         funders: Path | None,
+        awards: tuple[Path, ...],
         method: str,
         accept_threshold: float | None,
         audit_share: float,
         **others: Any,
     ) -> Any:
         settings = Settings(audit_share, Method(method), accept_threshold, load_funders(funders) if funders else None)
-        return command(pipeline_options=PipelineOptions(model or DEFAULT_MODEL, triage_model, settings), **others)
+        options = PipelineOptions(model or DEFAULT_MODEL, triage_model, settings, awards)
+        return command(pipeline_options=options, **others)
 
     return bundled

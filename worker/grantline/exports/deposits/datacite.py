@@ -46,4 +46,6 @@ def _reference(award: Award) -> dict[str, str]:
         reference["awardNumber"] = award.number
     if award.doi:
         reference["awardUri"] = f"https://doi.org/{quote(award.doi)}"
+    if award.title:
+        reference["awardTitle"] = award.title
     return reference

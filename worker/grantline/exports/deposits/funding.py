@@ -25,6 +25,12 @@ class Award(NamedTuple):
         return self.grant.get("doi") if self.grant else None
 
     @property
+    def title(self) -> str | None:
+        """As the funder's own list has it."""
+        listed = self.grant.get("award") if self.grant else None
+        return listed["title"] if listed else None
+
+    @property
     def own_number(self) -> str | None:
         """The number, unless it only repeats the DOI."""
         number = self.number

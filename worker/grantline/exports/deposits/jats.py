@@ -39,6 +39,8 @@ def award_group(award: Award, version: JatsVersion) -> Element:
     group.extend(award_ids(award, version))
     if version.has_award_name and award.grant and (programme := award.grant.get("programme")):
         child(group, "award-name", programme)
+    if version.has_award_name and award.title:  # the two elements came together
+        child(group, "award-desc", award.title)
     group.extend(recipient(person, version) for person in award.recipients)
     return group
 

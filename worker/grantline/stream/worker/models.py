@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grantline.errors import ModelError
 from grantline.evaluation.labelled_set import LabelledArticle, Score, vet_model
@@ -18,7 +18,10 @@ from grantline.stream.processor import Processor
 from grantline.stream.worker.tally import Tally
 from grantline.triage.model import TriageModel
 
-Role = Literal["grants", "triage", "shadow"]
+if TYPE_CHECKING:
+    from grantline.award_lists.file import AwardFile
+
+Role = str  # grants, triage, shadow, or for each file of award lists awards-1, awards-2 and so on
 CLEARLY_WORSE_F1 = 0.05  # below the model that serves
 USELESS_SHARE = 0.5  # of the packaged model's F1, while none serves yet
 
@@ -29,6 +32,7 @@ class ModelSettings:
 
     model: Path
     triage_model: Path | None = None
+    awards: Sequence[Path] = ()
     shadow_model: Path | None = None
     shadow_share: float = 0.1
     labelled_set: Sequence[LabelledArticle] = ()
@@ -40,7 +44,7 @@ class ModelSettings:
 class _Checked(NamedTuple):
     """A model that has passed, with its score on the labelled set."""
 
-    model: GrantModel | TriageModel
+    model: "GrantModel | TriageModel | AwardFile"
     score: Score | None = None
 
 
@@ -60,6 +64,8 @@ class Models:
             self.reloaders["triage"] = Reloader(settings.triage_model, self._check_triage)
         if settings.shadow_model:  # it publishes nothing, so no floor holds for it
             self.reloaders["shadow"] = Reloader(settings.shadow_model, partial(self._check_grants, floor=0.0))
+        for count, path in enumerate(settings.awards, 1):
+            self.reloaders[f"awards-{count}"] = Reloader(path, self._check_awards)
         for role, reloader in self.reloaders.items():
             self._activate(role, reloader.load())
             self._metrics.reload_failed.labels(role)
@@ -117,6 +123,11 @@ class Models:
         Processor(dataclasses.replace(self.processor.pipeline, triage_model=model)).check()
         return _Checked(model)
 
+    def _check_awards(self, path: Path) -> _Checked:
+        from grantline.award_lists.opening import open_awards
+
+        return _Checked(open_awards(path, lambda note: log.warning("award list not read whole", note=note)))
+
     def _activate(self, role: Role, checked: _Checked) -> None:
         self._active[role] = checked
         model = checked.model
@@ -124,7 +135,7 @@ class Models:
             self._tally.expect_categories(model.categories)
         elif role == "shadow":
             self._tally.expect_shadow(model.version)
-        else:
+        elif role == "grants":
             self._tally.expect_model(model.version)
         self.processor = self._assemble()
         self._metrics.model.labels(role, model.version).set(1)
@@ -138,6 +149,11 @@ class Models:
     def _assemble(self) -> Processor:
         settings = self._settings
         models: dict[Role, Any] = {role: checked.model for role, checked in self._active.items()}
-        pipeline = Pipeline(models["grants"], models.get("triage"), settings.pipeline)
-        shadow = Pipeline(models["shadow"], None, settings.pipeline) if "shadow" in models else None
+        shaping = settings.pipeline
+        if files := [file for role, file in models.items() if role.startswith("awards")]:
+            from grantline.award_lists.matching import AwardLists
+
+            shaping = dataclasses.replace(shaping, award_lists=AwardLists(files))
+        pipeline = Pipeline(models["grants"], models.get("triage"), shaping)
+        shadow = Pipeline(models["shadow"], None, shaping) if "shadow" in models else None
         return Processor(pipeline, settings.content_root, shadow, settings.shadow_share)

@@ -5,7 +5,7 @@ Grants, funders without a number and accessions all become findings of one shape
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import Any
 from urllib.parse import quote
 
 from grantline.answers.answer import Answer
@@ -118,7 +118,7 @@ def _finding(key: str, found: Grant | Credit | Databank, usual_doubt: str, **fie
 
 
 def _of_grant(grant: Grant) -> Json:
-    funder, award = grant["funder"], cast(Json, grant).get("award")
+    funder = grant["funder"]
     return _finding(
         f"grant:{grant['canonical']}",
         grant,
@@ -130,7 +130,8 @@ def _of_grant(grant: Grant) -> Json:
         runners_up=[_of_runner_up(other, funder) for other in grant.get("runners_up", [])[:_MOST_RUNNERS_UP]],
         programme=grant.get("programme"),
         is_only_tagged=grant["found_in"] == "tags",
-        listed=award and award["title"],
+        listed=wording.listed(grant.get("award")),
+        suggested=wording.listed(grant.get("suggestion")),
     )
 
 

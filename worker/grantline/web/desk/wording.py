@@ -2,6 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+from grantline.records import ListedAward
+
+_MOST_INVESTIGATORS = 5
+
 
 class Reason(NamedTuple):
     """Why something needs a person: in short, as a question to them, and the part of the finding to look at."""
@@ -21,6 +25,8 @@ _REASONS = {
         "Tags disagree", "The publisher’s tags name another funder. Which is it?", "funder"
     ),
     "in_disclosure": Reason("In a disclosure", "This is among competing interests. Did it pay for this work?"),
+    "near_listed_award": Reason("Perhaps mistyped", "An author holds an award with nearly this number. Was it meant?"),
+    "award_began_later": Reason("Award began later", "The listed award began after the article appeared. Is it right?"),
     "contradicts_earlier_verdict": Reason("Corrected before", "An indexer corrected this in an earlier revision."),
     "revised_since_verdict": Reason("Revised since checked", "The funding passages have changed since the verdict."),
     "audit": Reason("Audit sample", "Drawn at random to measure precision, so check all of it."),
@@ -40,6 +46,17 @@ def reason(code: str) -> Reason:
     """A newer worker may give a reason that is not known here."""
     words = code.replace("_", " ").capitalize()
     return _REASONS.get(code) or Reason(words, f"{words}. Is this right?")
+
+
+def listed(award: ListedAward | None) -> str | None:
+    """An award from a funder's list, in one line."""
+    if not award:
+        return None
+    people = award["investigators"][:_MOST_INVESTIGATORS]
+    if others := len(award["investigators"]) - len(people):
+        people.append(f"and {counted(others, 'other')}")
+    years = "–".join(date[:4] for date in (award["start"], award["end"]) if date)
+    return " · ".join(filter(None, (award["number"], award["title"], ", ".join(people), years, award["list"])))
 
 
 def sentence(detail: object) -> str:

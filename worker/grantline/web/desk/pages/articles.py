@@ -13,7 +13,7 @@ from grantline.ledger.articles import Search, get_answer, history, search
 from grantline.ledger.desk.changes import changes_by_verdict
 from grantline.ledger.errors import NotFound
 from grantline.ledger.terms import funder_query, funder_terms
-from grantline.records import Funder, Recipient
+from grantline.records import Funder, ListedAward, Recipient
 from grantline.web.api.exchange import BlankIsAbsent, Label
 from grantline.web.desk import cases
 from grantline.web.desk.pages.downloads import offers
@@ -38,6 +38,7 @@ class Support(NamedTuple):
     recipients: list[Recipient]
     is_accepted: bool
     answer: Answer
+    listed: ListedAward | None = None
 
 
 @router.get("/articles")
@@ -116,8 +117,7 @@ def _spellings(text: str) -> list[str]:
 def _supports(answer: Answer) -> Iterator[Support]:
     for grant in answer["grants"]:
         for funder in filter(None, (grant["funder"], *grant.get("co_funders", []))):
-            yield Support(
-                grant["canonical"], funder, grant.get("recipients", []), grant["status"] == "accepted", answer
-            )
+            recipients, is_accepted = grant.get("recipients", []), grant["status"] == "accepted"
+            yield Support(grant["canonical"], funder, recipients, is_accepted, answer, grant.get("award"))
     for credit in answer["funders"]:
         yield Support(None, credit, credit.get("recipients", []), credit.get("status") == "accepted", answer)

@@ -56,7 +56,7 @@ function row(finding, isCurrent, commands, choose) {
 }
 
 /** Only the current row has the registry's particulars, so that a long list fits the screen. */
-function award({ funder, co_funders, programme, recipients, listed, unseen, is_only_tagged, doubt }, isCurrent) {
+function award({ funder, co_funders, programme, recipients, listed, suggested, unseen, is_only_tagged, doubt }, isCurrent) {
   const line = (label, text) => text && element("small", {}, element("span", { class: "term" }, label), " ", text);
   const isRenamed = funder?.as_written && funder.as_written.toLowerCase() !== funder.name.toLowerCase();
   const brief = funder && !isCurrent && funderDetail({ ...funder, parent: null });
@@ -70,6 +70,7 @@ function award({ funder, co_funders, programme, recipients, listed, unseen, is_o
     line("To", recipients.map(personName).join("; ")),
     line("Tagged", is_only_tagged && !doubt && "by the publisher, and not in the text"),
     line("Listed as", listed),
+    line("Perhaps", suggested),
     line("Unjudged", unseen && "unless you edit these: the record does not show where it is named"),
   ];
 }
