@@ -246,3 +246,10 @@ def test_options_that_the_owner_would_reject_are_refused(to, options, message):
 def test_an_unknown_target_lists_the_known_ones():
     with pytest.raises(UsageError, match="medline, jats"):
         export([], "bibtex")
+
+
+def test_a_listed_awards_title_goes_where_there_is_a_place_for_it():
+    listed = [record(grant("0042", TRUST, award={"title": "Tides & eddies"}))]
+    assert json.loads(export(listed, "datacite"))["fundingReferences"][0]["awardTitle"] == "Tides & eddies"
+    assert tree(listed, "jats", jats_version="1.3").xpath("//award-desc/text()") == ["Tides & eddies"]
+    assert "Tides" not in export(listed, "jats")

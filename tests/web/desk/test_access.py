@@ -144,3 +144,14 @@ def test_the_learning_page_shows_a_correction_as_text(site, visitor):
     site.judge(published, {"number": "AB-1234", "funder": "<b>Eel</b> Guild"})
     page = visitor.sign_in("root").get("/learning").text
     assert "1 verdict<" in page and "The funder was changed" in page and "&lt;b&gt;Eel&lt;/b&gt; Guild" in page
+
+
+def test_an_articles_page_and_its_funders_show_the_listed_award(site, visitor):
+    award = {"list": "NSF", "number": "0912345", "title": "<i>Eddies", "investigators": ["Ida Voss"]}
+    award |= {"start": "2015-09-01", "end": "2018-08-31"}
+    site.publish(record(grant("0912345", award=award), grant("0912346", status="review", suggestion=award)))
+    visitor.sign_in("ida")
+    line = "0912345 · &lt;i&gt;Eddies · Ida Voss · 2015–2018 · NSF"
+    assert f"Listed as {line}" in visitor.get(f"/funder?id={NSF}").text
+    page = visitor.get("/article?id=a1").text
+    assert f"Listed as {line}" in page and f"Perhaps {line}" in page

@@ -13,6 +13,7 @@ from grantline.award_lists.listing import Listing, NumberKey, may_be_one_person,
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.grants.funders.sameness import given_funder, same_funder
 from grantline.grants.scoring.ranker import probability
+from grantline.grants.text.spelling import letters_and_digits
 from grantline.records import Funder, Grant, Organization
 
 # Log-odds. They are set by judgement and not fitted, since each site has other lists.
@@ -81,8 +82,10 @@ class _ArticleCheck:
         listing = self._only(own)
         if listing:
             grant["award"] = listing.for_record()
-        is_vouched_for = any(self._is_an_authors(each) for each in (*own, *namesakes))
-        if issuers and not is_vouched_for and (meant := next(self._near(key, issuers), None)):
+        # In a full list a slip may land on another award, but hardly on one with the same activity code.
+        is_vouched_for = any(key.detail and key.detail == each.detail for each in own)
+        is_vouched_for = is_vouched_for or any(map(self._is_an_authors, namesakes))
+        if issuers and not is_vouched_for and (meant := next(self._near(grant, key, issuers), None)):
             if _doubt(grant, "near_listed_award"):
                 grant["suggestion"] = meant.for_record()
         elif listing and self._began_later(listing):
@@ -121,14 +124,15 @@ class _ArticleCheck:
             grant.pop("reason", None)
             grant.pop("runners_up", None)
 
-    def _near(self, key: NumberKey, issuers: frozenset[str]) -> Iterator[Listing]:
+    def _near(self, grant: Grant, key: NumberKey, issuers: frozenset[str]) -> Iterator[Listing]:
         """The authors' awards that are one slip away, and that the article does not cite as well."""
         if len(key.stem) < _SHORTEST_STEM_TO_MEND:
             return
-        # An NIH number with a digit too many has no format, so its activity code is still in its stem.
-        written = _ACTIVITY.sub("", key.stem)
+        # As printed too, since a digit too many changes how an NIH number is parsed.
+        spellings = {key.stem, _ACTIVITY.sub("", letters_and_digits(grant["number"]))}
         for funder, stem in self._authors_awards:
-            if funder in issuers and _is_one_slip(written, stem) and stem not in self._cited_stems:
+            is_near = funder in issuers and any(_is_one_slip(spelling, stem) for spelling in spellings)
+            if is_near and stem not in self._cited_stems:
                 for listing in self._lists.with_stem(stem):
                     if listing.funder == funder and key.fits(listing.detail) and not self._began_later(listing):
                         yield listing

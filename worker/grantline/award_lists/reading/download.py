@@ -27,7 +27,7 @@ from grantline.sources.streams import READ_ERRORS, printable
 
 # ValueError is JSON's, and RuntimeError that of a zip with a password.
 _FAULTS = (*READ_ERRORS, GrantlineError, CalamineError, etree.XMLSyntaxError, ValueError, RuntimeError)
-_PREFIX_OF_360GIVING = re.compile(r"^360G-[^-]+-", re.IGNORECASE)
+_PREFIX_OF_360GIVING = re.compile(r"360G-[^-]+-", re.IGNORECASE)
 _SUBPROJECT_SUFFIX = re.compile(r"(?<=\d{6})-.*")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 _NSF_DIGITS = 7
@@ -99,7 +99,9 @@ class Download:
 
     def _of_row(self, row: Row, layout: Layout, source: str) -> Listing | None:
         """Its dates are still as they were written."""
-        number = _PREFIX_OF_360GIVING.sub("", _cell(row, layout.number))
+        number = _cell(row, layout.number)
+        if prefix := _PREFIX_OF_360GIVING.match(number):  # such identifiers have "_" for a number's "/"
+            number = number[prefix.end() :].replace("_", "/")
         if not has_digit(number) or _ROUNDED.fullmatch(number):
             self._left_out["a number that a spreadsheet rounded" if has_digit(number) else "no award number"] += 1
             return None
