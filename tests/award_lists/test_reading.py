@@ -166,3 +166,9 @@ def test_all_that_is_left_out_is_counted(download):
 )
 def test_people_are_read_without_their_contact_details(cell, people):
     assert list(people_in(cell, commas_part_people=False)) == people
+
+
+@pytest.mark.parametrize("header", ["Project reference,PI surname", "Project number,Application ID"])
+def test_a_sheet_keeps_its_own_funder_whatever_it_resembles_or_the_user_adds(download, header):
+    [listing] = download(f"Funder,{header}\nZorblat Fund,A17,Voss\n", funder="Wellcome Trust").listings()
+    assert listing.funder == "Zorblat Fund"

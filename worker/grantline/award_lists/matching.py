@@ -102,8 +102,10 @@ class _ArticleCheck:
 
     def _claim(self, grant: Grant, listings: list[Listing]) -> list[Listing]:
         """An author's award with this very number tells the funder, where the article leaves that in doubt."""
+        if grant["status"] == "accepted":
+            return []
         held = [each for each in listings if self._is_an_authors(each) and not self._began_later(each)]
-        if grant["status"] == "accepted" or len(held) != 1:
+        if len(held) != 1:
             return []
         named, listed = grant["funder"], self._lists.funders[held[0].funder]
         if named is None or same_funder(named, listed):

@@ -128,22 +128,23 @@ class Download:
             return (
                 UKRI_COUNCILS.get(_cell(row, layout.funder).upper(), UKRI) if layout.issuer == UKRI else layout.issuer
             )
-        names = [name for column in layout.funder.split() if (name := _cell(row, column))]
-        choices = [_registered(name) for name in (*names, self._hints.funder) if name]
-        if certain := next((each for each in choices if len(each) == 1), None):
-            return certain[0]
-        if not choices:
+        hinted = [self._hints.funder] if self._hints.funder else []
+        names = [name for column in layout.funder.split() if (name := _cell(row, column))] or hinted
+        if not names:
             raise UsageError(
                 "a row does not say whose award it is; add a column `funder`, or use "
                 "`grantline awards build --funder NAME_OR_ID`"
             )
-        if namesakes := max(choices, key=len):
+        namesakes = next(filter(None, map(_registered, names)), [])
+        if not namesakes:
+            self._remarks[f"the funder {names[-1]!r}, which is in no registry and is matched by name"] += 1
+            return names[-1]
+        chosen = [each for name in hinted for each in _registered(name) if each in namesakes] or namesakes
+        if len(chosen) > 1:
             raise UsageError(
-                f"its funder's name may mean {' or '.join(namesakes)}; choose with `grantline awards build --funder ID`"
+                f"its funder's name may mean {' or '.join(chosen)}; choose with `grantline awards build --funder ID`"
             )
-        name = names[-1] if names else str(self._hints.funder)
-        self._remarks[f"the funder {name!r}, which is in no registry and is matched by name"] += 1
-        return name
+        return chosen[0]
 
     def _dated(self, listings: list[Listing], usual: DateOrder | None) -> Iterator[Listing]:
         order = date_order((date for each in listings for date in (each.start, each.end) if date), usual)

@@ -46,7 +46,7 @@ class Layout(NamedTuple):
 _LAYOUTS = (
     Layout(
         "NIH RePORTER",
-        marks="applicationid applid administeringic contactpiprojectleader pinames coreprojectnum",
+        marks="applid administeringic contactpiprojectleader coreprojectnum fullprojectnum",
         number="coreprojectnum fullprojectnum projectnum projectnumber",
         title="projecttitle",
         people=f"pinames contactpiprojectleader otherpiorprojectleaders {NESTED_PEOPLE}",
@@ -70,7 +70,7 @@ _LAYOUTS = (
     Layout("CORDIS", "ecmaxcontribution frameworkprogramme", "id reference", issuer=_EUROPEAN_COMMISSION, dates="dmy"),
     Layout(
         "Gateway to Research",
-        marks="gtrprojecturl leadroname pisurname",
+        marks="gtrprojecturl leadroname fundingorgname",
         number="projectreference",
         given_names="pifirstname",
         surname="pisurname",

@@ -51,6 +51,7 @@ def members(stream: IO[bytes], name: str, layers: int = 0) -> Iterator[tuple[str
             for member in package:
                 if member.isfile() and (content := package.extractfile(member)):
                     yield from members(content, member.name, layers + 1)
+        stream.read(MAX_TABLE_BYTES)  # as far as a compressed file's checksum
     elif len(data := stream.read(MAX_TABLE_BYTES + 1)) > MAX_TABLE_BYTES:
         raise UsageError(f"{name} has more than {MAX_TABLE_BYTES:,} bytes, which is the limit; split it")
     elif data.startswith(b"PK\x03\x04"):
