@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from grantline.award_lists import packing
+from grantline.award_lists import file, packing
 from grantline.award_lists.listing import Listing
 from grantline.award_lists.opening import open_awards
 from grantline.cli.main import main
@@ -57,10 +57,10 @@ def test_every_award_of_many_blocks_is_found(tmp_path):
     ]
     with (tmp_path / "packed").open("wb") as out:
         assert packing.pack(listings, out) == len(listings)
-    file = open_awards(tmp_path / "packed", print)
-    assert [each for listing in listings for each in file.with_stem(listing.stem)] == listings
-    assert len(file.held_by("voss ida")) == len(listings)
-    assert file.with_stem("A") == []
+    opened = open_awards(tmp_path / "packed", print)
+    assert [each for listing in listings for each in opened.with_stem(listing.stem)] == listings
+    assert len(opened.held_by("voss ida")) == len(listings)
+    assert opened.with_stem("A") == []
 
 
 def test_a_stored_file_opens():
@@ -103,3 +103,18 @@ def test_a_worker_takes_a_new_list_and_outlives_a_bad_one(tmp_path):
     title, pipeline = served()
     assert title == "Renamed"
     assert pipeline != first[1]
+
+
+def test_overwriting_a_large_file_pauses_a_worker_and_costs_no_article(tmp_path, monkeypatch):
+    monkeypatch.setattr(file, "MOST_BYTES_COPIED", 0)
+    path = tmp_path / "awards"
+    path.write_bytes(SAMPLE.read_bytes())
+    rig = Rig(awards=[path])
+    path.write_bytes(SAMPLE.read_bytes()[:100])
+    rig.send(event("a", FUNDED))
+    rig.run()
+    assert (rig.output, rig.letters) == ([], [])
+    path.write_bytes(SAMPLE.read_bytes())
+    rig.reload()
+    rig.run(200)
+    assert records(rig.output)[0]["grants"][0]["award"]["number"] == "P01 GM123456"

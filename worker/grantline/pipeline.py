@@ -160,6 +160,8 @@ class Pipeline:
     def _finish(self, draft: _Draft | Outcome) -> Outcome:
         try:
             return draft if isinstance(draft, Outcome) else self._find(*draft)
+        except Unavailable:
+            raise
         except Exception as error:
             return _refused(error)
 

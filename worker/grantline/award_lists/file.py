@@ -6,30 +6,32 @@ A block is a Zstandard frame of lines, each a key, a tab and a JSON array. Under
 Under "@" and a person's key are the funder and the stem of each of their awards. Integers are little-endian.
 """
 
-import io
 import os
+import shutil
 import struct
 import tempfile
+import threading
 import weakref
 import zlib
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import orjson
 import zstandard
 from crc32c import crc32c
 
 from grantline.award_lists.listing import Listing
-from grantline.errors import ModelError
+from grantline.errors import ModelError, Unavailable
 
 MAGIC = b"Grantline awards\n"
 FORMAT_VERSION = 1
+MOST_BYTES_COPIED = 16 << 20
 PERSON_MARK = "@"
 SHARDS = 64  # runs of blocks, each of which is packed by itself
 UINT32 = struct.Struct("<I")
 UINT64 = struct.Struct("<Q")
 _SPAN = struct.Struct("<QQ")
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 64 << 10
 
 
 def key_hash(key: bytes) -> int:
@@ -42,13 +44,15 @@ def listing_of(fields: list[Any]) -> Listing:
 
 
 class AwardFile:
-    """An award file looks listings up in a private copy, so that nothing done to the original can reach a record."""
+    """An award file looks listings up on disk. It goes on answering after another is renamed over it."""
 
     def __init__(self, packed: IO[bytes]) -> None:
-        copy = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as this object)
-        weakref.finalize(self, copy.close)
-        self._descriptor = copy.fileno()
-        manifest_end = _copy_checked(packed, copy) - UINT32.size
+        self._descriptor = _descriptor_of(packed)
+        weakref.finalize(self, os.close, self._descriptor)
+        self._size, self._modified = self._state()
+        self._threads = threading.local()
+        self._verify()
+        manifest_end = self._size - 2 * UINT32.size
         (manifest_bytes,) = UINT32.unpack(self._read(manifest_end, manifest_end + UINT32.size))
         manifest_start = manifest_end - manifest_bytes
         manifest = orjson.loads(self._read(manifest_start, manifest_end))
@@ -64,7 +68,7 @@ class AwardFile:
 
     def __reduce__(self) -> tuple[object, ...]:
         """For a job that is spawned and not forked."""
-        return _from_bytes, (self._read(0, os.fstat(self._descriptor).st_size),)
+        return _from_bytes, (self._read(0, self._size),)
 
     def with_stem(self, stem: str) -> list[Listing]:
         return [listing_of(fields) for fields in self._under(stem)]
@@ -77,13 +81,36 @@ class AwardFile:
         encoded = key.encode()
         place, shard = divmod(key_hash(encoded), SHARDS)
         number = shard * self._blocks_a_shard + place % self._blocks_a_shard
-        block = zstandard.decompress(self._read(*_SPAN.unpack_from(self._offsets, number * UINT64.size)))
+        block = self._decompressor().decompress(self._read(*_SPAN.unpack_from(self._offsets, number * UINT64.size)))
         _, found, rest = block.partition(b"\n%b\t" % encoded)
         return orjson.loads(rest.partition(b"\n")[0]) if found else []
 
+    def _decompressor(self) -> zstandard.ZstdDecompressor:
+        """One a thread. Making it costs more than a block does."""
+        if not hasattr(self._threads, "decompressor"):
+            self._threads.decompressor = zstandard.ZstdDecompressor()
+        return cast(zstandard.ZstdDecompressor, self._threads.decompressor)
+
+    def _verify(self) -> None:
+        checksum, end = 0, self._size - UINT32.size
+        for start in range(0, end, _CHUNK_BYTES):
+            checksum = crc32c(self._read(start, min(start + _CHUNK_BYTES, end)), checksum)
+        if self._read(end, self._size) != UINT32.pack(checksum):
+            raise ModelError("the award file is cut short or damaged; copy it again")
+
     def _read(self, start: int, end: int) -> bytes:
         """Without a position in the file, which threads and forked children would share."""
-        return os.pread(self._descriptor, end - start, start)
+        try:
+            data, state = os.pread(self._descriptor, end - start, start), self._state()
+        except OSError as error:
+            raise Unavailable(f"the award file cannot be read: {error.strerror}") from error
+        if state != (self._size, self._modified):
+            raise Unavailable("the award file was overwritten while in use; put a new one in place by renaming it")
+        return data
+
+    def _state(self) -> tuple[int, int]:
+        status = os.fstat(self._descriptor)
+        return status.st_size, status.st_mtime_ns
 
 
 def is_packed(path: Path) -> bool:
@@ -93,19 +120,17 @@ def is_packed(path: Path) -> bool:
         return file.read(len(MAGIC)) == MAGIC
 
 
-def _copy_checked(packed: IO[bytes], copy: IO[bytes]) -> int:
-    """Returns the size without the checksum."""
-    size = left = packed.seek(0, os.SEEK_END) - UINT32.size
-    checksum = packed.seek(0)
-    while chunk := packed.read(min(left, _CHUNK_BYTES)):
-        checksum = crc32c(chunk, checksum)
-        left -= copy.write(chunk)
-    if packed.read() != UINT32.pack(checksum):
-        raise ModelError("the award file is cut short or damaged; copy it again")
-    copy.write(UINT32.pack(checksum))
-    copy.flush()
-    return size
+def _descriptor_of(packed: IO[bytes]) -> int:
+    """Of a private copy, which nobody can overwrite, unless making one would hold up the start."""
+    if packed.seek(0, os.SEEK_END) > MOST_BYTES_COPIED:
+        return os.dup(packed.fileno())
+    packed.seek(0)
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(packed, copy)
+        return os.dup(copy.fileno())
 
 
-def _from_bytes(packed: bytes) -> AwardFile:
-    return AwardFile(io.BytesIO(packed))
+def _from_bytes(data: bytes) -> AwardFile:
+    with tempfile.TemporaryFile() as packed:
+        packed.write(data)
+        return AwardFile(packed)

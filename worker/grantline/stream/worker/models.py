@@ -85,6 +85,8 @@ class Models:
                     self._metrics.reloads.labels(role, "refused").inc()
                     log.error("model refused; the old one goes on serving", role=role, model=serving, cause=str(result))
                 elif result.model.version == serving:
+                    if role.startswith("awards"):  # it is read on disk, where the old one may have been overwritten
+                        self._activate(role, result)
                     log.info("model unchanged", role=role, model=serving)
                 else:
                     self._metrics.model.remove(role, serving)
