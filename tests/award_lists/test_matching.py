@@ -135,3 +135,8 @@ def test_a_listed_number_is_a_slip_only_if_no_activity_code_bears_it_out(tmp_pat
     for number, reason in {"UM1AI060000": None, "AI060000": "near_listed_award"}.items():
         event = Event("a", article(f"This work was supported by NIH grant {number}.", author="Wei Li"))
         assert pipeline.process(event).require_record()["grants"][0].get("reason") == reason
+
+
+def test_two_slips_are_not_taken_for_one(find):
+    found, before = find("NIH grant P01GM0123457", author="Wei Li")
+    assert found == before | {"award": None}

@@ -182,7 +182,7 @@ def _key_of(grant: Grant) -> NumberKey:
 def _is_one_slip(stem: str, other: str) -> bool:
     """A character wrong, missing or too many, or two swapped. NIH's padding with zeros would hide a missing one."""
     distance = OSA.distance(stem, other, score_cutoff=2)
-    if distance == 2:
+    if distance == 2 and len(stem) == len(other):
         distance = OSA.distance(_PADDING.sub("", stem), _PADDING.sub("", other))
     return distance == 1
 
