@@ -125,7 +125,7 @@ def test_migration_names_the_weights_of_confidence_in_their_old_order():
     migrated = model.calibrations[Method.TREES]
     assert (migrated.bias, migrated.threshold) == (-0.5, 0.8)
     assert [migrated.weights[name] for name in ("number_and_link", "has_id", "tags_disagree")] == [0, 0.07, 0.18]
-    [award] = Finder(model.stages, model.stages.directory, Method.TREES).awards(
+    [award] = Finder(model.stages, model.stages.knowledge_base, Method.TREES).awards(
         Article("text", [Block("This work was supported by the Marrow Foundation (grant MF-44712).", Zone.FUNDING)])
     )
     assert list(award_features(award))[:19] == list(migrated.weights)[:19]

@@ -129,8 +129,8 @@ class Pipeline:
     @cached_property
     def finder(self) -> Finder:
         stages, own = self.model.stages, self.settings.funders
-        directory = stages.directory.extended(own) if own else stages.directory
-        return Finder(stages, directory, self.settings.method)
+        knowledge_base = stages.knowledge_base.extended(own) if own else stages.knowledge_base
+        return Finder(stages, knowledge_base, self.settings.method)
 
     @cached_property
     def accept_threshold(self) -> float:

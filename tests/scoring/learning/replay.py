@@ -54,7 +54,7 @@ def verdicts(feed, pipeline):
 
 def as_at_the_desk(label, found, pipeline):
     """An indexer keeps an id that is right, and else picks one."""
-    keeps = id_is_right(label.fundrefs, found, pipeline.finder.directory)
+    keeps = id_is_right(label.fundrefs, found, pipeline.finder.knowledge_base)
     fundref = found["fundref"] if keeps else next(iter(label.fundrefs or ()), None)
     return Label(label.number, label.funder, fundref, label.also, unregistered=label.fundrefs == ())
 
@@ -70,11 +70,11 @@ def with_wrong_ones(feedback):
     return spoilt
 
 
-def is_hands_free(matching, directory):
+def is_hands_free(matching, knowledge_base):
     """Every grant is found and accepted, with the right id or rightly with none, and nothing else is found."""
     funders = [(grant["funder"], label.fundrefs) for grant, label in matching.pairs if label.fundrefs is not None]
     return not (matching.false or matching.missed or needs_review(grant for grant, _ in matching.pairs)) and all(
-        id_is_right(ids, funder, directory) or not (ids or funder["fundref"]) for funder, ids in funders
+        id_is_right(ids, funder, knowledge_base) or not (ids or funder["fundref"]) for funder, ids in funders
     )
 
 
@@ -82,9 +82,11 @@ def score(file, test):
     pipeline = Pipeline(GrantModel(file))
     found = [grants_of(pipeline.finder.awards(document.article), pipeline) for document in test]
     matchings = [match_grants(grants, document.truth) for grants, document in zip(found, test, strict=True)]
-    figures = figures_of(matchings, pipeline.finder.directory)
+    figures = figures_of(matchings, pipeline.finder.knowledge_base)
     return {
-        "hands_free": round(sum(is_hands_free(each, pipeline.finder.directory) for each in matchings) / len(test), 4),
+        "hands_free": round(
+            sum(is_hands_free(each, pipeline.finder.knowledge_base) for each in matchings) / len(test), 4
+        ),
         "articles_in_review": sum(map(needs_review, found)),
         "grants_in_review": sum(grant["status"] == "review" for grants in found for grant in grants),
         **{name: figures[name] for name in ("accepted_true", "accepted_precision", "f1")},

@@ -42,14 +42,14 @@ class Linked(NamedTuple):
 class Finder:
     """The finder takes an article through the stages."""
 
-    def __init__(self, stages: Stages, directory: KnowledgeBase, method: Method) -> None:
-        self.stages, self.directory, self.method = stages, directory, method
-        self.linker = Linker(directory, stages.usage)
+    def __init__(self, stages: Stages, knowledge_base: KnowledgeBase, method: Method) -> None:
+        self.stages, self.knowledge_base, self.method = stages, knowledge_base, method
+        self.linker = Linker(knowledge_base, stages.usage)
 
     def link(self, article: Article) -> Linked:
         stages = self.stages
         passages = select_passages(article.blocks)
-        mentions = MentionIndex(self.directory)
+        mentions = MentionIndex(self.knowledge_base)
         numbers = find_numbers(
             passages, mentions.known_names, stages.bayes, stages.numbers, self.method, stages.formats
         )
@@ -61,13 +61,13 @@ class Finder:
         return self._awards(article, self.link(article))[0]
 
     def find(self, article: Article) -> Findings:
-        stages, directory, tags = self.stages, self.directory, list(dict.fromkeys(article.awards))
+        stages, knowledge_base, tags = self.stages, self.knowledge_base, list(dict.fromkeys(article.awards))
         passages, crediting, mentions, links = linked = self.link(article)
         awards, resolver = self._awards(article, linked)
 
         credited = find_credits(crediting, mentions, links, stages.statement.credits)
         numbered = [funder for award in awards for funder in (award.funder, *award.co_funders) if funder]
-        credits = gather_credits(credited, tags, numbered, resolver, directory)
+        credits = gather_credits(credited, tags, numbered, resolver, knowledge_base)
         holders = find_recipients(
             links, [each.mention for each in credited], article.byline, stages.statement.recipients
         )
@@ -86,7 +86,7 @@ class Finder:
         check_count(len(article.awards))
         everyone = [mention for passage in linked.crediting for mention in linked.mentions.of(passage)]
         resolver = Resolver(self.linker, everyone, article.byline)
-        return find_awards(linked.links, list(dict.fromkeys(article.awards)), resolver, self.directory), resolver
+        return find_awards(linked.links, list(dict.fromkeys(article.awards)), resolver, self.knowledge_base), resolver
 
 
 def _quoted(passages: list[Passage], awards: list[Award], credits: list[CreditedFunder]) -> list[Passage]:

@@ -40,7 +40,7 @@ class Stages(NamedTuple):
     numbers: Ranker
     links: Ranker
     statement: StatementStages
-    directory: KnowledgeBase
+    knowledge_base: KnowledgeBase
     usage: Usage  # beside that of the linker that ships
     formats: OwnFormats = NO_FORMATS  # which only a site's verdicts teach
 
@@ -87,7 +87,7 @@ def _statement_stages(parts: dict[str, Any]) -> StatementStages:
 
 
 def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict[str, Any]:
-    bayes, directory = stages.bayes, stages.directory
+    bayes, knowledge_base = stages.bayes, stages.knowledge_base
     return {
         "bayes": {"features": bayes.features, "prior": bayes.prior},
         "bayes.p": bayes.p,
@@ -98,8 +98,8 @@ def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict
         "credits.calibration": stages.statement.credit_calibration._asdict(),
         **stages.statement.recipients.parts("recipients"),
         "funders": {
-            "entries": [list(entry) for entry in directory.own_entries],
-            "bare_names": directory.bare_names,
+            "entries": [list(entry) for entry in knowledge_base.own_entries],
+            "bare_names": knowledge_base.bare_names,
             "usage": stages.usage._asdict(),
             "formats": stages.formats.templates,
         },

@@ -35,7 +35,7 @@ def attempt(verdict: Verdict, finder: Finder) -> Attempt:
     is_right = {id(grant): False for grant in matching.false}
     for grant, label in matching.pairs:
         if label.funder:
-            is_right[id(grant)] = funder_is_right(label, grant["funder"], finder.directory)
+            is_right[id(grant)] = funder_is_right(label, grant["funder"], finder.knowledge_base)
     judged = [
         (award, is_right[id(grant)]) for award, grant in zip(awards, grants, strict=True) if id(grant) in is_right
     ]

@@ -18,14 +18,14 @@ def learn_funders(verdicts: Sequence[Verdict], finder: Finder) -> tuple[Knowledg
     """The finder's knowledge base and usage, with what the verdicts add."""
     namings = [_distinct(verdict.namings) for verdict in verdicts]
     meanings = _agreed_meanings(namings, finder)
-    directory = finder.directory.extended(_additions(namings, meanings))
+    knowledge_base = finder.knowledge_base.extended(_additions(namings, meanings))
     sightings = []
     for of_article in namings:
         for name, funder, number in of_article:
             key = name_key(name)
             if meanings.get(key) == _identity(funder):
-                sightings.append(Sighting(key, _listed(funder, directory), number))
-    return directory, finder.stages.usage.plus(count_usage(sightings, directory))
+                sightings.append(Sighting(key, _listed(funder, knowledge_base), number))
+    return knowledge_base, finder.stages.usage.plus(count_usage(sightings, knowledge_base))
 
 
 def _distinct(namings: list[Naming]) -> list[Naming]:
@@ -56,7 +56,7 @@ def _agreed_meanings(namings: list[list[Naming]], finder: Finder) -> dict[str, s
 
 
 def _earlier_votes_against(key: str, funder: Entry, finder: Finder) -> int:
-    known = finder.directory
+    known = finder.knowledge_base
     namesakes = known.named(key)
     is_anothers = bool(namesakes) and not any(known.alike(funder, each) for each in namesakes)
     used = [
@@ -78,7 +78,7 @@ def _additions(namings: list[list[Naming]], meanings: dict[str, str]) -> list[En
     return list(funders.values())
 
 
-def _listed(funder: Entry, directory: KnowledgeBase) -> Entry | None:
-    namesakes = directory.named(name_key(funder.name))
+def _listed(funder: Entry, knowledge_base: KnowledgeBase) -> Entry | None:
+    namesakes = knowledge_base.named(name_key(funder.name))
     same = (entry for entry in namesakes if _identity(entry) == _identity(funder))
-    return directory.get(identifier_of(funder)) or next(same, None)
+    return knowledge_base.get(identifier_of(funder)) or next(same, None)

@@ -63,7 +63,7 @@ def learn(parent: ModelFile, feedback: Iterable[Feedback], sources: Sequence[str
         "verdicts": len(verdicts),
         "audited": sum(verdict.is_audit for verdict in verdicts),
         "funders_added_or_renamed": sum(
-            each not in finder.directory.own_entries for each in stages.directory.own_entries
+            each not in finder.knowledge_base.own_entries for each in stages.knowledge_base.own_entries
         ),
     }
     steps = [*parent.training.get("learning", ()), step]
@@ -72,7 +72,7 @@ def learn(parent: ModelFile, feedback: Iterable[Feedback], sources: Sequence[str
 
 
 def _finder(stages: Stages) -> Finder:
-    return Finder(stages, stages.directory, Method.TREES)
+    return Finder(stages, stages.knowledge_base, Method.TREES)
 
 
 def _held_out(verdicts: list[Verdict], finder: Finder, old: Calibration) -> list[tuple[Attempt, Calibration]]:

@@ -22,21 +22,21 @@ _UNRECORDED_COUNT = 200  # the first release's files do not say how many example
 def learn_stages(verdicts: Sequence[Verdict], finder: Finder) -> Stages:
     """Funders and formats come first, so that the rankers learn from the text as it will then be seen."""
     stages = finder.stages
-    directory, usage = learn_funders(verdicts, finder)
+    knowledge_base, usage = learn_funders(verdicts, finder)
     formats = learn_formats(verdicts, stages.formats)
     numbers, links = [], []
     for verdict in verdicts:
-        lesson = [lesson_of(verdict.document, directory, formats)]
+        lesson = [lesson_of(verdict.document, knowledge_base, formats)]
         candidates = _options(number_examples(lesson, stages.bayes, formats), stages.numbers)
         numbers.append([[candidate] for candidate in candidates])
-        contests = groupby(link_examples(lesson, directory), lambda example: example.choice.contest)
+        contests = groupby(link_examples(lesson, knowledge_base), lambda example: example.choice.contest)
         questions = [_options(examples, stages.links) for _, examples in contests]
         # A funder that the text does not name proves nothing about those that it does.
         links.append([question for question in questions if any(option.right for option in question)])
     return stages._replace(
         numbers=_moved(stages.numbers, numbers),
         links=_moved(stages.links, links),
-        directory=directory,
+        knowledge_base=knowledge_base,
         usage=usage,
         formats=formats,
     )

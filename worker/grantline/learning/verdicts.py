@@ -77,7 +77,7 @@ def verdict_of(feedback: Feedback, finder: Finder) -> Verdict:
 
 def _entry(label: FunderLabel, finder: Finder) -> Entry | None:
     """None where the label leaves open which funder it means."""
-    known, funder = finder.directory, funder_of(label)
+    known, funder = finder.knowledge_base, funder_of(label)
     name, identifier = " ".join(funder["name"].split()), funder["fundref"] or funder["ror"]
     if identifier:
         return known.get(identifier) or Entry(name, funder["fundref"], funder["ror"], keys=[ordered_key(name)])
@@ -91,7 +91,7 @@ def _entry(label: FunderLabel, finder: Finder) -> Entry | None:
 
 def _seems_registered(name: str, finder: Finder) -> bool:
     resolution = Resolver(finder.linker, [], ListedByline()).resolve_name(name)
-    return bool(finder.directory.named(name_key(name))) or resolution.chance >= _LIKELY_REGISTERED
+    return bool(finder.knowledge_base.named(name_key(name))) or resolution.chance >= _LIKELY_REGISTERED
 
 
 def _printed_name(label: Label, funder: Entry, linked: str | None, stems: str, finder: Finder) -> str | None:
@@ -100,8 +100,8 @@ def _printed_name(label: Label, funder: Entry, linked: str | None, stems: str, f
         if name and _is_printed(name, stems):
             return name
     # A name that is another funder's shows a wrong link, and no alias.
-    others = finder.directory.named(name_key(linked or ""))
-    return linked if not others or any(finder.directory.alike(funder, other) for other in others) else None
+    others = finder.knowledge_base.named(name_key(linked or ""))
+    return linked if not others or any(finder.knowledge_base.alike(funder, other) for other in others) else None
 
 
 def _is_printed(name: str, stems: str) -> bool:

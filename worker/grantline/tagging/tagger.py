@@ -65,7 +65,7 @@ class Tagger:
         ids = [each for each in (front.doi and front.doi.lower(), front.pmcid, front.pmid) if each]
         own = self._pipeline.process(Event(ids[0] if ids else name, untagged)).require_record()
         answer = self._choose(own, ids, hashlib.sha256(content).hexdigest())
-        return Comparison(answer, self._pipeline.finder.directory)
+        return Comparison(answer, self._pipeline.finder.knowledge_base)
 
     def _report(self, meta: Element, comparison: Comparison) -> Report:
         article = _article_of(meta)

@@ -30,7 +30,7 @@ def command(labelled_set: Path, pipeline_options: PipelineOptions, report: Path 
     results = [
         evaluate_article(pipeline, article) for article in progress(read_labelled_set(labelled_set), "Evaluating")
     ]
-    figures = figures_of([result.matching for result in results], pipeline.finder.directory)
+    figures = figures_of([result.matching for result in results], pipeline.finder.knowledge_base)
     sentences = sentence_table([sentence for result in results for sentence in result.sentences])
     if as_json:
         rows = [row._asdict() for row in sentences.rows]

@@ -45,7 +45,7 @@ def gather_credits(
     tags: list[TaggedAward],
     numbered: list[Funder],
     resolver: Resolver,
-    directory: KnowledgeBase,
+    knowledge_base: KnowledgeBase,
 ) -> list[CreditedFunder]:
     """Each once, and none that also gave a number."""
     unnumbered_tags = [tag for tag in tags if not any(tagged_numbers(tag))]
@@ -56,24 +56,24 @@ def gather_credits(
     with_a_number = set(known.values())
     for mention, log_odds in sorted(credited, key=lambda each: -each.log_odds):
         resolution = resolve_mention(mention, None, resolver)
-        if funder := written_funder(mention, resolution.entry, directory):
-            _credit_for(funder, resolution.chance, known, directory).add_mention(mention, log_odds)
+        if funder := written_funder(mention, resolution.entry, knowledge_base):
+            _credit_for(funder, resolution.chance, known, knowledge_base).add_mention(mention, log_odds)
     for tag in unnumbered_tags:
-        funder, resolution = tagged_funder(tag, None, resolver, directory)
+        funder, resolution = tagged_funder(tag, None, resolver, knowledge_base)
         if funder:
-            _credit_for(funder, resolution.chance, known, directory).in_tags = True
+            _credit_for(funder, resolution.chance, known, knowledge_base).in_tags = True
     credits = [credit for credit in dict.fromkeys(known.values()) if credit not in with_a_number]
     places = {each.mention: place for place, each in enumerate(credited)}
     return sorted(credits, key=lambda credit: places[credit.mentions[0]] if credit.mentions else len(places))
 
 
 def _credit_for(
-    funder: Funder, id_chance: float, known: dict[str, CreditedFunder], directory: KnowledgeBase
+    funder: Funder, id_chance: float, known: dict[str, CreditedFunder], knowledge_base: KnowledgeBase
 ) -> CreditedFunder:
     key = _key(funder)
     if key not in known:
         earlier = list(islice(known.values(), _MOST_COMPARED))
-        repeated = next((each for each in earlier if may_repeat(funder, each.funder, directory)), None)
+        repeated = next((each for each in earlier if may_repeat(funder, each.funder, knowledge_base)), None)
         known[key] = repeated or CreditedFunder(funder, id_chance)
     known[key].take_ids(funder, id_chance)
     return known[key]

@@ -49,8 +49,8 @@ class Mention:
 class MentionIndex:
     """The index finds the mentions of one article, in each passage only once a stage asks for them."""
 
-    def __init__(self, directory: KnowledgeBase) -> None:
-        self.directory = directory
+    def __init__(self, knowledge_base: KnowledgeBase) -> None:
+        self.knowledge_base = knowledge_base
         self._spans: dict[Passage, list[NameSpan]] = {}
         self._mentions: dict[Passage, list[Mention]] = {}
         self._earlier: dict[Passage, list[Mention]] = {}
@@ -65,7 +65,7 @@ class MentionIndex:
         """Those of the sentence before it."""
         if passage not in self._earlier:
             previous = Sentence(passage.previous, passage.zone)
-            self._earlier[passage] = _describe(previous, find_spans(previous, self.directory))
+            self._earlier[passage] = _describe(previous, find_spans(previous, self.knowledge_base))
         return self._earlier[passage]
 
     def known_names(self, passage: Passage) -> list[Span]:
@@ -73,7 +73,7 @@ class MentionIndex:
 
     def _spans_of(self, passage: Passage) -> list[NameSpan]:
         if passage not in self._spans:
-            self._spans[passage] = find_spans(passage.sentence, self.directory)
+            self._spans[passage] = find_spans(passage.sentence, self.knowledge_base)
         return self._spans[passage]
 
 

@@ -1,4 +1,4 @@
-"""Spans of a sentence that could name a funder: names in the directory, and phrases shaped like a name."""
+"""Spans of a sentence that could name a funder: known names, and phrases shaped like a name."""
 
 from typing import Final
 
@@ -34,13 +34,13 @@ class NameSpan:
         self.entries = entries or ()  # every registered funder of this name
 
 
-def find_spans(sentence: Sentence, directory: KnowledgeBase) -> list[NameSpan]:
+def find_spans(sentence: Sentence, knowledge_base: KnowledgeBase) -> list[NameSpan]:
     """In order of position. They may overlap: the link model chooses among them."""
     words = sentence.words
-    offered = _known_names(words, directory) + _name_like_phrases(words) + _phrases_before_numbers(words)
+    offered = _known_names(words, knowledge_base) + _name_like_phrases(words) + _phrases_before_numbers(words)
     spans = []
     for first, stop in sorted(set(offered)):
-        entries = directory.find(name_hash(words[first:stop]))
+        entries = knowledge_base.find(name_hash(words[first:stop]))
         if stop - first == 1 and not _is_name_on_its_own(words[first], entries is not None):
             continue
         if entries is not None or _stands_like_a_funder(words, first, stop):
@@ -78,9 +78,9 @@ def _is_name_on_its_own(word: Word, known: bool) -> bool:
     )
 
 
-def _known_names(words: list[Word], directory: KnowledgeBase) -> list[Span]:
+def _known_names(words: list[Word], knowledge_base: KnowledgeBase) -> list[Span]:
     """The longest known name that starts at each word, unless it is a mere piece of the one before."""
-    in_a_name = [directory.is_in_a_name(word) for word in words]
+    in_a_name = [knowledge_base.is_in_a_name(word) for word in words]
     spans, covered = [], 0
     for first in range(len(words)):
         if not in_a_name[first]:
@@ -90,7 +90,7 @@ def _known_names(words: list[Word], directory: KnowledgeBase) -> list[Span]:
             word = words[index]
             if in_a_name[index]:
                 total += word.stem_hash
-                if (entries := directory.find(total)) is not None:
+                if (entries := knowledge_base.find(total)) is not None:
                     longest = index + 1
                     registered = longest if entries else registered
             elif word.stem or not (word.folded.isalpha() or word.folded in _INSIDE_A_NAME):

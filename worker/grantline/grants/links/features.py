@@ -22,7 +22,7 @@ _FAR: Final = 60  # words
 
 
 def link_choices(
-    number: Number, options: list[Mention], layout: Layout, directory: KnowledgeBase, contest: int
+    number: Number, options: list[Mention], layout: Layout, knowledge_base: KnowledgeBase, contest: int
 ) -> list[Choice]:
     # How the number is introduced says on which side to look: "K (N)" or "grant N from K".
     lead_in = layout.path(number.first_word - 40, number.stop_word)[-4:-1]
@@ -30,7 +30,7 @@ def link_choices(
     digits_only = number.text.isdigit()
     length = str(len(number.text)) if digits_only else "False"
     choices = []
-    agreements = [_agreement(number, mention, directory) for mention in options]
+    agreements = [_agreement(number, mention, knowledge_base) for mention in options]
     echoes = [_echo(number, mention) for mention in options]
     for index, mention in enumerate(options):
         side, path, near, far = _path(number, mention, layout)
@@ -58,7 +58,7 @@ def link_choices(
         ]
         of_path = _PATHS.get(f"{side} {path} {near} {far}")
         setting = _setting_features(number, mention, layout, side, path)
-        passed = _passed_features(number, mention, layout, side, directory)
+        passed = _passed_features(number, mention, layout, side, knowledge_base)
         rivalry = Features([], [agreement - max(agreements), echo - max(echoes)])
         choices.append(Choice(contest, [of_path, Features(terms, measures), own, setting, rivalry, passed]))
     return choices
@@ -101,14 +101,16 @@ def _setting_features(number: Number, mention: Mention, layout: Layout, side: st
     return Features(terms, measures)
 
 
-def _passed_features(number: Number, mention: Mention, layout: Layout, side: str, directory: KnowledgeBase) -> Features:
+def _passed_features(
+    number: Number, mention: Mention, layout: Layout, side: str, knowledge_base: KnowledgeBase
+) -> Features:
     """What stands between the two. A funder's programme may, but seldom another funder, least of all a foreign one."""
     between, entries = layout.bodies_between(mention, number), mention.entries
     strangers = foreigners = programmes = 0
     for body in between:
         is_programme = any(word.role is Role.PROJECT or word.role is Role.GRANT for word in body.words)
         programmes += is_programme
-        if entries and body.entries and not directory.alike(entries[0], body.entries[0]):
+        if entries and body.entries and not knowledge_base.alike(entries[0], body.entries[0]):
             strangers += 1
             foreigners += {each.country for each in entries}.isdisjoint([each.country for each in body.entries])
     terms = [f"{side}-passes:{len(between)}|{min(strangers, 2)}|{min(foreigners, 1)}|{min(programmes, 1)}"]
@@ -164,9 +166,11 @@ def _path(number: Number, mention: Mention, layout: Layout) -> tuple[str, str, s
     return "inside", "", "", leftward
 
 
-def _agreement(number: Number, mention: Mention, directory: KnowledgeBase) -> int:
+def _agreement(number: Number, mention: Mention, knowledge_base: KnowledgeBase) -> int:
     """Whether the number's format belongs to this funder: from -1 (surely another's) to 2 (surely its own)."""
-    if any(directory.related(entry.fundref, match.fundref) for entry in mention.entries for match in number.formats):
+    if any(
+        knowledge_base.related(entry.fundref, match.fundref) for entry in mention.entries for match in number.formats
+    ):
         return 2 if number.implied else 1
     return -1 if number.implied and mention.entries else 0
 

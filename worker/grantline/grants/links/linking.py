@@ -47,7 +47,7 @@ def link_contests(numbers: dict[Passage, list[Number]], mentions: MentionIndex, 
         layout = Layout(passage.sentence, mentions.of(passage), in_passage)
         for number in in_passage:
             options = _options(number, layout, passage, mentions)
-            choices = link_choices(number, options, layout, mentions.directory, first + len(contests))
+            choices = link_choices(number, options, layout, mentions.knowledge_base, first + len(contests))
             contests.append(Contest(number, options, choices, layout))
     return contests
 

@@ -18,7 +18,7 @@ from grantline.training.grants.corpus.invented import invented_documents
 from grantline.training.grants.fitting import examples
 from grantline.training.grants.fitting.bayes import fit_bayes
 from grantline.training.grants.fitting.calibration import fit_calibration, read_text_alone
-from grantline.training.grants.fitting.funders import fit_directory
+from grantline.training.grants.fitting.funders import fit_knowledge_base
 from grantline.training.grants.fitting.ranker import fit_ranker
 from grantline.training.grants.fitting.statement import fit_statement
 from grantline.training.grants.report.figures import figures_of
@@ -42,9 +42,9 @@ def train_model(
     held_out = [document for document in documents if is_held_out(document)]
     fitted_to = [document for document in documents if not is_held_out(document)]
     stages = fit_stages(fitted_to, registry, t, progress)
-    statement = fit_statement(documents, Finder(stages, stages.directory, Method.TREES))
+    statement = fit_statement(documents, Finder(stages, stages.knowledge_base, Method.TREES))
     stages = stages._replace(statement=statement)
-    finder, baseline = (Finder(stages, stages.directory, method) for method in (Method.TREES, Method.BAYES))
+    finder, baseline = (Finder(stages, stages.knowledge_base, method) for method in (Method.TREES, Method.BAYES))
     read = read_text_alone(progress([*map(varied, held_out)], "Calibrating"), finder)
     calibrations = {
         Method.TREES: fit_calibration(read, finder),
@@ -58,7 +58,7 @@ def train_model(
         "held_out": len(held_out),
         "t": t,
         "bayes_features": len(stages.bayes.features),
-        "funders": len(stages.directory.registry) + len(stages.directory.own_entries),
+        "funders": len(stages.knowledge_base.registry) + len(stages.knowledge_base.own_entries),
         "calibrated": calibrations[Method.TREES] != UNCALIBRATED,
         "accept_threshold": calibrations[Method.TREES].threshold,
     }
@@ -73,17 +73,18 @@ def is_held_out(document: Document) -> bool:
 
 
 def fit_stages(documents: Sequence[Document], registry: KnowledgeBase, t: float, progress: Progress) -> Stages:
-    directory = fit_directory(progress(documents, "Meeting funders"), registry)
+    knowledge_base = fit_knowledge_base(progress(documents, "Meeting funders"), registry)
     lessons = [
-        examples.lesson_of(reworded(varied(document)), directory) for document in progress(documents, "Aligning labels")
+        examples.lesson_of(reworded(varied(document)), knowledge_base)
+        for document in progress(documents, "Aligning labels")
     ]
     bayes = fit_bayes(examples.bayes_examples(lessons), t)
-    lessons += [examples.lesson_of(document, directory) for document in invented_documents(documents)]
+    lessons += [examples.lesson_of(document, knowledge_base) for document in invented_documents(documents)]
     with_numbers = examples.number_examples(progress(lessons, "Learning numbers"), bayes)
     numbers = fit_ranker(list(with_numbers), "grant numbers", exclusive=False)
-    with_funders = examples.link_examples(progress(lessons, "Learning funders"), directory)
+    with_funders = examples.link_examples(progress(lessons, "Learning funders"), knowledge_base)
     links = fit_ranker(list(with_funders), "funders of numbers", exclusive=True)
-    return Stages(bayes, numbers, links, packaged_statement_stages(), directory, Usage({}, {}))
+    return Stages(bayes, numbers, links, packaged_statement_stages(), knowledge_base, Usage({}, {}))
 
 
 def _held_out_figures(
@@ -93,4 +94,4 @@ def _held_out_figures(
     for document, awards in read:
         grants = [grant_of(award, calibration, calibration.threshold) for award in awards]
         matchings.append(match_grants(grants, document.truth))
-    return figures_of(matchings, finder.directory)
+    return figures_of(matchings, finder.knowledge_base)

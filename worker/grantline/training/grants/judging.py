@@ -13,11 +13,11 @@ NUMBER_PRECISION = 0.993
 PAIR_PRECISION = 0.99
 
 
-def name_is_right(name: str, funder: Funder | None, directory: KnowledgeBase) -> bool:
+def name_is_right(name: str, funder: Funder | None, knowledge_base: KnowledgeBase) -> bool:
     if funder is None:
         return False
     as_labelled = name_key(name) == name_key(funder["as_written"] or funder["name"])
-    return as_labelled or same_funder(given_funder(name, None), funder, directory)
+    return as_labelled or same_funder(given_funder(name, None), funder, knowledge_base)
 
 
 def labelled_ids(label: Label) -> tuple[str, ...] | None:
@@ -25,14 +25,14 @@ def labelled_ids(label: Label) -> tuple[str, ...] | None:
     return (label.fundref,) if label.fundrefs is None and label.fundref else label.fundrefs
 
 
-def id_is_right(ids: Iterable[str] | None, funder: Funder | None, directory: KnowledgeBase) -> bool:
+def id_is_right(ids: Iterable[str] | None, funder: Funder | None, knowledge_base: KnowledgeBase) -> bool:
     if funder is None or funder["fundref"] is None:
         return False
-    return any(same_funder(given_funder(None, each, directory), funder, directory) for each in ids or ())
+    return any(same_funder(given_funder(None, each, knowledge_base), funder, knowledge_base) for each in ids or ())
 
 
-def funder_is_right(label: Label, funder: Funder | None, directory: KnowledgeBase) -> bool:
+def funder_is_right(label: Label, funder: Funder | None, knowledge_base: KnowledgeBase) -> bool:
     """Nothing in it is false. An id is judged by the label's ids where it has them, and all else by its name."""
     if funder and funder["fundref"] and labelled_ids(label) is not None:
-        return id_is_right(labelled_ids(label), funder, directory)
-    return label.funder is not None and name_is_right(label.funder, funder, directory)
+        return id_is_right(labelled_ids(label), funder, knowledge_base)
+    return label.funder is not None and name_is_right(label.funder, funder, knowledge_base)

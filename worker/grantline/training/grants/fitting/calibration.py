@@ -67,7 +67,7 @@ def _judged(document: Document, awards: list[Award], finder: Finder) -> Iterator
     for award, grant in zip(awards, grants, strict=True):
         funder, label = award.funder, labels.get(id(grant))
         if label and (label.funder or labelled_ids(label)):
-            yield JudgedAward(award, True, funder_is_right(label, funder, finder.directory))
+            yield JudgedAward(award, True, funder_is_right(label, funder, finder.knowledge_base))
         elif (
             label
             and document.links_funders

@@ -89,7 +89,7 @@ def fit_credit_calibration(documents: Sequence[Document], finder: Finder) -> Cal
         for document in documents
         for article in _with_and_without_tags(document.article)
         for credit in finder.find(article).credits
-        if (right := _is_right(credit, document.truth, finder.directory)) is not None
+        if (right := _is_right(credit, document.truth, finder.knowledge_base)) is not None
     ]
     rows, rights = [credit_features(credit) for credit, _ in judged], [right for _, right in judged]
     if min(rights.count(True), rights.count(False)) < _FEWEST_EACH_WAY:
@@ -110,19 +110,19 @@ def _with_and_without_tags(article: Article) -> list[Article]:
     return [article, replace(article, blocks=[])] if article.awards else [article]
 
 
-def _is_right(credit: CreditedFunder, truth: Truth, directory: KnowledgeBase) -> bool | None:
+def _is_right(credit: CreditedFunder, truth: Truth, knowledge_base: KnowledgeBase) -> bool | None:
     """None for a funder that counts neither way. One with an id is right only if the label allows that id."""
     funder = credit.funder
     for label in truth.funders or ():
         ids = [*label.fundrefs, *filter(None, [label.fundref])]
-        if id_is_right(ids, funder, directory):
+        if id_is_right(ids, funder, knowledge_base):
             return True
     for label in truth.funders or ():
-        if label.name and name_is_right(label.name, funder, directory):
+        if label.name and name_is_right(label.name, funder, knowledge_base):
             return funder["fundref"] is None or not (label.fundrefs or label.fundref)
     if not credit.mentions:  # The labels come from the text, so they cannot refute a tag.
         return None
-    return None if any(name_is_right(name, funder, directory) for name in _optional_names(truth)) else False
+    return None if any(name_is_right(name, funder, knowledge_base) for name in _optional_names(truth)) else False
 
 
 def _optional_names(truth: Truth) -> list[str]:

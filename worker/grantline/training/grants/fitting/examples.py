@@ -43,10 +43,10 @@ class Lesson(NamedTuple):
     fold: int
 
 
-def lesson_of(document: Document, directory: KnowledgeBase, formats: OwnFormats = NO_FORMATS) -> Lesson:
+def lesson_of(document: Document, knowledge_base: KnowledgeBase, formats: OwnFormats = NO_FORMATS) -> Lesson:
     passages = select_passages(document.article.blocks)
     sentences = [align(passage, document.truth, formats) for passage in passages]
-    return Lesson(document, sentences, MentionIndex(directory), int(lot(document, "fold") * FOLDS))
+    return Lesson(document, sentences, MentionIndex(knowledge_base), int(lot(document, "fold") * FOLDS))
 
 
 def bayes_examples(lessons: Iterable[Lesson]) -> Iterator[tuple[Sentence, bool]]:
@@ -70,7 +70,7 @@ def number_examples(
                     yield Example(choice, True if candidate in right else False if candidate in wrong else None, fold)
 
 
-def link_examples(lessons: Iterable[Lesson], directory: KnowledgeBase) -> Iterator[Example]:
+def link_examples(lessons: Iterable[Lesson], knowledge_base: KnowledgeBase) -> Iterator[Example]:
     contests = 0
     for document, sentences, mentions, fold in lessons:
         for aligned in sentences:
@@ -80,7 +80,7 @@ def link_examples(lessons: Iterable[Lesson], directory: KnowledgeBase) -> Iterat
             for (number, options, choices, _), (_, label) in zip(
                 link_contests(numbers, mentions, first), labelled, strict=True
             ):
-                verdicts = [_link_verdict(label, number, mention, directory) for mention in options]
+                verdicts = [_link_verdict(label, number, mention, knowledge_base) for mention in options]
                 verdicts = _nearest_only(number, options, _best_spelt_only(label, options, verdicts))
                 # A tag may name a funder that the text does not, which proves nothing about those it does.
                 # Nor does a label that takes the funder from the number itself.
@@ -92,13 +92,13 @@ def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
     return [(Number(aligned.passage.sentence, span, 0.0), label) for span, label in sorted(aligned.right.items())]
 
 
-def _link_verdict(label: Label, number: Number, mention: Mention, directory: KnowledgeBase) -> bool | None:
+def _link_verdict(label: Label, number: Number, mention: Mention, knowledge_base: KnowledgeBase) -> bool | None:
     if label.funder is None and label.fundref is None:
         return False if mention.sentence is number.sentence else None
     entries = mention.entries or organization_in(mention).entries
-    funders = [written_funder(mention, entry, directory) for entry in entries or (None,)]
-    by_name = label.funder is not None and any(name_is_right(label.funder, each, directory) for each in funders)
-    return by_name or any(id_is_right(labelled_ids(label), each, directory) for each in funders)
+    funders = [written_funder(mention, entry, knowledge_base) for entry in entries or (None,)]
+    by_name = label.funder is not None and any(name_is_right(label.funder, each, knowledge_base) for each in funders)
+    return by_name or any(id_is_right(labelled_ids(label), each, knowledge_base) for each in funders)
 
 
 def _nearest_only(number: Number, options: Sequence[Mention], verdicts: list[bool | None]) -> list[bool | None]:

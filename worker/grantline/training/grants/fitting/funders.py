@@ -11,7 +11,7 @@ from grantline.training.grants.corpus.documents import Document
 _MIN_ARTICLES_FOR_A_BARE_NAME = 3
 
 
-def fit_directory(documents: Iterable[Document], registry: KnowledgeBase) -> KnowledgeBase:
+def fit_knowledge_base(documents: Iterable[Document], registry: KnowledgeBase) -> KnowledgeBase:
     """The knowledge base, with the names that the documents often credit and that it lacks."""
     articles: Counter[str] = Counter()
     for document in documents:

@@ -27,7 +27,7 @@ def fit_statement(documents: Sequence[Document], finder: Finder) -> StatementSta
     if recipients := _fit(recipient_examples(read, stages.credits), "recipients", exclusive=True):
         stages = stages._replace(recipients=recipients)
     if credits:
-        finder = Finder(finder.stages._replace(statement=stages), finder.directory, finder.method)
+        finder = Finder(finder.stages._replace(statement=stages), finder.knowledge_base, finder.method)
         stages = stages._replace(credit_calibration=fit_credit_calibration(held_out, finder))
     return stages
 

@@ -9,25 +9,25 @@ from grantline.records import Grant
 from grantline.training.grants.judging import funder_is_right, id_is_right, labelled_ids, name_is_right
 
 
-def figures_of(matchings: Sequence[Matching], directory: KnowledgeBase) -> dict[str, float]:
+def figures_of(matchings: Sequence[Matching], knowledge_base: KnowledgeBase) -> dict[str, float]:
     """A figure with nothing to count is left out."""
     pairs = [pair for matching in matchings for pair in matching.pairs]
     false = [grant for matching in matchings for grant in matching.false]
     wanted = len(pairs) + sum(len(matching.missed) for matching in matchings)
     accepted, accepted_false = sum(_accepted(pair.found) for pair in pairs), sum(map(_accepted, false))
     named = [
-        (_accepted(found), name_is_right(label.funder, found["funder"], directory))
+        (_accepted(found), name_is_right(label.funder, found["funder"], knowledge_base))
         for found, label in pairs
         if label.funder
     ]
     accepted_named = [right for is_accepted, right in named if is_accepted]
     accepted_true = [
-        funder_is_right(label, found["funder"], directory)
+        funder_is_right(label, found["funder"], knowledge_base)
         for found, label in pairs
         if _accepted(found) and labelled_ids(label) is not None and (label.funder or labelled_ids(label))
     ]
     with_id = [(found["funder"], label) for found, label in pairs if labelled_ids(label) is not None]
-    right_ids = sum(id_is_right(labelled_ids(label), funder, directory) for funder, label in with_id)
+    right_ids = sum(id_is_right(labelled_ids(label), funder, knowledge_base) for funder, label in with_id)
     ratios = {
         "precision": (len(pairs), len(pairs) + len(false)),
         "recall": (len(pairs), wanted),

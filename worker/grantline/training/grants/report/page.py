@@ -43,17 +43,17 @@ class _Judged(NamedTuple):
 
 
 def render_report(results: Sequence[Result], pipeline: Pipeline) -> str:
-    directory = pipeline.finder.directory
+    knowledge_base = pipeline.finder.knowledge_base
     judged = sorted(
-        (each for result in results for each in _judge(result, directory)), key=lambda each: -each.confidence
+        (each for result in results for each in _judge(result, knowledge_base)), key=lambda each: -each.confidence
     )
     wanted = sum(len(result.matching.pairs) + len(result.matching.missed) for result in results)
     curves = {
         "number": _precision_by_recall([each.number_right for each in judged], wanted),
         "number and funder": _precision_by_recall([each.right for each in judged], wanted),
     }
-    figures = figures_of([result.matching for result in results], directory)
-    errors = [row for result in results for row in _errors(result, directory)]
+    figures = figures_of([result.matching for result in results], knowledge_base)
+    errors = [row for result in results for row in _errors(result, knowledge_base)]
     return "\n".join(
         [
             _HEAD,
@@ -63,7 +63,7 @@ def render_report(results: Sequence[Result], pipeline: Pipeline) -> str:
             chart("Precision and recall as the threshold falls", ("recall", "precision"), curves),
             chart("Calibration", ("confidence", "share right"), {"number and funder": _bins(judged)}, diagonal=True),
             "<h2>By publisher</h2>",
-            _table(("Publisher", "Articles", *_PUBLISHER_FIGURES), _by_publisher(results, directory)),
+            _table(("Publisher", "Articles", *_PUBLISHER_FIGURES), _by_publisher(results, knowledge_base)),
             f"<h2>Errors ({len(errors):,})</h2>",
             _table(("Article", "Error", "Sentence"), errors),
             "</html>\n",
@@ -71,13 +71,13 @@ def render_report(results: Sequence[Result], pipeline: Pipeline) -> str:
     )
 
 
-def _has_right_funder(label: Label, grant: Grant, directory: KnowledgeBase) -> bool:
-    return not (label.funder or label.fundref) or funder_is_right(label, grant["funder"], directory)
+def _has_right_funder(label: Label, grant: Grant, knowledge_base: KnowledgeBase) -> bool:
+    return not (label.funder or label.fundref) or funder_is_right(label, grant["funder"], knowledge_base)
 
 
-def _judge(result: Result, directory: KnowledgeBase) -> Iterator[_Judged]:
+def _judge(result: Result, knowledge_base: KnowledgeBase) -> Iterator[_Judged]:
     for grant, label in result.matching.pairs:
-        yield _Judged(grant["confidence"], True, _has_right_funder(label, grant, directory))
+        yield _Judged(grant["confidence"], True, _has_right_funder(label, grant, knowledge_base))
     yield from (_Judged(grant["confidence"], False, False) for grant in result.matching.false)
 
 
@@ -90,17 +90,17 @@ def _bins(judged: Sequence[_Judged]) -> list[Point]:
     return [(fmean(each.confidence for each in group), fmean(each.right for each in group)) for group in bins if group]
 
 
-def _by_publisher(results: Sequence[Result], directory: KnowledgeBase) -> Iterator[Sequence[str]]:
+def _by_publisher(results: Sequence[Result], knowledge_base: KnowledgeBase) -> Iterator[Sequence[str]]:
     groups = defaultdict(list)
     for result in results:
         groups[result.event.publisher or "(not given)"].append(result.matching)
     for publisher, matchings in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
-        figures = figures_of(matchings, directory)
+        figures = figures_of(matchings, knowledge_base)
         values = (f"{figures[name]:.3f}" if name in figures else "" for name in _PUBLISHER_FIGURES)
         yield escape(publisher), str(len(matchings)), *values
 
 
-def _errors(result: Result, directory: KnowledgeBase) -> Iterator[Sequence[str]]:
+def _errors(result: Result, knowledge_base: KnowledgeBase) -> Iterator[Sequence[str]]:
     article = escape(result.event.article_id)
     if result.refusal:
         yield article, escape(f"refused: {result.refusal}"), ""
@@ -109,7 +109,7 @@ def _errors(result: Result, directory: KnowledgeBase) -> Iterator[Sequence[str]]
     for grant in result.matching.false:
         yield article, escape(f"false {grant['number']} ({grant['status']})"), _evidence(grant)
     for grant, label in result.matching.pairs:
-        if not _has_right_funder(label, grant, directory):
+        if not _has_right_funder(label, grant, knowledge_base):
             found = grant["funder"]["name"] if grant["funder"] else "none"
             error = f"funder is {label.funder or label.fundref}, not {found} ({grant['status']})"
             yield article, escape(error), _evidence(grant)

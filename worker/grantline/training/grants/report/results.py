@@ -52,7 +52,7 @@ def _judge_sentences(pipeline: Pipeline, article: Article, truth: Truth) -> list
     """Every sentence outside the reference list, with none skipped, as the paper's classifier would see them."""
     blocks = [block for block in dict.fromkeys(article.blocks) if block.zone is not Zone.REFERENCES]
     sentences = [Sentence(text, block.zone) for block in blocks for text in split_sentences(block.text)]
-    stages, mentions = pipeline.model.stages, MentionIndex(pipeline.finder.directory)
+    stages, mentions = pipeline.model.stages, MentionIndex(pipeline.finder.knowledge_base)
     found = find_numbers(
         select_passages(blocks),
         mentions.known_names,
