@@ -56,12 +56,6 @@ class _Grant(Struct):
     evidence: _Evidence | None = None
 
 
-class _Statement(Struct):
-    """What is read of a record's statement."""
-
-    text: str
-
-
 class _Record(Struct):
     """What counting and training read of a record, which has been through other hands since it was published."""
 
@@ -70,7 +64,6 @@ class _Record(Struct):
     model: str
     grants: list[_Grant]
     audit: bool = False
-    statements: tuple[_Statement, ...] = ()
 
 
 class _Message(Struct):
