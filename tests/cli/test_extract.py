@@ -173,3 +173,22 @@ def test_a_bar_shows_on_a_terminal_alone(capsys, monkeypatch, is_terminal):
     assert list(progress([1, 2, 3], "Counting")) == [1, 2, 3]
     shown = capsys.readouterr()
     assert (shown.out, "Counting" in shown.err) == ("", is_terminal)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_deposit_has_only_the_records_that_stand(jobs):
+    given = events(
+        {"article_id": "late", "revision": 10},
+        {"article_id": "late", "revision": 9, "content": "Nobody paid."},
+        {"article_id": "gone"},
+        {"article_id": "gone", "content": None, "deleted": True},
+        {"article_id": "back", "content": None, "deleted": True},
+        {"article_id": "back", "revision": 2},
+        {"article_id": "back", "revision": 1, "content": None, "deleted": True},
+        {"article_id": "back", "content": None, "title": "Metadata displaces nothing"},
+        {"article_id": "back", "content": "", "revision": 3},
+    )
+    result = extract("--events", "-", "--to", "medline", "--accept-threshold", 0.5, "--jobs", jobs, input=given)
+    deposit = etree.fromstring(result.stdout_bytes)
+    assert [(each.get("article-id"), len(each)) for each in deposit] == [("late", 1), ("back", 1)]
+    assert "input:2 (late): left out" in result.stderr and "input:3 (gone): left out" in result.stderr

@@ -1,13 +1,16 @@
 """Takes the sources of `extract` through the pipeline, in this process or spread over several."""
 
 import os
+import pickle
 import signal
 import sys
+import tempfile
 import threading
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from grantline import standing
 from grantline.errors import GrantlineError
 from grantline.events import Event
 from grantline.pipeline import ContentLoader, Pipeline
@@ -18,6 +21,14 @@ from grantline.sources.entries import Entry, Notice, Source
 _BATCH_BYTES = 4 << 20
 _BATCH_SOURCES = 64
 _BATCHES_AHEAD_A_JOB = 4
+
+
+@dataclass(frozen=True)
+class Withdrawal(Notice):
+    """The notice of an event that withdraws an article."""
+
+    article_id: str
+    revision: str | int | None
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,33 @@ def _take_event(entry: Entry[Event]) -> tuple[Entry[Record], Event | None]:
     event = entry.value
     if not isinstance(event, Event):
         return Entry(entry.origin, event), None
-    return Entry(f"{entry.origin} ({event.article_id})", Notice("withdrawn, so it has no record")), event
+    withdrawal = Withdrawal("withdrawn, so it has no record", event.article_id, event.revision)
+    return Entry(f"{entry.origin} ({event.article_id})", withdrawal), event
+
+
+def standing_only(entries: Iterable[Entry[Record]]) -> Iterator[Entry[Record]]:
+    """Puts a notice in place of each record that does not stand. Only the end tells, so records wait on disk."""
+    stamps: dict[str, list[standing.Stamp]] = defaultdict(list)
+
+    def enter(article_id: str, revision: str | int | None, place: int) -> None:
+        stamps[article_id].append(standing.Stamp(revision, standing.Source("", 0, place, place), place))
+
+    with tempfile.TemporaryFile() as waiting:
+        for place, entry in enumerate(entries):
+            outcome = entry.value
+            if isinstance(outcome, dict) and outcome["coverage"] == "full":  # metadata alone displaces nothing
+                enter(outcome["article_id"], outcome.get("revision"), place)
+                pickle.dump((place, entry), waiting)
+                continue
+            if isinstance(outcome, Withdrawal):
+                enter(outcome.article_id, outcome.revision, place)
+            yield entry
+        places = {standing.standing(its, lambda stamp: stamp).source.offset for its in stamps.values()}
+        end = waiting.tell()
+        waiting.seek(0)
+        while waiting.tell() < end:
+            place, entry = pickle.load(waiting)
+            yield entry if place in places else Entry(entry.origin, Notice("left out: superseded or withdrawn"))
 
 
 def extract_all(

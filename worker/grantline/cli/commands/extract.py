@@ -15,7 +15,7 @@ from grantline.cli.options.output import Output, output_options
 from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
 from grantline.collector import spare_the_collector
 from grantline.errors import Refusal
-from grantline.extraction import Job, extract_all
+from grantline.extraction import Job, extract_all, standing_only
 from grantline.sources import Labels, article_entries
 from grantline.sources.content_root import read_content
 from grantline.sources.entries import Notice
@@ -46,6 +46,7 @@ def command(
     """Find the grants in files, without Kafka.
 
     PATHS are articles, folders, or zip and tar packages, compressed or not; "-" is standard input.
+    A deposit has only the records that stand at the end of the input.
     Exits with 1 if any input was refused; the rest is still done.
     """
     sources = (
@@ -58,7 +59,8 @@ def command(
     made = refused = passed_over = 0
     with RecordWriter(output.name, output.export) as writer, closing(results):
         # On a terminal, the rows themselves show the progress.
-        for entry in results if sys.stdout.isatty() else progress(results, "Extracting"):
+        entries = results if sys.stdout.isatty() else progress(results, "Extracting")
+        for entry in standing_only(entries) if output.is_deposit else entries:
             origin, outcome = entry.origin, entry.value
             if isinstance(outcome, Notice):
                 notice(f"{origin}: {outcome.text}")
