@@ -142,8 +142,20 @@ def test_a_withdrawal_that_lands_just_before_a_replayed_event_still_stands(rig, 
     work(rig, by_path("a"))
     [letter] = rig.letters
     (tmp_path / "article.txt").write_text(FUNDED)
-    marks = headers.replay_marks(letter.position, headers.stamp_of(letter, None))
+    marks = headers.replay_marks(letter, letter.position, headers.stamp_of(letter, None))
     work(rig, event("a", None, deleted=True), (letter.key, letter.value, marks))
     withdrawal, record = map(publication_of, rig.output)
     assert record.record
     assert standing([withdrawal, record], lambda each: each.stamp) is withdrawal
+
+
+@pytest.mark.parametrize("padding", [0, 20_000], ids=["whole", "truncated"])
+def test_a_replay_does_not_let_a_publisher_replace_anothers_article(rig, tmp_path, padding):
+    rig.cluster.create(TOPICS.dead_letters, limit=5000)
+    key, value = by_path("a", publisher="rival", revision=9, padding="x" * padding)[:2]
+    work(rig, event("a", publisher="acme", revision=1), (key, value, [(headers.CONFINED, b"true")]))
+    (tmp_path / "article.txt").write_text(FUNDED)
+    assert [fate for _, fate in replay.replay(None, TOPICS, Selection())] == ["replayed"]
+    work(rig)
+    published = [publication_of(message) for message in rig.cluster.read(TOPICS.output)]
+    assert len(published) == 2 and standing(published, lambda each: each.stamp).publisher == "acme"

@@ -73,9 +73,11 @@ def first_attempt(message: Message, revision: str | int | None) -> Stamp | None:
     return Stamp(revision, Source(found[1], partition, offset, time_ms), written_ms)
 
 
-def replay_marks(letter: str, stamp: Stamp) -> list[tuple[str, bytes]]:
+def replay_marks(event: Message, letter: str, stamp: Stamp) -> list[tuple[str, bytes]]:
+    """A replay gives a publisher's event no more rights than it had."""
     attempt = f"{stamp.source} {stamp.source.time_ms} {stamp.written_ms}"
-    return [(REPLAY_OF, letter.encode()), (FIRST_ATTEMPT, attempt.encode())]
+    confined = [(name, value) for name, value in event.headers if name == CONFINED]
+    return [(REPLAY_OF, letter.encode()), (FIRST_ATTEMPT, attempt.encode()), *confined]
 
 
 def foreign(message: Message) -> list[tuple[str, bytes]]:

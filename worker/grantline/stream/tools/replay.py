@@ -183,7 +183,7 @@ def _send(
         if event is None or letter.source is None:
             yield letter, Fate.EXPIRED
             continue
-        marked = [*headers.foreign(event), *headers.replay_marks(letter.position, stamps[letter])]
+        marked = [*headers.foreign(event), *headers.replay_marks(event, letter.position, stamps[letter])]
         # To the same partition, whatever its publisher's way of choosing one.
         message = Outgoing(letter.source.topic, event.key, event.value, marked, letter.source.partition)
         if message.size > limit or isinstance(event.value, CutShort):
