@@ -34,33 +34,32 @@ class Stamp(NamedTuple):
     written_ms: int  # when a worker published it
     publisher: str | None = None
     is_confined: bool = False  # a publisher sent the event through the API, so it counts only for its own article
+    is_withdrawal: bool = False
 
 
 def standing(outcomes: Iterable[Item], stamp_of: Callable[[Item], Stamp]) -> Item:
     """Pass all of one article's outcomes, in the order of their topic: one that lost can still bar a lower revision."""
-    stamped = [(stamp_of(outcome), outcome) for outcome in admitted(outcomes, stamp_of)]
-    ranks = [revision_order(stamp.revision) for stamp, _ in stamped]
-    highest = max(ranks)
-    (latest, winner), *rivals = (each for each, rank in zip(stamped, ranks, strict=True) if rank in ([], highest))
-    for stamp, outcome in rivals:
-        if not _precedes(stamp.source, latest.source):
-            latest, winner = stamp, outcome
-    return winner
+    kept, _ = admitted(outcomes, stamp_of)
+    return _winner(kept, stamp_of)
 
 
-def admitted(outcomes: Iterable[Item], stamp_of: Callable[[Item], Stamp]) -> list[Item]:
-    """In the order of writing, less what a publisher sent for an article that was another's by then.
+def admitted(outcomes: Iterable[Item], stamp_of: Callable[[Item], Stamp]) -> tuple[list[Item], str | None]:
+    """In the order of writing, less what a publisher sent for an article that was another's by then; and its owner.
 
-    The API turns such an event away, unless the other's is still on its way to the ledger.
+    The API turns such an event away, unless the other's is still on its way to the ledger. An article changes hands
+    only by an outcome that stands.
     """
     kept: list[Item] = []
-    owner = None
+    owner, is_taken = None, False
     for outcome in sorted(outcomes, key=lambda each: stamp_of(each).written_ms):
         stamp = stamp_of(outcome)
-        if not (kept and stamp.is_confined and stamp.publisher != owner):
-            kept.append(outcome)
-            owner = stamp.publisher or owner
-    return kept
+        if is_taken and stamp.is_confined and stamp.publisher != owner:
+            continue
+        kept.append(outcome)
+        if stamp.publisher not in (None, owner) and (owner is None or _winner(kept, stamp_of) is outcome):
+            owner = stamp.publisher
+        is_taken = is_taken or owner is not None or not stamp.is_withdrawal
+    return kept, owner
 
 
 def revision_order(revision: str | int | None) -> list[str | int]:
@@ -68,6 +67,16 @@ def revision_order(revision: str | int | None) -> list[str | int]:
     text = "" if revision is None else re.sub(r"^v(?=\d)", "", str(revision).strip().casefold())
     parts = re.split(r"(\d+)", text) if text else []
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def _winner(outcomes: list[Item], stamp_of: Callable[[Item], Stamp]) -> Item:
+    ranks = [revision_order(stamp_of(outcome).revision) for outcome in outcomes]
+    highest = max(ranks)
+    winner, *rivals = (each for each, rank in zip(outcomes, ranks, strict=True) if rank in ([], highest))
+    for rival in rivals:
+        if not _precedes(stamp_of(rival).source, stamp_of(winner).source):
+            winner = rival
+    return winner
 
 
 def _precedes(event: Source, other: Source) -> bool:

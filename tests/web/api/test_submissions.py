@@ -195,3 +195,38 @@ def test_an_admin_can_move_an_article(site, api):
     api.submit(article(), "root", id="a1", publisher="rival")
     site.work()
     assert (api.read("a1").status_code, api.read("a1", "rival").status_code) == (404, 200)
+
+
+@pytest.mark.parametrize("source", [("1", "7"), ("0", "0")], ids=["another partition", "an input made anew"])
+def test_an_upload_is_no_retry_after_a_withdrawal_from_anywhere(site, api, source):
+    api.submit(article(), id="other")
+    api.submit(article(), id="a1")
+    site.work()
+    place = dict(zip(("source-partition", "source-offset"), source, strict=True))
+    site.withdraw(
+        **place, **{"source-topic": TOPICS.input, "event-time-ms": str(site.kafka.topics[TOPICS.output][-1][2])}
+    )
+    assert site.answer()["state"] == "withdrawn"
+    api.submit(article(), id="a1")
+    site.work()
+    assert numbers(site.answer()) == ["R01 GM918273"]
+
+
+def test_nobodys_withdrawal_of_a_refused_article_does_not_shut_its_publisher_out(site, api):
+    site.refuse()
+    site.withdraw()
+    assert api.submit(article(), id="a1").status_code == 202
+    site.work()
+    assert numbers(api.read("a1").json()) == ["R01 GM918273"]
+
+
+def test_another_publishers_revision_that_never_stood_does_not_take_the_article(site, api):
+    api.submit(article(), id="a1", revision=5)
+    api.submit(article(), "root", id="a1", revision=1, publisher="rival")
+    site.work()
+    api.submit(article("R01 GM111111"), id="a1", revision=6)
+    site.work()
+    assert numbers(api.read("a1").json()) == ["R01 GM111111"]
+    site.withdraw(publisher="rival", revision="2")
+    site.withdraw()
+    assert (api.read("a1").status_code, api.read("a1", "rival").status_code) == (200, 404)

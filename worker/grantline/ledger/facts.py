@@ -90,13 +90,15 @@ class Facts:
         return answer
 
     @cached_property
-    def _publications(self) -> list[Entry]:
+    def _admitted(self) -> tuple[list[Entry], str | None]:
         return admitted([entry for entry in self.entries if entry.kind in ("record", "withdrawal")], _stamp)
 
+    @property
+    def _publications(self) -> list[Entry]:
+        return self._admitted[0]
+
     def _owner(self) -> str | None:
-        """An event that names no publisher leaves the article with the one that it had."""
-        entries = (self.standing, *reversed(self._publications))
-        return next((entry.publisher for entry in entries if entry and entry.publisher), None)
+        return self._admitted[1]
 
     def _unread(self, article_id: str, publisher: str | None) -> Answer:
         refusals = [each for each in self.entries if each.kind == "refusal" and each.publisher in (publisher, None)]

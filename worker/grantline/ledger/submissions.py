@@ -97,11 +97,17 @@ def is_last_word(connection: Connection, submission: int) -> bool:
     )
     if connection.scalar(select(exists().where(submitted.c.submission == submission, overtaken))):
         return False
-    is_last = {
-        event.article: all(entry.stamp.source.offset == event.offset for entry in _since(event, facts))
-        for event, facts in _events(connection, submission)
-    }
+    is_last = {event.article: _is_last(event, facts) for event, facts in _events(connection, submission)}
     return bool(is_last) and all(is_last.values())
+
+
+def _is_last(event: Row[Any], facts: Facts) -> bool:
+    since = _since(event, facts)
+    if any(entry.stamp.source.offset != event.offset for entry in since):
+        return False
+    # Another producer's event may lie in any partition, and one in an input made anew at any offset.
+    heard = min((entry.id for entry in since), default=None)
+    return heard is None or facts.standing is None or facts.standing in since or facts.standing.id < heard
 
 
 def _events(connection: Connection, submission: int) -> Iterator[tuple[Row[Any], Facts]]:

@@ -41,7 +41,8 @@ def publication_of(message: Message) -> Publication | None:
 
 def _stamp(message: Message, publisher: str | None, revision: str | int | None) -> Stamp:
     is_confined = message.header(headers.CONFINED) is not None
-    return headers.stamp_of(message, revision)._replace(publisher=publisher, is_confined=is_confined)
+    stamp = headers.stamp_of(message, revision)
+    return stamp._replace(publisher=publisher, is_confined=is_confined, is_withdrawal=message.value is None)
 
 
 class Standings:
