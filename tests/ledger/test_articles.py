@@ -13,7 +13,7 @@ def test_a_grant_is_found_by_any_spelling(site):
     site.publish(*(record(grant(number), article_id=name) for name, number in numbers.items()))
     for spelling in ("5R01GM918273-02", "r01-gm918273", "NIH RO1 GM 918273"):
         assert site.found(grant=spelling) == ["full", "bare"]
-    assert site.found(grant="GM918273") == ["full", "bare", "k99"]
+    assert site.found(grant="GM918273") == site.found(grant="918273") == ["full", "bare", "k99"]
     assert site.found(grant="ep x012 1") == ["other"]
     assert site.found(grant="%") == site.found(grant="EPSRC") == []
 

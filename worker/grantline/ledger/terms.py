@@ -55,7 +55,8 @@ def funder_query(funder: str) -> list[str]:
 def _number_terms(number: str) -> list[str]:
     if parts := parse_nih(number):
         project = nih_project(parts)
-        return [f"project {project}", f"nih {parts['activity']} {project}" if parts["activity"] else f"nih {project}"]
+        coded = f"nih {parts['activity']} {project}" if parts["activity"] else f"nih {project}"
+        return [f"project {project}", coded, *(f"serial {serial}" for serial in _SERIAL.findall(project))]
     whole = letters_and_digits(number)
     return [f"number {whole}", *(f"serial {serial}" for serial in _SERIAL.findall(number) if serial != whole)]
 
