@@ -104,7 +104,7 @@ def test_what_cannot_come_back_whole_is_refused(content, message, monkeypatch):
 
 
 def test_a_checked_answer_takes_the_place_of_the_models(tmp_path):
-    published = record(article_id="10.5555/TAGGED")
+    published = record(article_id="10.5555/TAGGED", content=ARTICLE.decode())
     answer = {
         "record": published,
         "grants": [grant("C-7", WELLCOME)],
@@ -116,6 +116,8 @@ def test_a_checked_answer_takes_the_place_of_the_models(tmp_path):
     tagged = run("tag", "issue/a.xml", "--answers", "answers.jsonl").stdout_bytes
     assert b"<award-id>C-7<" in tagged
     assert AWARD not in tagged
+    revised = run("tag", "-", "--answers", "answers.jsonl", input=ARTICLE.replace(b"Moss grows", b"Moss spreads"))
+    assert AWARD in revised.stdout_bytes and "other funding statements" in revised.stderr
     (tmp_path / "answers.jsonl").write_text('{"article_id": "a"}')
     assert "neither an answer nor a record" in run("tag", "issue/a.xml", "--answers", "answers.jsonl").stderr
 

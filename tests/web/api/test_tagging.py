@@ -31,3 +31,14 @@ def test_a_stranger_and_a_file_that_cannot_be_read_are_turned_away(api, path):
     assert "no JATS" in post(api, path, b"Plain text.").json()["detail"]
     refused = post(api, path, zipped(MEMBERS | {"cut.xml": ARTICLE[:-40]}), name="issue.zip")
     assert (refused.status_code, refused.json()["detail"][:18]) == (422, "issue.zip/cut.xml:")
+
+
+def test_a_tag_that_the_publisher_has_taken_out_is_not_put_back(api, site):
+    group = b"<award-group><funding-source>Wellcome Trust</funding-source><award-id>C-7777</award-id></award-group>"
+    api.submit(ARTICLE.replace(b"</article-meta>", b"<funding-group>%s</funding-group></article-meta>" % group))
+    site.work()
+    answer = site.answer("10.5555/tagged")
+    site.judge(answer["record"], *answer["grants"])
+    assert "C-7777" in [grant["number"] for grant in answer["grants"]]
+    tagged = post(api, "tag").content
+    assert AWARD in tagged and b"C-7777" not in tagged

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from grantline.records import Record
+from grantline.records import Record, as_published
 
 
 def same_content(judged: Record, record: Record) -> bool:
@@ -22,6 +22,23 @@ def same_accessions(judged: Record, record: Record) -> bool:
     return same_content(judged, record) or (_is_whole(judged) and _accessions(judged) == _accessions(record))
 
 
+def for_file(answer: Record, untagged: Record, checksum: str) -> Record | None:
+    """As much of an answer as holds for a file to be tagged, of which `untagged` is the record without its tags.
+
+    Nothing holds if the funding passages differ. What only another file's tags said may have been taken out since.
+    """
+    if answer["content_sha256"] == checksum:
+        return answer
+    if "statements" not in answer or _statements(answer) != _statements(untagged):
+        return None
+    tagged = {each["name"] for each in as_published(answer)["funders"] if not each.get("evidence")}
+    return {
+        **answer,
+        "grants": [grant for grant in answer["grants"] if grant["evidence"] or grant["found_in"] == "text"],
+        "funders": [each for each in answer["funders"] if each.get("evidence") or each["name"] not in tagged],
+    }
+
+
 def _is_whole(judged: Record) -> bool:
     """Feedback needs to repeat only a part of the record."""
     try:
@@ -31,9 +48,13 @@ def _is_whole(judged: Record) -> bool:
     return True
 
 
+def _statements(record: Record) -> set[str]:
+    return {_spaced(statement["text"]) for statement in record["statements"]}
+
+
 def _passages(record: Record) -> set[str]:
     """The statements are bounded in size, so a finding may rest on a sentence outside them."""
-    statements = {_spaced(statement["text"]) for statement in record["statements"]}
+    statements = _statements(record)
     places = [grant["evidence"] for grant in record["grants"]] + [each.get("evidence") for each in record["funders"]]
     sentences = {_spaced(place["sentence"]) for place in places if place}
     return statements | {sentence for sentence in sentences if not any(sentence in text for text in statements)}

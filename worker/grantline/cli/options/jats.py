@@ -9,6 +9,7 @@ import click
 import orjson
 
 from grantline.answers.answer import as_record
+from grantline.answers.carry_over import for_file
 from grantline.cli.display.progress import notice
 from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
 from grantline.errors import Refusal, UsageError
@@ -79,10 +80,12 @@ def jats_options(command: Callable[..., Any]) -> Callable[..., Any]:
         given = _read_answers(answers) if answers else {}
 
         def answer_for(own: Record, ids: list[str], checksum: str) -> Record:
-            answer = next((given[name.lower()] for name in (checksum, *ids) if name.lower() in given), own)
-            if answers and answer is own:
-                notice(f"{own['article_id']}: not among the answers, so the model's is used")
-            return answer
+            known = next((given[name.lower()] for name in (checksum, *ids) if name.lower() in given), None)
+            answer = known and for_file(known, own, checksum)
+            if answers and not answer:
+                cause = "its answer is of other funding statements" if known else "not among the answers"
+                notice(f"{own['article_id']}: {cause}, so the model's is used")
+            return answer or own
 
         return command(jats=JatsInput(paths), tagger=Tagger(pipeline_options.load(), answer_for), **others)
 

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import StreamingResponse
 
 from grantline.answers.answer import as_record
+from grantline.answers.carry_over import for_file
 from grantline.errors import Refusal
 from grantline.ledger.accounts import Account
 from grantline.ledger.articles import get_answer
@@ -91,10 +92,6 @@ def _standing_answer(ledger: Ledger, account: Account, own: Record, ids: list[st
     for article_id in ids:
         with suppress(NotFound):
             standing = as_record(get_answer(ledger, account, article_id))
-            if standing and (standing["content_sha256"] == checksum or _passages(standing) == _passages(own)):
-                return standing
+            if standing and (answer := for_file(standing, own, checksum)):
+                return answer
     return own
-
-
-def _passages(record: Record) -> list[str] | None:
-    return [statement["text"] for statement in record["statements"]] if "statements" in record else None
