@@ -3,7 +3,7 @@ import copy
 import msgspec
 import pytest
 
-from grantline.answers.answer import apply_verdicts, in_force
+from grantline.answers.answer import answer_of, apply_verdicts, as_record, in_force
 from grantline.errors import Refusal
 from grantline.exports import export
 from grantline.records import Record
@@ -187,3 +187,27 @@ def test_feedback_may_repeat_only_a_part_of_the_record():
     part = {name: published[name] for name in ("article_id", "record_id", "model")} | {"grants": [], "statements": 7}
     assert applied(published, verdict(part)).state == "checked"
     assert applied(record(grant(), content="second"), verdict(part)).state == "review"
+
+
+@pytest.mark.parametrize("content", ["first", "second"], ids=["of the old text", "of the new"])
+def test_a_later_verdict_on_a_part_does_not_bring_back_what_an_earlier_one_struck(content):
+    first = record(grant("AB-1"), grant("AB-2"))
+    second = record(grant("AB-1"), grant("AB-2"), grant("AB-3"), content="second")
+    partial = verdict(first if content == "first" else second, label("AB-1"), partial=True)
+    checked = applied(second, verdict(first, label("AB-1")), partial)
+    assert (checked.state, awards(checked)[1]) == ("review", ("AB-2", NSF, "review"))
+
+
+def test_an_article_that_is_back_in_review_is_not_deposited_as_if_it_were_whole():
+    old = verdict(record(grant("AB-1"), article_id="10.5555/a"), label("AB-1"), label("AB-7"))
+    revised = record(grant("AB-1"), grant("AB-2"), article_id="10.5555/a", content="second")
+    exported = as_record(answer_of(revised, applied(revised, old), None))
+    with pytest.warns(match="10.5555/a: left out for having funding in review"):
+        assert export(exported, "datacite-update") == ""
+    assert 'CompleteYN="N"' in export(exported, "medline")
+
+
+def test_an_article_whose_funding_was_all_struck_is_named_since_it_may_have_been_deposited():
+    published = record(grant(), article_id="10.5555/a")
+    with pytest.warns(match="10.5555/a: left out for having no funding"):
+        export(as_record(answer_of(published, applied(published, verdict(published)), None)), "datacite-update")

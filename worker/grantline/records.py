@@ -159,10 +159,18 @@ class CorrectedRecord(Record):
     """A record with verdicts applied, as exports take it. It is never published."""
 
     published: Record  # what a further verdict is on, since that measures the model and not the last person
+    outdates_verdict: bool
 
 
-def corrected(record: Record, published: Record) -> Record:
-    return published if record == published else CorrectedRecord(**record, published=published)
+def corrected(record: Record, published: Record, *, outdates_verdict: bool) -> Record:
+    if record == published and not outdates_verdict:
+        return published
+    return CorrectedRecord(**record, published=published, outdates_verdict=outdates_verdict)
+
+
+def outdates_verdict(record: Record) -> bool:
+    """Whether its funding has changed since a person judged it. What they added then may be missing again."""
+    return cast(CorrectedRecord, record).get("outdates_verdict", False)
 
 
 def as_published(record: Record) -> Record:

@@ -72,8 +72,9 @@ def apply_verdicts(published: Record, verdicts: Iterable[Feedback]) -> Checked:
     verdicts = [verdict for verdict in verdicts if verdict.truth.judges_funding]
     current = [verdict for verdict in verdicts if same_funding(verdict.record, published)]
     corrector, record = Corrector(published), published
-    if verdicts and not current:
-        record = corrector.doubted(record, verdicts[-1].record, verdicts[-1].truth)
+    for verdict in verdicts:
+        if verdict not in current:
+            record = corrector.doubted(record, verdict.record, verdict.truth)
     for verdict in current:
         record = corrector.funding(record, verdict.truth)
     for verdict in verdicts:
@@ -137,4 +138,5 @@ def as_record(answer: Answer) -> Record | None:
     record.update({"grants": answer["grants"], "funders": answer["funders"], "databanks": answer["databanks"]})
     if "no_funding" in record or answer["no_funding"]:
         record["no_funding"] = answer["no_funding"]
-    return corrected(record, answer["record"])
+    verdict = answer.get("verdict")
+    return corrected(record, answer["record"], outdates_verdict=verdict is not None and not verdict["applies"])

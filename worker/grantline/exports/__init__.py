@@ -13,7 +13,7 @@ from typing import cast
 
 from grantline.errors import UsageError
 from grantline.exports.target import Options, Purpose, Target, is_accepted, is_deposited, is_doi
-from grantline.records import Record
+from grantline.records import Record, as_published, outdates_verdict
 
 __all__ = ["TARGETS", "Export", "Options", "export"]
 
@@ -65,7 +65,7 @@ class Export:
             return self._target.render(record)
         if obstacle := self.obstacle(record):
             self._left_out[obstacle] += 1
-            if record["grants"] or record["funders"]:
+            if self.omission(record):
                 self._notify(f"{record['article_id']}: left out for having {obstacle}")
             return ""
         self._count("Grants", map(is_deposited, record["grants"]))
@@ -83,11 +83,17 @@ class Export:
             return "no full text"  # An empty entry would tell the database that the article has no grants.
         if self._target.purpose is not Purpose.REPLACE:
             return None
-        if not (record["grants"] or record["funders"]):
-            return "no funding"  # An empty entry would delete what others have deposited.
-        if not (all(map(is_deposited, record["grants"])) and all(map(is_accepted, record["funders"]))):
+        is_settled = all(map(is_deposited, record["grants"])) and all(map(is_accepted, record["funders"]))
+        if not is_settled or outdates_verdict(record):
             return "funding in review"
+        if not _has_funding(record):
+            return "no funding"  # An empty entry would delete what others have deposited.
         return None if is_doi(record["article_id"]) else "no DOI as its id"
+
+    def omission(self, record: Record) -> str | None:
+        """The obstacle, if the user must hear of it: the article has funding, or a deposit may have said so."""
+        matters = _has_funding(record) or _has_funding(as_published(record)) or outdates_verdict(record)
+        return self.obstacle(record) if matters else None
 
     def summary(self) -> str | None:
         """What a deposit carries, and what it does not."""
@@ -101,3 +107,7 @@ class Export:
     def _count(self, kind: str, verdicts: Iterable[bool]) -> None:
         for is_exported in verdicts:
             (self._exported if is_exported else self._held_back)[kind] += 1
+
+
+def _has_funding(record: Record) -> bool:
+    return bool(record["grants"] or record["funders"])

@@ -7,7 +7,7 @@ from grantline.exports.deposits.funding import accepted_awards, held_back, plain
 from grantline.exports.deposits.markup import Element, child, element, enveloped
 from grantline.exports.deposits.medline_agencies import listing
 from grantline.exports.target import Options, Target, is_accepted
-from grantline.records import Databank, Record
+from grantline.records import Databank, Record, outdates_verdict
 
 _RANGE = re.compile(r" ?(?:[-‐‑–—~]|to|through) ?[A-Z_]*\d")
 
@@ -20,7 +20,7 @@ def _lists(record: Record) -> Iterator[Element]:
     if any(map(is_accepted, record["databanks"])):
         yield _databank_list(record["databanks"])
     if awards := accepted_awards(record):
-        grant_list = _list("GrantList", is_complete=not held_back(record))
+        grant_list = _list("GrantList", is_complete=not (held_back(record) or outdates_verdict(record)))
         # Two funders, such as NIH and its institute, can come to one entry.
         for number, agency in dict.fromkeys(map(listing, awards)):
             entry = child(grant_list, "Grant")

@@ -4,10 +4,10 @@ import contextlib
 import time
 from collections import defaultdict
 
-from grantline.answers.answer import apply_verdicts, in_force
+from grantline.answers.answer import answer_of, apply_verdicts, as_record, in_force
 from grantline.errors import Refusal
 from grantline.feedback.message import parse_feedback
-from grantline.records import Record, corrected
+from grantline.records import Record
 from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.messages import Message, Partition
@@ -33,7 +33,7 @@ class Corrections:
         if len({message.partition for message in messages}) > 1:
             messages = sorted(messages, key=lambda message: (message.timestamp_ms, message.partition))
         verdicts = in_force(parse_feedback(message.value) for message in messages)
-        return corrected(apply_verdicts(record, verdicts).record, record)
+        return as_record(answer_of(record, apply_verdicts(record, verdicts), None)) or record
 
     def _read_on(self) -> None:
         # A site that takes no feedback need not have the topic.

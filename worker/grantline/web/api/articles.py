@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Annotated, TypedDict
+from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import StreamingResponse
@@ -10,6 +11,7 @@ from pydantic import Field
 
 from grantline.answers.answer import Answer, State, as_record
 from grantline.exports import TARGETS, Export, Options
+from grantline.exports.sheet import as_cell, csv_lines, opening
 from grantline.ledger.articles import (
     MAX_PAGE_SIZE,
     PAGE_SIZE,
@@ -21,12 +23,14 @@ from grantline.ledger.articles import (
     search_all,
 )
 from grantline.ledger.errors import Conflict
+from grantline.records import Record
 from grantline.web.api.exchange import BlankIsAbsent, Label, reply
 from grantline.web.api.openapi import replies
 from grantline.web.services import Caller, Using
 
 router = APIRouter(tags=["articles"])
 
+_XML = "application/xml"
 _MEDIA_TYPES = {
     "csv": "text/csv",
     "html": "text/html",
@@ -78,13 +82,14 @@ def search_articles(
     state: Annotated[State | None, BlankIsAbsent] = None,
     cursor: Annotated[_Cursor, Query(description="The `next` of the page before.")] = None,
     limit: Annotated[int, Query(ge=1, le=MAX_PAGE_SIZE)] = PAGE_SIZE,
+    left_out: Annotated[bool, Query(description="With `to`: the articles that it leaves out, as CSV.")] = False,
 ) -> Response:
     """A page of the answers that meet all that is given. With `to`, all of them as one export."""
     wanted = Search(grant, funder, publisher, state)
     if export:
         pages = search_all(services.ledger, account, wanted, cursor or 0)
         first = next(pages)  # while a failure can still set the status
-        return StreamingResponse(document(export, chain([first], pages)), media_type=media_type(to))
+        return streamed(export, to, chain([first], pages), left_out)
     answers, after = search(services.ledger, account, wanted, cursor or 0, limit)
     return reply(AnswerPage(items=answers, next=None if after is None else str(after)))
 
@@ -99,7 +104,7 @@ def read_article(services: Using, account: Caller, export: ChosenExport, id: str
         raise Conflict(f"the article is {answer['state']}, so there is nothing to export")
     if obstacle := export.obstacle(record):
         raise Conflict(f"this export leaves the article out for having {obstacle}")
-    return Response("".join(document(export, [[answer]])), media_type=media_type(to))
+    return Response("".join(_document(export, to, [[record]])), media_type=_media_type(to))
 
 
 @router.get("/api/history/{id:text}", **replies(200, History, 404))
@@ -108,12 +113,33 @@ def read_history(services: Using, account: Caller, id: str) -> Response:
     return reply(History(items=history(services.ledger, account, id)))
 
 
-def media_type(to: str | None) -> str:
-    return _MEDIA_TYPES.get(to or "", "application/xml")
+def streamed(export: Export, to: str | None, pages: Iterable[list[Answer]], left_out: bool) -> Response:
+    """The export, or with `left_out` the list of what it leaves out."""
+    records = (list(filter(None, map(as_record, answers))) for answers in pages)
+    if left_out:
+        return StreamingResponse(_omissions(export, records), media_type=_media_type("csv"))
+    return StreamingResponse(_document(export, to, records), media_type=_media_type(to))
 
 
-def document(export: Export, pages: Iterable[list[Answer]]) -> Iterator[str]:
+def _media_type(to: str | None) -> str:
+    return _MEDIA_TYPES.get(to or "", _XML)
+
+
+def _document(export: Export, to: str | None, pages: Iterable[list[Record]]) -> Iterator[str]:
+    """A reply has no stderr, so XML names what it leaves out in comments."""
+
+    def piece(record: Record) -> str:
+        if _media_type(to) == _XML and (obstacle := export.omission(record)):
+            name = quote(record["article_id"]).replace("--", "%2D%2D")  # which no comment may hold
+            return f"<!-- {name}: left out for having {obstacle} -->\n"
+        return export.add(record)
+
     yield export.start()
-    for answers in pages:
-        yield "".join(export.add(record) for record in map(as_record, answers) if record)
+    yield from ("".join(map(piece, records)) for records in pages)
     yield export.end()
+
+
+def _omissions(export: Export, pages: Iterable[list[Record]]) -> Iterator[str]:
+    yield opening(("article_id", "left_out_for_having"))
+    for records in pages:
+        yield csv_lines((as_cell(each["article_id"]), why) for each in records if (why := export.omission(each)))

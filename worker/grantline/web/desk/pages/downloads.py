@@ -5,7 +5,6 @@ from itertools import chain
 from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Response
-from fastapi.responses import StreamingResponse
 
 from grantline.answers.answer import Answer, State
 from grantline.errors import UsageError
@@ -13,7 +12,7 @@ from grantline.exports import Export, Options
 from grantline.ledger.articles import Search, get_answer, search_all
 from grantline.ledger.submissions import get_submission
 from grantline.records import Record
-from grantline.web.api.articles import ChosenExport, document, media_type
+from grantline.web.api.articles import ChosenExport, streamed
 from grantline.web.api.exchange import BlankIsAbsent, Label
 from grantline.web.desk.session import User
 from grantline.web.services import Using
@@ -59,6 +58,7 @@ def download(
     funder: Label = None,
     publisher: Label = None,
     state: Annotated[State | None, BlankIsAbsent] = None,
+    left_out: bool = False,
 ) -> Response:
     if export is None:
         raise UsageError("choose a format")
@@ -73,5 +73,7 @@ def download(
     else:
         found = search_all(ledger, user, Search(grant, funder, publisher, state))
         pages = chain([next(found)], found)  # while a failure can still set the status
-    saving = {"Content-Disposition": f'attachment; filename="grants-{to}.{_FORMATS[to][1]}"'}
-    return StreamingResponse(document(export, pages), headers=saving, media_type=media_type(to))
+    name = f"left-out-of-{to}.csv" if left_out else f"grants-{to}.{_FORMATS[to][1]}"
+    response = streamed(export, to, pages, left_out)
+    response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
+    return response
