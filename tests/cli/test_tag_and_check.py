@@ -1,4 +1,5 @@
 import gzip
+import hashlib
 import json
 
 import pytest
@@ -104,7 +105,7 @@ def test_what_cannot_come_back_whole_is_refused(content, message, monkeypatch):
 
 
 def test_a_checked_answer_takes_the_place_of_the_models(tmp_path):
-    published = record(article_id="10.5555/TAGGED", content=ARTICLE.decode())
+    published = record(article_id="10.5555/TAGGED", content_sha256=hashlib.sha256(ARTICLE).hexdigest())
     answer = {
         "record": published,
         "grants": [grant("C-7", WELLCOME)],
