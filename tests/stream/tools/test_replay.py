@@ -8,6 +8,7 @@ from grantline.stream.tools import replay
 from grantline.stream.tools.dead_letters import Selection
 from grantline.stream.tools.publications import publication_of
 from tests.stream.articles import FUNDED, event
+from tests.stream.fake_kafka import FakeProducer
 from tests.stream.rig import TOPICS, Rig
 
 
@@ -150,12 +151,15 @@ def test_a_withdrawal_that_lands_just_before_a_replayed_event_still_stands(rig, 
 
 
 @pytest.mark.parametrize("padding", [0, 20_000], ids=["whole", "truncated"])
-def test_a_replay_does_not_let_a_publisher_replace_anothers_article(rig, tmp_path, padding):
+def test_a_replay_does_not_let_a_publisher_replace_anothers_article(rig, tmp_path, monkeypatch, padding):
     rig.cluster.create(TOPICS.dead_letters, limit=5000)
     key, value = by_path("a", publisher="rival", revision=9, padding="x" * padding)[:2]
     work(rig, event("a", publisher="acme", revision=1), (key, value, [(headers.CONFINED, b"true")]))
     (tmp_path / "article.txt").write_text(FUNDED)
-    assert [fate for _, fate in replay.replay(None, TOPICS, Selection())] == ["replayed"]
-    work(rig)
+    sent = []
+    with monkeypatch.context() as patch:  # the fake commits only for a group's member
+        patch.setattr(FakeProducer, "commit", lambda _self, messages, *_: sent.extend(messages))
+        assert [fate for _, fate in replay.replay(None, TOPICS, Selection())] == ["replayed"]
+    work(rig, *((each.key, each.value, each.headers) for each in sent))
     published = [publication_of(message) for message in rig.cluster.read(TOPICS.output)]
     assert len(published) == 2 and standing(published, lambda each: each.stamp).publisher == "acme"
