@@ -85,6 +85,6 @@ $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
 	@rm -f $(WHEEL) && touch $@
 
 $(WHEEL): $(shell find worker -name __pycache__ -prune -o -type f -print) hatch_build.py
-	@echo "Building Grantline; compiling takes a minute or two" >&2
+	@echo "Building Grantline; compiling takes a few minutes" >&2
 	$(INSTALL) --no-deps .
 	@touch $@

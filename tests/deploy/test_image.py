@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,14 @@ PREFIX = "/opt/grantline"
 BUILD, FINAL = dockerfile()[0], dict(dockerfile()[1])
 
 
+def compile_one_module_only(pyproject):
+    """The other tests run on the whole compiled wheel, and building it again would take minutes."""
+    one = 'modules = ["readers/headings.py"]\ninterpreted'
+    changed, count = re.subn(r"(?ms)^modules = \[.*?^interpreted", one, pyproject.read_text())
+    assert count == 1
+    pyproject.write_text(changed)
+
+
 @pytest.fixture(scope="module")
 def image(tmp_path_factory):
     """The environment in which the image's commands run."""
@@ -30,7 +39,6 @@ def image(tmp_path_factory):
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("GRANTLINE_", "PYTHON"))}
     # Byte-compiling every module takes long and shows nothing. In pip's variables for --no-* options, 0 turns them on.
     building = environment | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "PIP_NO_COMPILE": "0"}
-    building["MYPYC_OPT_LEVEL"] = "0"  # which halves the time to build
     for instruction, argument in BUILD:
         if instruction == "COPY":
             *names, destination = argument.split()
@@ -38,6 +46,7 @@ def image(tmp_path_factory):
             for name in names:
                 (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / destination)
         elif instruction == "RUN":
+            compile_one_module_only(source / "pyproject.toml")
             run("sh", "-c", argument.replace(PREFIX, str(prefix)), cwd=source, env=building)
     shutil.rmtree(source)
     assert FINAL["COPY"] == f"--from=build {PREFIX} {PREFIX}"
@@ -60,7 +69,7 @@ def test_the_installed_commands_need_nothing_from_the_checkout(image, tmp_path):
 
 @pytest.mark.skipif(not is_compiled() and os.environ.get("CI") != "true", reason="needs a C compiler")
 def test_the_image_holds_the_compiled_modules(image, tmp_path):
-    where = run("python", "-c", "from grantline.grants import finder; print(finder.__file__)", cwd=tmp_path, env=image)
+    where = run("python", "-c", "import grantline.readers.headings as it; print(it.__file__)", cwd=tmp_path, env=image)
     assert where.endswith(".so\n")
 
 
