@@ -39,3 +39,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "bootstrap" in item.fixturenames:
             item.add_marker(pytest.mark.kafka)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time, and every test process must collect the same ids."""
+    return argname if isinstance(val, bytes) else None
