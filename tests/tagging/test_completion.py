@@ -120,6 +120,11 @@ def test_the_name_of_a_parent_gets_the_parents_id():
     assert groups(tagged)[0][:2] == ["NIH", "10.13039/100000002"]
 
 
+def test_a_funder_that_the_answer_leaves_without_an_id_gets_none_from_its_name():
+    namesake = funder(DFG["name"], None) | {"ror": None}
+    assert groups(tag(article(""), record(grant("X 1234", namesake)))) == [[DFG["name"], "X 1234"]]
+
+
 def test_another_persons_group_does_not_get_the_number():
     held = source("Wellcome Trust") + "<principal-award-recipient>Bo Okoro</principal-award-recipient>"
     assert [NUMBER in group for group in groups(tag(article(funding(held))))] == [False, True]

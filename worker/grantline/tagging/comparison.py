@@ -25,6 +25,7 @@ class Comparison:
         self.awards = accepted_awards(answer)
         funders = [award.funder for award in self.awards]
         self._credited = [(each, entry) for each in funders if (entry := known.get(each["fundref"] or each["ror"]))]
+        self._unidentified = [each for each in funders if not (each["fundref"] or each["ror"])]
         self._grants_by_tag: dict[str | None, list[Grant]] = {}
 
     def grants_of(self, tag: TaggedAward) -> list[Grant]:
@@ -59,6 +60,8 @@ class Comparison:
 
     def body_named(self, tag: TaggedAward) -> Entry | None:
         """The one that the tag's name means, if the answer or the registry leaves no doubt. Its id is not asked."""
+        if any(_is_written_so(funder, tag.funder_name or "") for funder in self._unidentified):
+            return None  # the answer knows the name and gives it no id, as for a namesake abroad
         namesakes = self.namesakes(tag)
         if not namesakes:
             return _only([entry for funder, entry in self._credited if _is_written_so(funder, tag.funder_name or "")])
