@@ -82,7 +82,7 @@ $(BIN)/python:
 $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing the libraries" >&2
 	$(INSTALL) --editable '.$(if $(filter-out run,$*),[$*])'
-	@rm -f $(WHEEL) && touch $@
+	@rm -f $(WHEEL) && touch $@ $(VENV)/.has-run
 
 $(WHEEL): $(shell find worker -name __pycache__ -prune -o -type f -print) hatch_build.py
 	@echo "Building Grantline; compiling takes a few minutes" >&2
