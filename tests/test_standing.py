@@ -1,8 +1,11 @@
+import re
 from itertools import permutations
 
 import pytest
 
+import grantline
 from grantline.standing import Source, Stamp, revision_order, standing
+from tests.answers.examples import grant, record
 
 
 def stamp(revision=None, *, offset, time=None, partition=0, written=None):
@@ -52,3 +55,12 @@ def test_neither_a_topic_made_anew_nor_a_wrong_clock_changes_the_order():
 def test_any_two_revisions_can_be_compared():
     revisions = ["é", "٣", "²", "1" * 1024, "a1", "1a", "-", 5, None]
     assert sorted(revisions, key=revision_order)[:4] == [None, "1a", "٣", 5]
+
+
+def test_the_librarys_deposit_has_what_stands_and_every_record_that_was_given_no_id():
+    revisions = [record(grant("AB-10"), revision=10), record(grant("AB-9"), revision=9), record(coverage="metadata")]
+    unnamed = [grantline.extract(f"This work was supported by NIH grant R01 GM91827{digit}.") for digit in "12"]
+    with pytest.warns(match="a1: left out: superseded"):
+        deposit = grantline.export(iter([*revisions, *unnamed]), "medline")
+    assert re.findall("<GrantID>(.*?)<", deposit) == ["AB-10", "R01 GM918271", "R01 GM918272"]
+    assert "AB-9" in grantline.export(revisions, "csv")

@@ -211,3 +211,15 @@ def test_an_article_whose_funding_was_all_struck_is_named_since_it_may_have_been
     published = record(grant(), article_id="10.5555/a")
     with pytest.warns(match="10.5555/a: left out for having no funding"):
         export(as_record(answer_of(published, applied(published, verdict(published)), None)), "datacite-update")
+
+
+def test_an_article_is_checked_just_when_no_doubt_keeps_it_out_of_whole_documents():
+    published = record(grant(), article_id="10.5555/a", funders=[funder(WELLCOME) | {"status": "review"}])
+    grants_alone = applied(published, verdict(published, label()))
+    with pytest.warns(match="funding in review"):
+        assert (grants_alone.state, export(grants_alone.record, "datacite-update")) == ("review", "")
+    whole = applied(published, verdict(published, label(), funders=[]))
+    assert whole.state == "checked" and "AB-1234" in export(whole.record, "datacite-update")
+    nameless = applied(published, verdict(published, label(fundref=None), funders=[]))
+    with pytest.warns(match="a grant without a funder"):
+        assert (nameless.state, export(nameless.record, "datacite-update")) == ("checked", "")

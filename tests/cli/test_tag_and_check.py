@@ -70,6 +70,21 @@ def test_a_package_comes_back_whole_and_of_its_kind(pack, unpack):
     assert run("tag", "-", input=tagged).stdout_bytes == tagged
 
 
+@pytest.mark.parametrize(("pack", "unpack"), [(zipped, unzipped), (tarred, untarred)])
+def test_the_checksums_in_a_package_stay_true(pack, unpack):
+    def with_manifests(article):
+        listing = f"{hashlib.sha256(article).hexdigest()}  a.xml\n{'0' * 64}  other.pdf\n".encode()
+        return {
+            "tagmanifest-sha1.txt": f"{hashlib.sha1(listing).hexdigest()}  manifest-sha256.txt\n".encode(),
+            "manifest-sha256.txt": listing,
+            "a.xml": article,
+            "mets.xml": f'<mets><file CHECKSUM="{hashlib.md5(article).hexdigest().upper()}"/></mets>'.encode(),
+        }
+
+    members = unpack(run("tag", "-", input=pack(with_manifests(ARTICLE))).stdout_bytes)
+    assert AWARD in members["a.xml"] and members == with_manifests(members["a.xml"])
+
+
 def test_a_supplement_that_cannot_be_read_is_named_and_kept():
     extras = {"broken.zip": b"PK\x03\x04", "data.xml": b"<data><cut", "reads.fastq.gz": b"\x1f\x8b"}
     result = run("tag", "-", input=zipped(MEMBERS | extras))

@@ -34,7 +34,9 @@ def texts(element):
 
 @pytest.mark.parametrize("to", FRAGMENTS)
 def test_deposits_validate_against_their_owners_schemas(to):
-    results = list(check(export([MIXED, GROWN, ODD, record(), record(grant("1", TRUST), grant("1", TRUST))], to), to))
+    records = [MIXED, GROWN, record(), record(grant("1", TRUST), grant("1", TRUST))]
+    apart = [each | {"article_id": f"10.5555/{count}"} for count, each in enumerate(records)]
+    results = list(check(export([*apart, ODD], to), to))
     assert len(results) >= 3
     assert not any(results)
 
@@ -105,7 +107,7 @@ def test_medline_groups_accessions_by_databank_and_marks_a_range_as_incomplete()
         )
         for at in (13, 22)
     ]
-    ranged, whole = tree([record(databanks=[ends[0], TRIAL, ends[1]]), GROWN], "medline")
+    ranged, whole = tree([record(databanks=[ends[0], TRIAL, ends[1]], article_id="ranged"), GROWN], "medline")
     assert [bank.xpath(".//*[not(*)]/text()") for bank in ranged.iter("DataBank")] == [
         ["GENBANK", "AB000001", "AB000009"],
         ["ClinicalTrials.gov", "NCT01234567"],

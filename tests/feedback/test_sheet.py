@@ -105,6 +105,14 @@ def test_corrections(save, rows, read):
     )
 
 
+@pytest.mark.parametrize(("printed", "is_refused"), [("004567", True), ("004567 and 4567", False), ("4567", False)])
+def test_a_new_number_that_lost_the_zeros_of_its_passage_is_refused(printed, is_refused, read):
+    published = record() | {"statements": [{"zone": "funding", "text": f"The Otter Fund paid ({printed})."}]}
+    [row] = csv.DictReader(io.StringIO(export(published, "csv").removeprefix("\N{BYTE ORDER MARK}")))
+    sent, refusals = read(as_workbook(table([row | {"number": 4567}])))
+    assert (not sent, "turned '004567' into '4567'" in "".join(refusals)) == (is_refused, is_refused)
+
+
 def test_only_marked_and_changed_articles_count(rows, read):
     rows = [row | {"checked": ""} for row in rows]
     assert read(as_text(table(rows))) == ({}, [])

@@ -81,3 +81,14 @@ def test_undo_brings_back_what_was_before(site):
     assert site.answer()["version"] == 5 and len(site.rows("tasks")) == 1
     lines = [(each["kind"], each["by"]) for each in articles.history(site.ledger, site.people["ida"], "a1")]
     assert lines[1:] == [("verdict", "ida"), ("verdict", "ivo"), ("undo", "ivo"), ("undo", "root")]
+
+
+def test_a_sheet_that_comes_again_after_an_undo_counts_again_and_a_programs_retry_does_not(site):
+    for feedback_id, after in (("sheet-1f", ["AB-2"]), ("program-1", ["AB-1"])):
+        site.publish(published := record(grant("AB-1"), article_id=feedback_id))
+        site.send_feedback(published, label("AB-2"), feedback_id=feedback_id)
+        undo_verdict(site.ledger, site.people["root"], feedback_id, feedback_id)
+        site.relay()
+        assert numbers(site.answer(feedback_id)) == ["AB-1"]
+        site.send_feedback(published, label("AB-2"), feedback_id=feedback_id)
+        assert numbers(site.answer(feedback_id)) == after

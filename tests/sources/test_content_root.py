@@ -6,6 +6,7 @@ import pytest
 
 from grantline.errors import Reason, Refusal, Unavailable
 from grantline.readers import limits
+from grantline.sources import content_root
 from grantline.sources.content_root import read_content
 from tests.sources.packing import write
 
@@ -54,6 +55,19 @@ def test_a_bad_path_is_the_events_fault(root, path, words):
     assert caught.value.reason is Reason.BAD_CONTENT_PATH
 
 
+def test_a_folder_that_becomes_a_link_after_the_check_is_not_followed(root, monkeypatch):
+    read_file = content_root._read_file
+
+    def swap_then_read(*arguments):
+        (root / "in").rename(root / "was-in")
+        (root / "in").symlink_to("../root-2")
+        return read_file(*arguments)
+
+    monkeypatch.setattr(content_root, "_read_file", swap_then_read)
+    with pytest.raises(Refusal, match="cannot be read"):
+        load("in/b.txt", root)
+
+
 def test_a_damaged_or_oversized_file_is_refused(root, monkeypatch):
     with pytest.raises(Refusal, match="malformed"):
         load("cut.gz", root)
@@ -73,7 +87,7 @@ def test_a_root_that_is_missing_empty_or_failing_is_not_the_events_fault(root, t
         with pytest.raises(Unavailable):
             load("a.txt", tmp_path / away)
 
-    def stale(*arguments):
+    def stale(*arguments, **named):
         raise OSError(errno.ESTALE, "Stale file handle")
 
     with monkeypatch.context() as patch, pytest.raises(Unavailable, match="Stale"):

@@ -188,3 +188,11 @@ def test_what_cannot_be_tagged_safely_is_refused(content, reason, message):
     with pytest.raises(Refusal, match=message) as refusal:
         tag(content)
     assert refusal.value.reason is reason
+
+
+def test_a_file_that_uses_markup_of_a_later_version_gains_no_further_fault():
+    version = "JATS (Z39.96) Journal Publishing DTD v1.0"
+    content = article(funding(source(WELLCOME["name"]) + award_id(NUMBER)), prolog=doctype(version)).encode()
+    tagged, dtd = tag(content), VERSIONS[version]()
+    assert read_article(tagged).awards[0].funder_id.endswith(WELLCOME["fundref"])
+    assert faults(tagged, dtd) == faults(content, dtd) != {}

@@ -6,16 +6,16 @@ import signal
 import sys
 import tempfile
 import threading
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from grantline import standing
 from grantline.errors import GrantlineError
 from grantline.events import Event
 from grantline.pipeline import ContentLoader, Pipeline
 from grantline.records import Record
 from grantline.sources.entries import Entry, Notice, Source
+from grantline.standing import Succession
 
 # Large enough that handing a batch over costs little, small enough that no process is left with a long tail.
 _BATCH_BYTES = 4 << 20
@@ -58,22 +58,18 @@ def _take_event(entry: Entry[Event]) -> tuple[Entry[Record], Event | None]:
 
 def standing_only(entries: Iterable[Entry[Record]]) -> Iterator[Entry[Record]]:
     """Puts a notice in place of each record that does not stand. Only the end tells, so records wait on disk."""
-    stamps: dict[str, list[standing.Stamp]] = defaultdict(list)
-
-    def enter(article_id: str, revision: str | int | None, place: int) -> None:
-        stamps[article_id].append(standing.Stamp(revision, standing.Source("", 0, place, place), place))
-
+    succession = Succession()
     with tempfile.TemporaryFile() as waiting:
         for place, entry in enumerate(entries):
             outcome = entry.value
             if isinstance(outcome, dict) and outcome["coverage"] == "full":  # metadata alone displaces nothing
-                enter(outcome["article_id"], outcome.get("revision"), place)
+                succession.enter(outcome["article_id"], outcome.get("revision"), place)
                 pickle.dump((place, entry), waiting)
                 continue
             if isinstance(outcome, Withdrawal):
-                enter(outcome.article_id, outcome.revision, place)
+                succession.enter(outcome.article_id, outcome.revision, place)
             yield entry
-        places = {standing.standing(its, lambda stamp: stamp).source.offset for its in stamps.values()}
+        places = succession.standing_places()
         end = waiting.tell()
         waiting.seek(0)
         while waiting.tell() < end:

@@ -10,6 +10,7 @@ from grantline.grants.numbers.finding import Method
 from grantline.loading import load_funders, load_pipeline
 from grantline.pipeline import Settings
 from grantline.records import Record
+from grantline.standing import UNNAMED
 
 StrPath = str | PathLike[str]
 
@@ -36,14 +37,14 @@ class Extractor:
             Path(model) if model else None, Path(triage_model) if triage_model else None, settings
         )
 
-    def extract(self, content: str | bytes, *, article_id: str = "article", format: str | None = None) -> Record:
+    def extract(self, content: str | bytes, *, article_id: str = UNNAMED, format: str | None = None) -> Record:
         """The record of one article, given its text or its bytes. Raises a Refusal if it cannot be read."""
         if not isinstance(content, str | bytes):
             raise TypeError(f"pass the article itself, such as path.read_bytes(), not a {type(content).__name__}")
         return self._pipeline.process(Event(article_id, content, format=format)).require_record()
 
 
-def extract(content: str | bytes, *, article_id: str = "article", format: str | None = None) -> Record:
+def extract(content: str | bytes, *, article_id: str = UNNAMED, format: str | None = None) -> Record:
     """`Extractor.extract` with the default model."""
     return _default_extractor().extract(content, article_id=article_id, format=format)
 

@@ -8,10 +8,13 @@ topic of records is not compacted.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 Item = TypeVar("Item")
+
+UNNAMED = "article"  # the id that the library gives where its caller gives none
 
 
 class Source(NamedTuple):
@@ -35,6 +38,19 @@ class Stamp(NamedTuple):
     publisher: str | None = None
     is_confined: bool = False  # a publisher sent the event through the API, so it counts only for its own article
     is_withdrawal: bool = False
+
+
+class Succession:
+    """Applies the rule without Kafka, where an outcome's place in the input tells which event is later."""
+
+    def __init__(self) -> None:
+        self._stamps: dict[str, list[Stamp]] = defaultdict(list)
+
+    def enter(self, article_id: str, revision: str | int | None, place: int) -> None:
+        self._stamps[article_id].append(Stamp(revision, Source("", 0, place, place), place))
+
+    def standing_places(self) -> set[int]:
+        return {standing(stamps, lambda stamp: stamp).source.offset for stamps in self._stamps.values()}
 
 
 def standing(outcomes: Iterable[Item], stamp_of: Callable[[Item], Stamp]) -> Item:

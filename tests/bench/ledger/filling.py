@@ -6,11 +6,11 @@ import orjson
 from sqlalchemy import select
 
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
+from grantline.ledger.settling.terms import terms_of
 from grantline.ledger.store import tables
 from grantline.ledger.store.columns import Digest
 from grantline.ledger.store.status import Phase, enter_phase
 from grantline.ledger.sync.projection import project
-from grantline.ledger.terms import terms_of
 from grantline.stream.kafka.messages import Message, Partition
 from grantline.stream.kafka.topics import Topics
 from tests.answers.examples import NIGMS, NIH, NSF, evidence, grant, record

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import orjson
 from sqlalchemy import func, select
 
-from grantline.ledger.facts import load_facts
+from grantline.ledger.settling.facts import load_facts
 from grantline.ledger.store import tables
 from grantline.stream.tools.tail import read_topics
 

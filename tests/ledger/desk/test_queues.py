@@ -72,3 +72,10 @@ def test_triage_goes_by_score_and_has_leases_of_its_own(site):
         site.publish(doubtful(article_id, triage={"Tumor": {"selected": score > 0, "score": score, "concepts": []}}))
     assert dealt(site, "root") == "low"
     assert [dealt(site, who, "triage") for who in ("ida", "ivo", "root")] == ["high", "low", None]
+
+
+def test_triages_audit_sample_comes_first_and_not_by_score(site):
+    for article_id, score, audit in (("selected", 9.0, False), ("older", -7.0, True), ("newer", 2.0, True)):
+        triage = {"Tumor": {"selected": score > 0, "score": score, "concepts": []}}
+        site.publish(record(article_id=article_id, triage=triage, audit=audit))
+    assert [dealt(site, who, "triage") for who in ("ida", "ivo", "root")] == ["older", "newer", "selected"]

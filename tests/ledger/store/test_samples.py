@@ -12,7 +12,7 @@ from grantline.answers.answer import as_record
 from grantline.exports import export
 from grantline.ledger import accounts, articles, submissions
 from grantline.ledger.ledger import Ledger
-from grantline.ledger.settling import settle
+from grantline.ledger.settling.rows import settle
 from grantline.ledger.store.database import Database
 from grantline.ledger.store.tables import metadata
 from grantline.ledger.sync.relay import Relay

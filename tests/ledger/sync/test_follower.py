@@ -1,5 +1,6 @@
 """The follower on a real broker."""
 
+import sqlite3
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import timedelta
@@ -132,6 +133,25 @@ def test_a_rebuild_in_place_keeps_accounts_versions_and_a_verdict_that_is_not_ye
         follower.stop()
     assert (site.answer(), site.rows("outcomes")[0].body) == (before, PUBLISHED)
     assert len(site.rows("accounts")) == len(site.people) and scene.versions() == [("a1", 1), ("a1", 2)]
+
+
+def test_a_restored_backup_rebuilds_itself_and_gives_no_version_twice(scene, tmp_path):
+    site = Site(f"sqlite:///{tmp_path}/ledger.db")
+    scene.send(scene.topics.output, PUBLISHED)
+    drain(leader := scene.lead(site), site, 1)
+    with closing(sqlite3.connect(tmp_path / "ledger.db")) as live, closing(sqlite3.connect(":memory:")) as backup:
+        live.backup(backup)
+        for number in ("AB-2", "AB-3"):
+            site.judge(PUBLISHED, label(number))
+            drain(leader, site, 1)
+        backup.backup(live)
+    with pytest.raises(Ended, match="rebuilt"):
+        run_until(scene.lead(site, "restored"), lambda: False)
+    drain(rebuilder := scene.lead(site), site, 1)
+    assert numbers(site.answer()) == ["AB-3"]
+    site.judge(PUBLISHED, label("AB-4"))
+    drain(rebuilder, site, 1)
+    assert [version for _, version in scene.versions()] == [1, 2, 3, 4]
 
 
 def test_a_topic_that_is_made_anew_is_read_from_its_start(site, scene):

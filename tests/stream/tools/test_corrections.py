@@ -1,12 +1,15 @@
 import csv
 import io
+from contextlib import closing
 
 import orjson
 from click.testing import CliRunner
 
 from grantline.cli.main import main
-from grantline.stream.tools import corrections
+from grantline.stream.tools.corrections import Corrections
+from grantline.stream.tools.feed import Feed
 from tests.answers.examples import feedback_fields, grant, label, record
+from tests.ledger.site import numbers
 
 PUBLISHED = record(grant("AB-1"), grant("AB-2", status="review"))
 
@@ -36,13 +39,19 @@ def test_every_export_has_the_verdict_and_a_sheet_still_judges_the_model(deploym
     assert (again["record"], [each["number"] for each in again["grants"]]) == (PUBLISHED, ["AB-2"])
 
 
-def test_a_follower_hears_of_later_verdicts(deployment, monkeypatch):
-    monkeypatch.setattr(corrections, "_FRESH_SECONDS", 0)
-    known = corrections.Corrections(deployment.cluster.connection, deployment.topics.feedback, follow=True)
-    assert known.apply(PUBLISHED) == PUBLISHED
-    send(deployment, deployment.topics.feedback, feedback_fields(PUBLISHED))
-    assert known.apply(PUBLISHED)["grants"] == []
+def test_a_follower_gets_the_standing_record_again_whenever_a_verdict_changes_it(deployment):
+    topics, standing, late = deployment.topics, PUBLISHED | {"revision": 2}, record(grant("AB-9"), revision=1)
+    send(deployment, topics.output, standing)
+    feed = Feed(deployment.cluster.connection, topics, topics.output, only_standing=True, with_verdicts=True)
+    send(deployment, topics.output, late)
+    verdict = feedback_fields(standing, label("AB-2"))
+    undo = feedback_fields(standing, partial=True, supersedes=verdict["feedback_id"])
+    for value in ("junk", feedback_fields(record(article_id="unknown")), verdict, verdict, undo):
+        send(deployment, topics.feedback, value)
+    with closing(feed.future()) as future:
+        printed = [*feed.past(), next(future), next(future)]
+    assert [numbers(each) for each in printed] == [["AB-1", "AB-2"], ["AB-2"], ["AB-1", "AB-2"]]
 
 
 def test_the_topic_need_not_exist(deployment):
-    assert corrections.Corrections(deployment.cluster.connection, "no-such", follow=False).apply(PUBLISHED) == PUBLISHED
+    assert Corrections(deployment.cluster.connection, "no-such").apply(PUBLISHED) == PUBLISHED

@@ -73,6 +73,17 @@ def test_a_nameless_event_that_was_replayed_does_not_go_again_for_its_second_let
     assert fates(rig) == ["already_replayed"] * 2
 
 
+def test_a_letter_in_a_topic_made_anew_is_not_taken_for_the_one_that_was_replayed_from_its_place(rig, tmp_path):
+    work(rig, by_path("a"))
+    [letter] = rig.letters
+    (tmp_path / "article.txt").write_text(FUNDED)
+    work(rig, (letter.key, letter.value, headers.replay_marks(letter, letter.position, headers.stamp_of(letter, None))))
+    assert fates(rig) == ["already_replayed"]
+    rig.cluster.logs[TOPICS.dead_letters].clear()
+    work(rig, event("b", None, content_path="missing.txt"))
+    assert ([each.position for each in rig.letters], fates(rig)) == ([letter.position], ["replayed"])
+
+
 def test_only_the_newest_result_of_an_event_counts(rig, tmp_path):
     work(rig, by_path("a"))
     (tmp_path / "article.txt").write_text(FUNDED)
@@ -162,4 +173,4 @@ def test_a_replay_does_not_let_a_publisher_replace_anothers_article(rig, tmp_pat
         assert [fate for _, fate in replay.replay(None, TOPICS, Selection())] == ["replayed"]
     work(rig, *((each.key, each.value, each.headers) for each in sent))
     published = [publication_of(message) for message in rig.cluster.read(TOPICS.output)]
-    assert len(published) == 2 and standing(published, lambda each: each.stamp).publisher == "acme"
+    assert len(published) == 2 and standing(published, lambda each: each.stamp).stamp.publisher == "acme"

@@ -8,6 +8,7 @@ import pytest
 
 from grantline.events import Event, encode_event
 from grantline.ledger import submitting
+from grantline.stream.kafka import headers
 from grantline.stream.kafka.messages import Outgoing
 from tests.ledger.site import TOPICS, numbers
 from tests.web.client import article, encoded
@@ -230,3 +231,22 @@ def test_another_publishers_revision_that_never_stood_does_not_take_the_article(
     site.withdraw(publisher="rival", revision="2")
     site.withdraw()
     assert (api.read("a1").status_code, api.read("a1", "rival").status_code) == (200, 404)
+
+
+def test_a_package_is_no_retry_once_its_refusal_can_have_been_lifted(site, api):
+    files = package(a_xml=article(doi="10.5555/a"), b_xml=article("R01 GM111111", "10.5555/b"))
+    api.submit(article(doi="10.5555/b"), "rival")
+    assert api.submit(files).json()["article_ids"] == ["10.5555/a"]
+    api.submit(article(doi="10.5555/b"), "root", publisher="acme")
+    site.work()
+    assert api.submit(files).json()["article_ids"] == ["10.5555/a", "10.5555/b"]
+
+
+@pytest.mark.parametrize(("reason", "sent"), [("internal_error", 2), ("scanned_pdf", 1)])
+def test_what_a_worker_refused_is_sent_again_unless_the_fault_is_the_files(site, api, reason, sent):
+    api.submit(article(), id="a1")
+    marks = [*headers.provenance(events(site)[0], 0), (headers.REASON, reason.encode())]
+    site.kafka.append(Outgoing(TOPICS.dead_letters, b"a1", b"", marks))
+    site.follow()
+    api.submit(article(), id="a1")
+    assert len(events(site)) == sent

@@ -88,6 +88,13 @@ def test_a_copy_of_the_cookie_is_worthless_after_a_logout(site, api, visitor):
     assert visitor.sign_in("ivo").deal()["case"]["article_id"] == "a1"
 
 
+@pytest.mark.parametrize(("origin", "is_secure"), [("https://desk.example", True), ("http://127.0.0.1", False)])
+def test_the_cookie_is_secure_behind_a_proxy_that_hides_the_scheme(api, visitor, origin, is_secure):
+    form = {"csrf_token": visitor.token, "name": "ida", "password": PASSWORD}
+    reply = api.post("http://testserver/login", data=form, headers={"Origin": origin}, follow_redirects=False)
+    assert (reply.status_code, "Secure" in reply.headers["Set-Cookie"]) == (303, is_secure)
+
+
 def test_the_cookie_and_the_pages_are_locked_down(api, visitor):
     page = api.get("https://testserver/login")
     assert {"HttpOnly", "Secure", "SameSite=lax"} <= set(page.headers["Set-Cookie"].split("; "))

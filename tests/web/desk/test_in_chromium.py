@@ -243,7 +243,40 @@ def test_a_record_of_the_first_release_is_shown_and_vouched_for_only_as_far_as_i
     press(page, "Enter")
     expect(page.locator("#said")).to_contain_text("Saved")
     answer = office.answer(publisher)
-    assert (answer["state"], answer["funders"]) == ("checked", [credit])
+    assert (answer["state"], answer["grants"][0]["status"], answer["funders"]) == ("review", "accepted", [credit])
+    expect(page.get_by_role("button", name="Go back to what I skipped")).to_be_visible()
+
+
+def test_listed_awards_show_in_review_and_on_the_pages_of_their_article_and_funder(office, publisher):
+    def listed(number, title):
+        dates = {"start": "2019-01-01", "end": "2021-12-31"}
+        return {"list": "nsf", "number": number, "title": title, "investigators": ["Mira Example"], **dates}
+
+    confirmed = found("WT-77", SWISS, "Wellcome Trust", award=listed("WT-77", "How otters <b>dive</b>"))
+    slip = found("AB-1234", NSF, "NSF", "review", reason="near_listed_award", suggestion=listed("AB-1243", "Herons"))
+    office.publish(doubtful(publisher, "one", confirmed, slip))
+    page = at_the_queue(office, publisher)
+    expect(page.locator(".finding").first).to_contain_text("AB-1243")
+    expect(page.locator(".finding").last).to_contain_text("How otters <b>dive</b>")
+    inspect(page)
+    page.goto(f"/article?id={publisher}/one")
+    expect(page.locator("main")).to_contain_text("How otters <b>dive</b>")
+    inspect(page)
+    page.get_by_role("row", name="Listed as").get_by_role("link").last.click()
+    expect(page.get_by_role("row", name="Listed as")).to_contain_text("How otters <b>dive</b>")
+    inspect(page)
+
+
+def test_the_learning_page_shows_an_admin_what_was_corrected(office, publisher):
+    office.publish(doubtful(publisher, "one", model="1ea21ea2"))
+    page = at_the_queue(office, publisher, office.hire("admin"))
+    press(page, "x", "Enter")
+    expect(page.locator("#said")).to_contain_text("Saved")
+    page.get_by_role("link", name="Learning").click()
+    expect(page.locator("main")).to_contain_text("1 verdict on records of model 1ea21ea2")
+    inspect(page)
+    page.get_by_role("row", name="It was no grant").get_by_role("link").click()
+    expect(page.get_by_role("heading", name="Article one")).to_be_visible()
 
 
 def test_an_articles_text_stays_text(office, publisher):

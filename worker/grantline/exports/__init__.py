@@ -7,13 +7,14 @@ keeps account of what it leaves out. `sheet` and `page` are for people, and show
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pkgutil import resolve_name
 from typing import cast
 
 from grantline.errors import UsageError
-from grantline.exports.target import Options, Purpose, Target, is_accepted, is_deposited, is_doi
+from grantline.exports.target import Options, Purpose, Target, doubts_funding, is_accepted, is_deposited, is_doi
 from grantline.records import Record, as_published, outdates_verdict
+from grantline.standing import UNNAMED, Succession
 
 __all__ = ["TARGETS", "Export", "Options", "export"]
 
@@ -38,7 +39,27 @@ def export(records: Record | Iterable[Record], to: str, **options: str) -> str:
     """
     document = Export(to, Options(**options))
     several = cast(Iterable[Record], [records] if isinstance(records, dict) else records)
+    if document.is_deposit:
+        several = _standing(list(several))
     return document.start() + "".join(map(document.add, several)) + document.end()
+
+
+def _standing(records: list[Record]) -> Iterator[Record]:
+    """Metadata alone displaces nothing, and records that were given no id are each of another article."""
+    rivals = {
+        place: record
+        for place, record in enumerate(records)
+        if record["coverage"] == "full" and record["article_id"] != UNNAMED
+    }
+    succession = Succession()
+    for place, record in rivals.items():
+        succession.enter(record["article_id"], record.get("revision"), place)
+    superseded = rivals.keys() - succession.standing_places()
+    for place, record in enumerate(records):
+        if place in superseded:
+            warnings.warn(f"{record['article_id']}: left out: superseded", stacklevel=3)
+        else:
+            yield record
 
 
 class Export:
@@ -83,9 +104,10 @@ class Export:
             return "no full text"  # An empty entry would tell the database that the article has no grants.
         if self._target.purpose is not Purpose.REPLACE:
             return None
-        is_settled = all(map(is_deposited, record["grants"])) and all(map(is_accepted, record["funders"]))
-        if not is_settled or outdates_verdict(record):
+        if doubts_funding(record) or outdates_verdict(record):
             return "funding in review"
+        if not all(map(is_deposited, record["grants"])):
+            return "a grant without a funder"
         if not _has_funding(record):
             return "no funding"  # An empty entry would delete what others have deposited.
         return None if is_doi(record["article_id"]) else "no DOI as its id"

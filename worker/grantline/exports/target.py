@@ -46,6 +46,11 @@ def is_accepted(finding: Grant | Credit | Databank) -> bool:
     return status_of(finding) == "accepted"
 
 
+def doubts_funding(record: Record) -> bool:
+    """Such an article is never `checked`, and is left out of a document that must be whole."""
+    return not (all(map(is_accepted, record["grants"])) and all(map(is_accepted, record["funders"])))
+
+
 def is_deposited(grant: Grant) -> bool:
     return is_accepted(grant) and grant["funder"] is not None
 

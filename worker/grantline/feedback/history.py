@@ -26,7 +26,7 @@ class Receipt(StrEnum):
 class History(Generic[Kept]):
     """A record has one verdict: the last that was sent, of those that no feedback names in `supersedes`.
 
-    A verdict on triage alone stands beside the one on funding.
+    A verdict on triage alone stands beside the one on funding. A sheet's stands again if the sheet is sent again.
     """
 
     # By feedback_id, with what it is on: the record_id, and whether its funding.
@@ -58,6 +58,8 @@ class History(Generic[Kept]):
         if feedback.supersedes:
             self.superseded[feedback.supersedes] = None
             self.sent.pop(feedback.supersedes, None)
+        if feedback.is_from_sheet:
+            self.superseded.pop(feedback_id, None)
         if feedback_id in before or feedback_id in self.superseded:
             return Receipt.REPEATED
         self.sent.pop(feedback_id, None)  # an indexer who goes back to an earlier verdict makes it the last

@@ -14,6 +14,7 @@ from grantline.records import Record, Status, TriageMetadata
 
 MAX_ID_LENGTH = 256  # ids are kept in memory
 MAX_GRANTS = 2000
+SHEET_ID_PREFIX = "sheet-"
 
 _Id = Annotated[str, Meta(max_length=MAX_ID_LENGTH)]
 
@@ -29,6 +30,11 @@ class Feedback:
     by: str | None = None
     at: datetime | None = None
     metadata: TriageMetadata | None = None
+
+    @property
+    def is_from_sheet(self) -> bool:
+        """Its id then comes from its content, so whoever gives the same verdict anew cannot give it another."""
+        return self.feedback_id.startswith(SHEET_ID_PREFIX)
 
 
 class _Funder(Struct):

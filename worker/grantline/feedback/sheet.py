@@ -13,7 +13,7 @@ import orjson
 from grantline.errors import Refusal
 from grantline.evaluation.labels import Label, Truth, invalid, label_fields
 from grantline.exports.sheet import unpack_record
-from grantline.feedback.message import Feedback, check_record
+from grantline.feedback.message import SHEET_ID_PREFIX, Feedback, check_record
 from grantline.feedback.sheet_damage import read_funder, read_number, restore
 from grantline.feedback.sheet_rows import SheetRow
 from grantline.grants.text.spelling import letters_and_digits
@@ -78,7 +78,8 @@ def _group(rows: Sequence[SheetRow]) -> tuple[list[_Article], list[tuple[str, Re
 def _label(row: SheetRow, record: Record) -> Label | None:
     _require_own_row(row, record["article_id"])
     published = [grant["number"] for grant in record["grants"]]
-    if not (number := read_number(row, published)):
+    passages = [row.text("sentence"), *(statement["text"] for statement in record.get("statements", []))]
+    if not (number := read_number(row, published, passages)):
         return None
     funders = [grant["funder"] for grant in record["grants"] if grant["funder"]]
     name, fundref = read_funder(row, [funder["name"] for funder in funders]), row.text("funder_id")
@@ -133,7 +134,7 @@ def _feedback(article: _Article, labels: list[Label], judged: list[Grant]) -> Fe
     digest = hashlib.sha256(orjson.dumps([record["record_id"], *map(label_fields, labels), *absent])).hexdigest()
     truth = Truth(tuple(labels), ignore=absent)
     try:
-        return Feedback(f"sheet-{digest[:32]}", check_record(as_published(record), truth), truth)
+        return Feedback(SHEET_ID_PREFIX + digest[:32], check_record(as_published(record), truth), truth)
     except Refusal as refusal:
         return refusal
 

@@ -35,7 +35,7 @@ def restore(cell: str, originals: Iterable[str]) -> str:
     return alike.pop() if len(alike) == 1 else cell
 
 
-def read_number(row: SheetRow, published: Collection[str]) -> str:
+def read_number(row: SheetRow, published: Collection[str], passages: Iterable[str]) -> str:
     """Raises a Refusal for a number that was rewritten: it would count as one false grant and one missed."""
     number = restore(row.text("number"), published)
     if not number or number in published:
@@ -48,7 +48,8 @@ def read_number(row: SheetRow, published: Collection[str]) -> str:
     for what, pattern in _REWRITTEN.items():
         if pattern.fullmatch(number) and not is_text and not _was_typed_as_text(row, what):
             raise invalid(f"the number {number!r} looks like {what} that the spreadsheet wrote; {_RETYPE}")
-    for original in published:
+    printed = [each for passage in passages for each in _DECIMAL.findall(passage)]
+    for original in [*published, *([] if number in printed else printed)]:
         if not is_text and _has_lost_zeros(number, original):
             raise invalid(f"the spreadsheet has turned {original!r} into {number!r}; {_RETYPE}")
     if "?" in number:

@@ -6,9 +6,10 @@ from the topics equals the one that followed them.
 
     store/        the tables, their migrations, and transactions
     sync/         Kafka → facts, and the outbox → Kafka; one server at a time does both
-    settling      facts → the answer, its search `terms`, and its message in the outbox
+    settling/     facts → the answer, and what depends on it
     articles      answers, search and history, each limited to what the asker may see
     submissions, verdicts, accounts      what people add
+    desk/         queues, logins and figures, which only the desk asks for
 
 Every write takes one lock, so no two servers ever decide about an article at once.
 """

@@ -12,10 +12,10 @@ from grantline.evaluation.labels import SAYS_NOTHING, truth_fields
 from grantline.ledger.accounts import Account
 from grantline.ledger.cures import refusal_note
 from grantline.ledger.errors import NotFound
-from grantline.ledger.facts import Entry, Facts, load_facts
 from grantline.ledger.ledger import Ledger
+from grantline.ledger.settling.facts import Entry, Facts, load_facts
+from grantline.ledger.settling.terms import funder_query, grant_query
 from grantline.ledger.store.tables import articles, terms
-from grantline.ledger.terms import funder_query, grant_query
 
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500

@@ -4,6 +4,16 @@ from grantline.answers.answer import RefusalNote
 from grantline.errors import Reason
 
 NOT_YOURS = "not_yours"
+# Refusals that the operator can lift, after which the very same file passes.
+LIFTABLE = frozenset(
+    (
+        NOT_YOURS,
+        Reason.OVER_LIMIT,
+        Reason.RECORD_TOO_LARGE,
+        Reason.CRASHED_WORKER,
+        Reason.INTERNAL_ERROR,
+    )
+)
 
 _ASK = "Ask the operator to look at the dead letter, and to replay it once the fault is mended."
 _CURES = {

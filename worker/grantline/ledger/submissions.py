@@ -8,10 +8,10 @@ from sqlalchemy import Connection, Row, exists, select
 
 from grantline.answers.answer import RefusalNote, State
 from grantline.ledger.accounts import Account
-from grantline.ledger.cures import NOT_YOURS, refusal_note
+from grantline.ledger.cures import LIFTABLE, NOT_YOURS, refusal_note
 from grantline.ledger.errors import NotFound
-from grantline.ledger.facts import Entry, Facts, load_outcomes
 from grantline.ledger.ledger import Ledger
+from grantline.ledger.settling.facts import Entry, Facts, load_outcomes
 from grantline.ledger.store.tables import articles, submissions, submitted
 
 _ARTICLES_AT_ONCE = 500
@@ -89,9 +89,14 @@ def list_submissions(ledger: Ledger, account: Account, before: int | None = None
         return [Heading(*row) for row in connection.execute(query.order_by(columns.id.desc()).limit(limit))]
 
 
-def is_last_word(connection: Connection, submission: int) -> bool:
-    """Whether it sent something, and nothing has been sent for any of its articles since, by any way."""
-    later = submitted.alias()
+def is_last_word(connection: Connection, row: Row[Any]) -> bool:
+    """Whether the same upload again could change nothing.
+
+    So it sent something, no refusal of it can be lifted, and nothing has been sent for its articles since, by any way.
+    """
+    if any(file["reason"] in LIFTABLE for file in row.refused):
+        return False
+    submission, later = row.id, submitted.alias()
     overtaken = exists().where(
         later.c.article == submitted.c.article, later.c.id > submitted.c.id, later.c.submission != submission
     )
@@ -104,6 +109,8 @@ def is_last_word(connection: Connection, submission: int) -> bool:
 def _is_last(event: Row[Any], facts: Facts) -> bool:
     since = _since(event, facts)
     if any(entry.stamp.source.offset != event.offset for entry in since):
+        return False
+    if since and all(entry.kind == "refusal" and entry.body["reason"] in LIFTABLE for entry in since):
         return False
     # Another producer's event may lie in any partition, and one in an input made anew at any offset.
     heard = min((entry.id for entry in since), default=None)

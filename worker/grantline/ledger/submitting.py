@@ -20,9 +20,9 @@ from grantline.events import Event
 from grantline.ledger.accounts import Account, Role
 from grantline.ledger.cures import NOT_YOURS, refusal_note
 from grantline.ledger.errors import Forbidden
-from grantline.ledger.facts import enrol
 from grantline.ledger.ledger import Ledger
-from grantline.ledger.settling import settle
+from grantline.ledger.settling.facts import enrol
+from grantline.ledger.settling.rows import settle
 from grantline.ledger.store.columns import now
 from grantline.ledger.store.tables import articles, outcomes, submissions, submitted
 from grantline.ledger.submissions import RefusedFile, is_last_word
@@ -80,7 +80,7 @@ def submit(ledger: Ledger, sender: Sender, account: Account, upload: Upload) -> 
 
 
 def _begin(ledger: Ledger, account: Account, upload: Upload, request: str) -> Row[Any]:
-    """The same upload again is a retry, unless something has since been sent for one of its articles."""
+    """The same upload again is a retry, unless sending it could now change something."""
     facts = (upload.publisher, upload.name, upload.identity, upload.idempotency_key)
     fingerprint = orjson.dumps([account.publisher, *facts]).decode()
     same = select(submissions).where(submissions.c.fingerprint == fingerprint).order_by(submissions.c.id.desc())
@@ -93,7 +93,7 @@ def _begin(ledger: Ledger, account: Account, upload: Upload, request: str) -> Ro
             connection.execute(delete(submitted).where(submitted.c.submission == row.id))
             takeover = update(submissions).where(submissions.c.id == row.id).values(lease)
             return connection.execute(takeover.returning(submissions)).one()
-        if row and (upload.idempotency_key or is_last_word(connection, row.id)):
+        if row and (upload.idempotency_key or is_last_word(connection, row)):
             return row
         values = {
             "submission_id": uuid.uuid4().hex,

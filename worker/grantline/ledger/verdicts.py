@@ -12,9 +12,9 @@ from grantline.feedback.message import Feedback, encode_feedback, parse_feedback
 from grantline.ledger.accounts import Account, Role
 from grantline.ledger.articles import find_article
 from grantline.ledger.errors import Conflict, Forbidden, NotFound
-from grantline.ledger.facts import load_facts
 from grantline.ledger.ledger import Ledger
-from grantline.ledger.settling import settle
+from grantline.ledger.settling.facts import load_facts
+from grantline.ledger.settling.rows import settle
 from grantline.ledger.store import tables
 from grantline.ledger.store.columns import now
 from grantline.records import TriageMetadata

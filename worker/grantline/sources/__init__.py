@@ -1,9 +1,8 @@
 """Files, folders and packages → events, streaming.
 
-`article_files` walks the paths that a user gives, `packages` opens the layers around an article, and `documents`
-looks at each file that comes out. `selection` makes one event an article, from the file that `renditions` finds best.
-`event_files` reads events that are already written, and `content_root` fetches the files that they name. All of them
-yield `entries`, so a fault costs one entry and never the run.
+`articles/` makes events of documents. `event_files` reads events that are already written, and `content_root` fetches
+the files that they name. All of them yield `entries`, so a fault costs one entry and never the run. `streams` and
+`layers` keep unpacking within bounds.
 """
 
 import sys
@@ -13,13 +12,13 @@ from typing import IO
 
 from grantline.errors import Reason, Refusal
 from grantline.events import Event
-from grantline.sources.article_files import find_documents
-from grantline.sources.documents import Location
+from grantline.sources.articles.documents import Location
+from grantline.sources.articles.files import find_documents
+from grantline.sources.articles.packages import unpack
+from grantline.sources.articles.selection import select
 from grantline.sources.entries import Entry, Notice
 from grantline.sources.event_files import event_sources, events_in, holds_events, read_rows
 from grantline.sources.labels import Labels
-from grantline.sources.packages import unpack
-from grantline.sources.selection import select
 from grantline.sources.streams import printable
 
 __all__ = ["Labels", "article_entries", "read_events", "read_paths", "read_rows", "read_upload"]

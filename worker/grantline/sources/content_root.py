@@ -4,10 +4,12 @@ import errno
 import os
 import re
 import stat
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from grantline.errors import Reason, Refusal, Unavailable
-from grantline.sources.packages import read_article_bytes
+from grantline.sources.articles.packages import read_article_bytes
 from grantline.sources.streams import READ_ERRORS, as_refusal
 
 # These say that the path is wrong. Any other error (EIO, ESTALE, EMFILE) may be the mount's or the machine's.
@@ -16,6 +18,8 @@ _PATH_FAULTS = {
     *(errno.EACCES, errno.EPERM),
     *(errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ),  # a name that the file system does not allow
 }
+# Linux can enter a folder that it may not list.
+_FOLDER_FLAGS = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://")
 
 
@@ -31,11 +35,11 @@ def read_content(root: Path | None, path: str) -> bytes:
         raise _bad(path, "cannot be read, because no --content-root is set")
     if "\0" in path:
         raise _bad(path, "holds a NUL character")
-    target = Path(os.path.realpath(root / path))
-    if not target.is_relative_to(os.path.realpath(root)):
+    real_root, target = Path(os.path.realpath(root)), Path(os.path.realpath(root / path))
+    if not target.is_relative_to(real_root):
         raise _bad(path, "leads outside the content root")
     try:
-        return _read_file(target, path)
+        return _read_file(real_root, target, path)
     except READ_ERRORS as error:
         if not isinstance(error, OSError) or error.errno is None:
             raise as_refusal(error) from error
@@ -48,12 +52,21 @@ def _bad(path: str, problem: str) -> Refusal:
     return Refusal(Reason.BAD_CONTENT_PATH, f"content_path {path[:200]!r} {problem}")
 
 
-def _read_file(target: Path, path: str) -> bytes:
-    # Neither wait for ever on a named pipe, nor follow a link that was put there after the check.
-    with open(target, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK | os.O_NOFOLLOW)) as file:
+def _read_file(root: Path, target: Path, path: str) -> bytes:
+    with open(target.relative_to(root), "rb", opener=partial(_open_beneath, root)) as file:
         if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
             raise _bad(path, "is not a regular file")
         return read_article_bytes(file)
+
+
+def _open_beneath(root: Path, relative: str, flags: int) -> int:
+    """A folder at a time, so that it follows no link that was put in after the check. Nor does it wait on a pipe."""
+    with ExitStack() as opened:
+        folder = None
+        for name in (str(root), *Path(relative).parent.parts):
+            folder = os.open(name, _FOLDER_FLAGS, dir_fd=folder)
+            opened.callback(os.close, folder)
+        return os.open(Path(relative).name or ".", flags | os.O_NONBLOCK | os.O_NOFOLLOW, dir_fd=folder)
 
 
 def _require_mounted(root: Path) -> None:

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from grantline.errors import Reason, Refusal
 from grantline.events import Event, parse_event
-from grantline.sources.documents import JSON_START
+from grantline.sources.articles.documents import JSON_START
 from grantline.sources.entries import Entry, Source
 from grantline.sources.json_values import MAX_VALUE_BYTES, split_objects, too_large
 from grantline.sources.streams import (

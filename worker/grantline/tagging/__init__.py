@@ -4,5 +4,5 @@
 tag can neither vouch for itself nor change what a second run finds. A `Comparison` says which tag is which grant and
 which funder; `check` turns that into findings, for `report` to write, and `completion` into new markup. `jats_file`
 splices that into the file's own bytes, which are never written anew from a tree, and `repacking` puts the file back
-into its package.
+into its package, whose `checksums` it renews.
 """

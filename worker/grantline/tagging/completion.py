@@ -142,7 +142,9 @@ class Completion:
             return
         ids = list(jats.institution_ids(funder, self._version))
         parts = {local_name(part.tag) for part in source}
-        if len(wraps := source.findall("{*}institution-wrap")) == 1:
+        # A file may use the element although its version lacks it, and what went in there would be a further fault.
+        wraps = source.findall("{*}institution-wrap") if self._version.has_institution_wrap else []
+        if len(wraps) == 1:
             self._file.insert(wraps[0], ids)
         elif self._version.has_institution_wrap and not parts:
             self._file.enclose(source, ["institution-wrap", "institution"], ids)

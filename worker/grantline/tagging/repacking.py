@@ -1,22 +1,23 @@
-"""Edits the XML files in a package, and gives back a package of the same kind with all else as it was."""
+"""Edits the XML files in a package, and gives back a package of the same kind with its checksums renewed."""
 
 import bz2
 import copy
 import gzip
+import io
 import lzma
 import re
 import shutil
 import tarfile
-import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from functools import partial
 from pathlib import PurePosixPath
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeVar, cast
 
 from grantline.errors import Reason, Refusal, internal_error
 from grantline.readers import limits
-from grantline.sources.packages import MAX_LAYERS
+from grantline.sources.layers import StrictHeader, check_depth, is_tar, is_zip, new_spool, open_zip, open_zip_member
 from grantline.sources.streams import (
     HEAD_BYTES,
     READ_ERRORS,
@@ -27,14 +28,14 @@ from grantline.sources.streams import (
     look_into,
     printable,
 )
+from grantline.tagging import checksums
 
 # Given a document and where it was found, returns it as it should be.
 Editor = Callable[[bytes, str], bytes]
+Member = TypeVar("Member")
 
 _WORTH_OPENING = re.compile(r".*\.(?:n?xml|jats|zip|meca|tar|tgz)(?:\.gz|\.xz|\.bz2)?", re.IGNORECASE | re.DOTALL)
 _COMPRESSORS: dict[bytes, Callable[[IO[bytes], str], Any]] = {b"\x1f": gzip.open, b"\xfd": lzma.open, b"B": bz2.open}
-_SPOOL_BYTES = 1 << 20
-_ZIP_ENCRYPTED = 0x1
 
 
 def may_hold_jats(path: str) -> bool:
@@ -48,6 +49,13 @@ class Repacked(NamedTuple):
 
     content: IO[bytes]
     has_changed: bool
+
+
+class _Listing(NamedTuple):
+    """What a package's directory says of a member."""
+
+    name: str
+    size: int
 
 
 class Repacker(ExitStack):
@@ -73,15 +81,15 @@ class Repacker(ExitStack):
         return Repacked(edited or original, edited is not None) if self.documents else None
 
     def _edited(self, file: IO[bytes], origin: str, layers: int) -> IO[bytes] | None:
-        limits.check(layers, MAX_LAYERS, "layers of packing")
+        check_depth(layers)
         head = file.read(HEAD_BYTES)
         file.seek(0)
         if decompress := decompressor(head):
             inner = self._of_member(decompress(file), origin, layers)
             return inner and self._compressed(inner, head)
-        if head[257:263] in (b"ustar\0", b"ustar "):
+        if is_tar(head):
             return self._of_tar(file, origin, layers)
-        if head.startswith(b"PK"):
+        if is_zip(head):
             return self._of_zip(file, origin, layers)
         content = file.read(limits.MAX_DOCUMENT_BYTES + 1)
         if (edited := self._of_document(content, origin)) == content:
@@ -120,22 +128,35 @@ class Repacker(ExitStack):
             shutil.copyfileobj(inner, packed)
         return result
 
+    def _of_members(
+        self, members: Mapping[Member, _Listing], open_member: Callable[[Member], IO[bytes]], origin: str, layers: int
+    ) -> dict[Member, IO[bytes]]:
+        """The new content of those that change: documents, and the manifests that hold their checksums."""
+        edits, renewed = {}, checksums.Renewals()
+        for member, (name, _) in members.items():
+            place = f"{origin}/{printable(name)}"
+            if may_hold_jats(name) and (edited := self._of_member(open_member(member), place, layers)):
+                edits[member] = edited
+                renewed |= checksums.renewals(open_member(member), edited)
+                edited.seek(0)
+        manifests = {}
+        for member, (_, size) in members.items():
+            if edits and member not in edits and size <= checksums.MAX_MANIFEST_BYTES:
+                self._budget.spend(size)
+                if checksums.may_be_manifest(content := open_member(member).read(size)):
+                    manifests[member] = content
+        return edits | {each: io.BytesIO(new) for each, new in checksums.renewed_manifests(manifests, renewed).items()}
+
     def _of_tar(self, file: IO[bytes], origin: str, layers: int) -> IO[bytes] | None:
-        with tarfile.open(fileobj=file, mode="r:") as package:
+        with tarfile.open(fileobj=file, mode="r:", tarinfo=StrictHeader) as package:
+            open_member = cast(Callable[[tarfile.TarInfo], IO[bytes]], package.extractfile)
             members = package.getmembers()
-            file.seek(package.offset)
-            if file.read(2 * tarfile.BLOCKSIZE).strip(b"\0"):  # tarfile takes a damaged header for the end.
-                raise tarfile.ReadError("tar: a damaged header")
-            edits = {
-                member: self._of_member(content, f"{origin}/{printable(member.name)}", layers)
-                for member in members
-                if member.isfile() and may_hold_jats(member.name) and (content := package.extractfile(member))
-            }
-            if not any(edits.values()):
+            files = {member: _Listing(member.name, member.size) for member in members if member.isfile()}
+            if not (edits := self._of_members(files, open_member, origin, layers)):
                 return None
             with tarfile.open(fileobj=(result := self._new()), mode="w") as repacked:
                 for member in members:
-                    header, content = copy.copy(member), package.extractfile(member) if member.isfile() else None
+                    header, content = copy.copy(member), open_member(member) if member in files else None
                     if edited := edits.get(member):
                         header.size, content = _size(edited), edited
                         header.pax_headers = {key: value for key, value in member.pax_headers.items() if key != "size"}
@@ -143,23 +164,15 @@ class Repacker(ExitStack):
         return result
 
     def _of_zip(self, file: IO[bytes], origin: str, layers: int) -> IO[bytes] | None:
-        with zipfile.ZipFile(file) as package:
-            members = package.infolist()
-            if any(
-                member.flag_bits & _ZIP_ENCRYPTED or member.compress_type > zipfile.ZIP_DEFLATED for member in members
-            ):
-                raise Refusal(Reason.UNSUPPORTED_FORMAT, "the zip has a password or is not Deflate; unpack it first")
-            edits = {
-                member: self._of_member(package.open(member), f"{origin}/{printable(member.filename)}", layers)
-                for member in members
-                if may_hold_jats(member.filename)
-            }
-            if not any(edits.values()):
+        with open_zip(file) as package:
+            open_member = partial(open_zip_member, package)
+            members = {member: _Listing(member.filename, member.file_size) for member in package.infolist()}
+            if not (edits := self._of_members(members, open_member, origin, layers)):
                 return None
             with zipfile.ZipFile(result := self._new(), "w") as repacked:
                 repacked.comment = package.comment
                 for member in members:
-                    content = edits.get(member) or look_into(package.open(member), self._budget.spend)[1]
+                    content = edits.get(member) or look_into(open_member(member), self._budget.spend)[1]
                     with content, repacked.open(copy.copy(member), "w") as target:
                         shutil.copyfileobj(content, target)
         return result
@@ -170,7 +183,7 @@ class Repacker(ExitStack):
         return spool
 
     def _new(self) -> IO[bytes]:
-        return self.enter_context(tempfile.SpooledTemporaryFile(_SPOOL_BYTES))
+        return self.enter_context(new_spool())
 
 
 def _size(file: IO[bytes]) -> int:

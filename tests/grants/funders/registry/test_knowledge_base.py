@@ -47,20 +47,8 @@ def test_parents_come_nearest_first(known):
     assert [each["fundref"] for each in known.funder(known.get(NCI), "NCI")["parents"]] == [NIH, HHS]
 
 
-def test_a_family_goes_down_and_neither_up_nor_sideways(known):
-    assert known.family(NIH_ROR) == known.family(NIH) >= {NIH, NIH_ROR, NCI, known.get(NCI).ror}
-    assert known.family(NCI).isdisjoint({NIH, NIH_ROR, "10.13039/100000049"})
-    assert known.family("https://doi.org/10.13039/501199999999") == {"10.13039/501199999999"}
-
-
-def test_a_family_has_the_retired_ids_of_its_members(known):
-    assert OLD_WELLCOME in known.family(WELLCOME)
-    assert WELLCOME in known.family(OLD_WELLCOME)
-
-
 def test_a_provincial_foundation_is_not_the_national_one(known):
     assert not known.alike(known.get(JIANGSU), known.get(NSFC))
-    assert JIANGSU not in known.family(NSFC)
 
 
 def test_a_retired_id_has_a_successor(known):
@@ -116,4 +104,3 @@ def test_parents_and_successors_that_run_in_a_circle_end(known):
     )
     assert [each.name for each in circle.parents(circle.get(one))] == ["B"]
     assert circle.successor(circle.get(one)).name == "B"
-    assert circle.family(one) == {one, other}

@@ -15,7 +15,7 @@ from python_calamine import CalamineWorkbook
 
 from grantline.errors import Reason, Refusal, UsageError
 from grantline.readers.encoding import to_utf8
-from grantline.sources.packages import MAX_LAYERS, StrictHeader
+from grantline.sources.layers import MAX_LAYERS, StrictHeader, is_tar, is_zip
 from grantline.sources.streams import decompressor, look_into
 
 MAX_TABLE_BYTES = 1 << 30  # a year of ExPORTER has about a quarter of it
@@ -46,7 +46,7 @@ def members(stream: IO[bytes], name: str, layers: int = 0) -> Iterator[tuple[str
     head, stream = look_into(stream)
     if decompress := decompressor(head):
         yield from members(decompress(stream), name, layers + 1)
-    elif head[257:262] == b"ustar":
+    elif is_tar(head):
         with tarfile.open(fileobj=stream, mode="r|", tarinfo=StrictHeader) as package:
             for member in package:
                 if member.isfile() and (content := package.extractfile(member)):
@@ -54,7 +54,7 @@ def members(stream: IO[bytes], name: str, layers: int = 0) -> Iterator[tuple[str
         stream.read(MAX_TABLE_BYTES)  # as far as a compressed file's checksum
     elif len(data := stream.read(MAX_TABLE_BYTES + 1)) > MAX_TABLE_BYTES:
         raise UsageError(f"{name} has more than {MAX_TABLE_BYTES:,} bytes, which is the limit; split it")
-    elif data.startswith(b"PK\x03\x04"):
+    elif is_zip(data):
         yield from _zip_members(data, name, layers + 1)
     else:
         yield name, data

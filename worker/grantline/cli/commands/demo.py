@@ -32,6 +32,8 @@ from grantline.stream.kafka import headers
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.messages import Message, Partition
 from grantline.stream.kafka.topics import Topics, create_topics
+from grantline.stream.tools.feed import news_of
+from grantline.stream.tools.publications import publication_of
 from grantline.stream.tools.tail import end_offsets, read_topics
 
 _SAMPLES = Path(local.__file__).with_name("samples")
@@ -106,7 +108,7 @@ def _send_and_show(
         return worker.process.poll() is not None
 
     results = read_topics(connection, outputs, follow=True, starts=starts, stop=worker_stopped)
-    with RecordWriter("table") as writer, closing(results):  # type: ignore[type-var]
+    with RecordWriter("table") as writer, closing(results):
         ours = (message for message in results if _comes_of_a_new_event(message, starts))
         for message in islice(ours, sent):
             refused += not _show(message, topics, writer)
@@ -129,7 +131,8 @@ def _comes_of_a_new_event(message: Message, starts: dict[Partition, int]) -> boo
 
 def _show(message: Message, topics: Topics, writer: RecordWriter) -> bool:
     if message.partition.topic != topics.dead_letters:
-        return show(message, writer)
+        show(news_of(message, found := publication_of(message)), writer)
+        return found is not None
     article = (message.key or b"").decode(errors="replace") or message.position
     notice(f"{article}: refused: {message.header(headers.REASON)}: {message.header(headers.DETAIL)}")
     return False

@@ -6,8 +6,8 @@ from grantline.answers.answer import apply_verdicts, in_force
 from grantline.exports.wording import names, people
 from grantline.ledger.accounts import Account
 from grantline.ledger.articles import find_article
-from grantline.ledger.facts import load_facts
 from grantline.ledger.ledger import Ledger
+from grantline.ledger.settling.facts import load_facts
 from grantline.records import Funder, Record
 
 # What is said of a finding, by the name of each of its parts.

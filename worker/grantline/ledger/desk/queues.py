@@ -9,11 +9,11 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, ins
 from grantline.answers.answer import Answer
 from grantline.ledger.accounts import Account, Role
 from grantline.ledger.articles import find_article
-from grantline.ledger.facts import load_facts
 from grantline.ledger.ledger import Ledger
+from grantline.ledger.settling.facts import load_facts
+from grantline.ledger.settling.terms import funder_query
 from grantline.ledger.store.columns import now
 from grantline.ledger.store.tables import accounts, articles, leases, tasks, terms
-from grantline.ledger.terms import funder_query
 from grantline.records import Record
 
 Queue = Literal["funding", "triage"]

@@ -105,7 +105,7 @@ tasks = Table(
     Column("queue", Text, primary_key=True),  # funding or triage
     Column("reason_key", Digest, primary_key=True),
     Column("reason", AnyText, nullable=False),  # a doubt, a category that triage selected, or "audit"
-    Column("rank", Double, nullable=False),  # the lowest first: the time of arrival, or triage's score negated
+    Column("rank", Double, nullable=False),  # the lowest first
     Index(None, "queue", "rank", "article"),
     Index(None, "queue", "reason_key", "rank", "article"),
     sqlite_with_rowid=False,

@@ -42,7 +42,7 @@ class Follower:
             with self._ledger.database.writing() as connection:
                 if rebuild:
                     forget(connection)
-                if rebuild or phase_of(connection) is Phase.EMPTY:  # before any request is told that it knows nothing
+                elif phase_of(connection) is Phase.EMPTY:  # before any request is told that it knows nothing
                     enter_phase(connection, Phase.READING)
         self._thread.start()
 

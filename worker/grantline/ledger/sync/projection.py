@@ -7,14 +7,15 @@ from typing import Any
 
 import msgspec
 import orjson
-from sqlalchemy import Connection, bindparam, delete, insert, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from grantline.answers.answer import Answer, bare_answer
 from grantline.errors import Refusal
 from grantline.feedback.message import encode_feedback, parse_feedback
-from grantline.ledger.facts import Kind, enrol, stamp_fields
-from grantline.ledger.settling import settle
+from grantline.ledger.settling.facts import Kind, enrol, stamp_fields
+from grantline.ledger.settling.rows import settle
 from grantline.ledger.store.columns import moment
+from grantline.ledger.store.status import Phase, enter_phase
 from grantline.ledger.store.tables import articles, offsets, outbox, outcomes, status, submitted, verdicts
 from grantline.records import Record
 from grantline.standing import Stamp
@@ -45,8 +46,17 @@ def project(connection: Connection, messages: Sequence[Message], topics: Topics,
     return kinds
 
 
+def is_foreign_answer(connection: Connection, message: Message) -> bool:
+    """Whether another database published it. This one's own answers stay in the outbox until they are seen."""
+    if not (message.key_text and message.header(headers.VERSION)):
+        return False
+    own = select(outbox.c.value).where(outbox.c.key == message.key_text, outbox.c.version.is_not(None))
+    return message.value not in connection.scalars(own).all()
+
+
 def forget(connection: Connection) -> None:
     """Drops what the topics said, so that they are read anew. An article of which they now say nothing stays hidden."""
+    enter_phase(connection, Phase.READING)
     for table in (outcomes, offsets):
         connection.execute(delete(table))
     connection.execute(delete(verdicts).where(verdicts.c.sent_at.is_not(None)))
@@ -89,7 +99,7 @@ class _Batch:
                 )
         if self.recalled:
             # Versions go on from what an earlier ledger published, and an answer that is the same is not sent again.
-            recall = update(articles).where(articles.c.id == bindparam("row"), articles.c.version < bindparam("seen"))
+            recall = update(articles).where(articles.c.id == bindparam("row"), articles.c.version <= bindparam("seen"))
             answers = [
                 {"row": rows[article_id], "seen": answer["version"], "version": answer["version"], "answer": answer}
                 for article_id, answer in self.recalled.items()
@@ -121,7 +131,7 @@ class _Batch:
             msgspec.convert(found.record, Record)
             orjson.dumps([found.record])  # JSON can be read to a greater depth than it can be written
             kind = "record" if found.record["coverage"] == "full" else "triage"
-        return self._outcome(message, found.article_id, kind, found.publisher, found.stamp, found.record)
+        return self._outcome(message, found.article_id, kind, found.stamp.publisher, found.stamp, found.record)
 
     def _dead_letter(self, message: Message) -> str:
         letter = DeadLetter.of(message)

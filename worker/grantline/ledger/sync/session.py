@@ -9,10 +9,10 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from grantline.ledger.ledger import Ledger
 from grantline.ledger.metrics import LedgerMetrics
-from grantline.ledger.settling import settle
+from grantline.ledger.settling.rows import settle
 from grantline.ledger.store.status import Phase, enter_phase, phase_of, renew_lease
 from grantline.ledger.store.tables import articles, offsets, status
-from grantline.ledger.sync.projection import project
+from grantline.ledger.sync.projection import forget, is_foreign_answer, project
 from grantline.ledger.sync.relay import Relay
 from grantline.ledger.sync.writer import Writer
 from grantline.stream.kafka.cluster import KafkaCluster
@@ -146,6 +146,8 @@ class Session:
         moved = {each: offset for each, offset in positions.items() if offset not in (None, self._next[each])}
         if not (messages or moved) and time.monotonic() - self._renewed < _RENEWAL_SECONDS:
             return
+        if self._phase is Phase.LIVE:
+            self._rebuild_if_outdated(messages)
         place = (offsets.c.topic == bindparam("name")) & (offsets.c.partition == bindparam("number"))
         with self._writing() as connection:
             is_live = self._phase is Phase.LIVE
@@ -156,6 +158,17 @@ class Session:
         self._next.update({partition: offset or 0 for partition, offset in moved.items()})
         for kind, count in kinds.items():
             self._metrics.messages.labels(kind).inc(count)
+
+    def _rebuild_if_outdated(self, messages: list[Message]) -> None:
+        """A restored backup finds answers that it never gave. If it went on, their versions would be given again."""
+        answers = [each for each in messages if each.partition.topic == self._topics.funding]
+        earlier = [each for each in answers if each.offset < self._ends[each.partition]]
+        with self._ledger.database.reading() as connection:
+            if not any(is_foreign_answer(connection, answer) for answer in earlier):
+                return
+        with self._writing() as connection:
+            forget(connection)
+        raise Ended("the database is older than the answers on the topic, so it is rebuilt")
 
     def _fetch(self) -> Iterator[Message]:
         message, count, size = self._reader.next_fetched() or self._reader.poll(_POLL_SECONDS), 0, 0

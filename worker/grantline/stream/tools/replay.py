@@ -80,13 +80,14 @@ class _History:
         self.letters: list[DeadLetter] = []
         self.stamps: dict[DeadLetter, Stamp] = {}
         self._metadata: set[DeadLetter] = set()
-        self._replayed: set[str | None] = set()
+        # Each replayed letter's position and event, since a topic that is made anew uses the positions again.
+        self._replayed: set[tuple[str, Source | None]] = set()
         # Of each refused event, the time and the position of each result: several, if offsets were moved back.
         self._results: dict[Source | None, list[tuple[int, str]]] = defaultdict(list)
         self._rivals: dict[str | None, dict[Source | None, _Rival]] = defaultdict(dict)
         for message in read_topics(connection, [topics.dead_letters]):
             letter, event = DeadLetter.of(message), _parsed(message)
-            self._replayed.add(message.header(headers.REPLAY_OF))
+            self._note_replay(message)
             self._results[letter.source].append((message.timestamp_ms, message.position))
             if letter in selection:
                 self.letters.append(letter)
@@ -106,7 +107,7 @@ class _History:
         missing = {letter.source for letter in self.letters}
         for message in read_topics(self._connection, [self._topics.input], starts=starts):
             missing.discard(message.source)
-            self._replayed.add(message.header(headers.REPLAY_OF))
+            self._note_replay(message)
             event = _parsed(message)
             if event and event.article_id in self._articles and message.source not in self._results:
                 stamp = headers.first_attempt(message, event.revision) or Stamp(event.revision, message.source, _LAST)
@@ -115,7 +116,7 @@ class _History:
 
     def read_results(self, topics: Sequence[str]) -> None:
         for message in read_topics(self._connection, topics) if self.letters else ():
-            self._replayed.add(message.header(headers.REPLAY_OF))
+            self._note_replay(message)
             source = headers.source_of(message)
             if source in self._results:
                 self._results[source].append((message.timestamp_ms, message.position))
@@ -123,11 +124,16 @@ class _History:
                 rival = _Rival(found.stamp, is_metadata=message.partition.topic == self._topics.triage)
                 self._rivals[found.article_id][source] = rival
 
+    def _note_replay(self, message: Message) -> None:
+        if position := message.header(headers.REPLAY_OF):
+            attempt = headers.first_attempt(message, None)  # the first release's replays name none
+            self._replayed.add((position, attempt.source if attempt else None))
+
     def obstacle(self, letter: DeadLetter) -> Fate | None:
         if letter.source is None or letter.source.topic != self._topics.input:
             return Fate.OTHER_TOPIC
-        results = self._results[letter.source]
-        if any(position in self._replayed for _, position in results):
+        results, own = self._results[letter.source], self.stamps[letter]
+        if any((position, event) in self._replayed for _, position in results for event in (own.source, None)):
             return Fate.ALREADY_REPLAYED
         if max(reversed(results), key=lambda result: result[0])[1] != letter.position:
             return Fate.REPROCESSED
@@ -137,7 +143,6 @@ class _History:
             for source, rival in self._rivals[letter.article_id].items()
             if source != letter.source and (letter in self._metadata or not rival.is_metadata)
         ]
-        own = self.stamps[letter]
         return None if standing([own, *rivals], lambda stamp: stamp) is own else Fate.OVERTAKEN
 
 

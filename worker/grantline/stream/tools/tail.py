@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Mapping
 
 from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
@@ -20,7 +20,7 @@ def read_topics(
     follow: bool = False,
     starts: Mapping[Partition, int] | None = None,
     stop: Callable[[], bool] = lambda: False,
-) -> Iterator[Message]:
+) -> Generator[Message, None, None]:
     """Reads up to the present end, or with `follow` until `stop()`, which is asked several times a second.
 
     With `starts`, only those partitions are read, each from its offset.

@@ -13,7 +13,7 @@ from grantline.exports.target import is_accepted, is_doi
 from grantline.grants.funders.registry.entry import Entry, name_key
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.ledger.desk.queues import Dealt
-from grantline.ledger.tasks import AUDIT, REVISED
+from grantline.ledger.settling.tasks import AUDIT, REVISED
 from grantline.records import Credit, Databank, Evidence, Funder, Grant, Organization, Record, Statement
 from grantline.web.desk import wording
 

@@ -25,7 +25,9 @@ class NotSignedIn(Exception):
 
 
 def set_cookie(request: Request, response: Response, secret: str) -> Response:
-    response.set_cookie(COOKIE, secret, httponly=True, samesite="lax", secure=request.url.scheme == "https")
+    # A proxy may hide the scheme, but the browser names it with every form that it sends.
+    is_secure = request.url.scheme == "https" or request.headers.get("Origin", "").startswith("https:")
+    response.set_cookie(COOKIE, secret, httponly=True, samesite="lax", secure=is_secure)
     return response
 
 

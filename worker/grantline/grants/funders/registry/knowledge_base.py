@@ -15,7 +15,7 @@ from grantline.grants.funders.registry.entry import (
     ror_id,
 )
 from grantline.grants.funders.registry.roots import COUNTRY_MARK, is_country
-from grantline.grants.funders.registry.table import FUNDREF, PARENT, ROR, Table, table_parts
+from grantline.grants.funders.registry.table import FUNDREF, ROR, Table, table_parts
 from grantline.grants.scoring.memo import Memo
 from grantline.grants.text.countries import COUNTRY_OF_WORD
 from grantline.grants.text.words import Word
@@ -105,20 +105,6 @@ class KnowledgeBase:
         while (following := self.get(line[-1].successor)) and following not in line:
             line.append(following)
         return line[-1] if len(line) > 1 else None
-
-    def family(self, identifier: str) -> set[str]:
-        """The ids of a funder, of all that is part of it and of their duplicates. An unknown id stands alone."""
-        members = [entry] if (entry := self.get(identifier)) else []
-        ids = {fundref_id(identifier) or ror_id(identifier) or identifier}
-        seen: set[str] = set()
-        while members:
-            member = members.pop()
-            if identifier_of(member) not in seen:
-                seen.add(identifier_of(member))
-                own = [each for each in (member.fundref, None if member.folded else member.ror) if each]
-                ids.update(own)
-                members += [kin for each in own for column in (ROR, PARENT) for kin in self._listed(column, each)]
-        return ids
 
     def related(self, one: str | None, other: str | None) -> bool:
         """Whether of two Funder Registry ids one is the other, or part of it."""

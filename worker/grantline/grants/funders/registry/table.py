@@ -15,7 +15,6 @@ from grantline.grants.scoring.sorted_keys import SortedKeys, vector
 # The columns of `ids`.
 FUNDREF: Final = 0
 ROR: Final = 1
-PARENT: Final = 2
 _KEYS: Final = Entry._fields.index("keys")
 
 
@@ -30,10 +29,10 @@ def table_parts(entries: Iterable[Entry], bare_names: Iterable[str] = ()) -> dic
     stems = sorted({stem for _, name in names for stem in name})
     positions = {stem: position for position, stem in enumerate(stems)}
     lines = b"".join([orjson.dumps(list(entry._replace(keys=()))) + b"\n" for entry in rows])
-    ids = [[id_code(entry.fundref), id_code(entry.ror), id_code(entry.parent)] for entry in rows]
+    ids = [[id_code(entry.fundref), id_code(entry.ror)] for entry in rows]
     return {
         "rows": np.frombuffer(lines, np.uint8),
-        "ids": np.array(ids, np.int64).reshape(-1, 3).T.copy(),
+        "ids": np.array(ids, np.int64).reshape(-1, 2).T.copy(),
         "countries": [entry.country for entry in rows],
         "stems": stems,
         "name_rows": np.array([row for row, _ in names], np.int32),

@@ -12,7 +12,7 @@ from grantline.grants.funders.registry.knowledge_base import default_knowledge_b
 from grantline.ledger.articles import Search, get_answer, history, search
 from grantline.ledger.desk.changes import changes_by_verdict
 from grantline.ledger.errors import NotFound
-from grantline.ledger.terms import funder_query, funder_terms
+from grantline.ledger.settling.terms import funder_query, funder_terms
 from grantline.records import Funder, ListedAward, Recipient
 from grantline.web.api.exchange import BlankIsAbsent, Label
 from grantline.web.desk import cases

@@ -64,15 +64,17 @@ export class Sitting {
   async #confirm() {
     const { article_id, record_id, version } = this.#case;
     const verdict = { article_id, record_id, version, ...this.#screen.verdict() };
-    let feedback_id;
+    let feedback_id, answer;
     try {
       // The ledger knows a second try of the same verdict, so it counts once even if only the reply was lost.
-      ({ feedback_id } = await this.#busy(() => call("POST", "/api/verdicts", verdict)));
+      ({ feedback_id, answer } = await this.#busy(() => call("POST", "/api/verdicts", verdict)));
     } catch (failure) {
       if (failure.status === 409) return this.#catchUp();
       return this.#report(failure, "Nothing is lost: your edits are kept here.", () => this.#confirm());
     }
     this.#kept.checked += 1;
+    // What the record could not show is still in doubt, and would bring the article straight back.
+    if (verdict.grants && answer.state === "review") this.#passOver(article_id);
     this.#leave({ article_id, feedback_id, edits: this.#screen.edits() }, "Saved");
     delete this.#kept.edits[article_id];
     this.keep();
@@ -93,10 +95,14 @@ export class Sitting {
 
   #skip() {
     const { article_id } = this.#case;
-    this.#kept.skipped = [...this.#kept.skipped, article_id].slice(-MOST_SKIPPED);
+    this.#passOver(article_id);
     this.#leave({ article_id }, "Skipped");
     this.keep();
     return this.#next();
+  }
+
+  #passOver(articleId) {
+    this.#kept.skipped = [...this.#kept.skipped, articleId].slice(-MOST_SKIPPED);
   }
 
   #unskip() {

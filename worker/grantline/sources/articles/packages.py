@@ -3,15 +3,15 @@
 import shutil
 import stat
 import tarfile
-import tempfile
 import zipfile
 from collections.abc import Iterator
 from typing import IO
 
-from grantline.errors import Reason, Refusal
+from grantline.errors import Refusal
 from grantline.readers import limits, split_articles
-from grantline.sources.documents import Found, Location, identify, screen
+from grantline.sources.articles.documents import Found, Location, identify, screen
 from grantline.sources.entries import Entry
+from grantline.sources.layers import StrictHeader, check_depth, is_tar, is_zip, new_spool, open_zip, open_zip_member
 from grantline.sources.streams import (
     READ_ERRORS,
     ExpansionBudget,
@@ -21,15 +21,8 @@ from grantline.sources.streams import (
     look_into,
 )
 
-# A gzipped article in a zip in a gzipped tar has four.
-MAX_LAYERS = 6
-
 # Charged for each member, so that a million empty ones count as expansion too.
 _MEMBER_COST_BYTES = 16 << 10
-_SPOOL_BYTES = 16 << 20
-# zipfile unpacks its other methods without a bound on memory.
-_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_ZIP_ENCRYPTED = 0x1
 # Office files and e-books are zips, but each is one document. A `mimetype` is no mark, since MECA has one too.
 _DOCUMENT_MARKS = {"[Content_Types].xml", "word/document.xml", "META-INF/container.xml", "META-INF/manifest.xml"}
 
@@ -57,14 +50,13 @@ def read_article_bytes(file: IO[bytes]) -> bytes:
 def _open_layer(
     head: bytes, stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int
 ) -> Iterator[Found]:
-    if layers > MAX_LAYERS:
-        raise Refusal(Reason.OVER_LIMIT, f"it is packed in more than {MAX_LAYERS} layers, which is the limit")
+    check_depth(layers)
     if decompress := decompressor(head):
         head, stream = look_into(decompress(stream), budget.spend)
         yield from _open_layer(head, stream, location.decompressed(), budget, layers + 1)
-    elif head[257:263] in (b"ustar\0", b"ustar "):
+    elif is_tar(head):
         yield from _open_tar(stream, location, budget, layers + 1)
-    elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    elif is_zip(head):
         yield from _open_zip(stream, location, budget, layers + 1)
     elif verdict := screen(head, location):
         yield verdict
@@ -102,27 +94,11 @@ def _open_tar(stream: IO[bytes], location: Location, budget: ExpansionBudget, la
         pass
 
 
-class StrictHeader(tarfile.TarInfo):
-    """tarfile takes a damaged or missing header for the end of the package, and says nothing."""
-
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> "StrictHeader":
-        try:
-            return super().frombuf(buf, encoding, errors)
-        except tarfile.HeaderError as error:
-            if buf == bytes(tarfile.BLOCKSIZE):  # the true end
-                raise
-            raise tarfile.ReadError(f"tar: {error}") from error
-
-
 def _open_zip(stream: IO[bytes], location: Location, budget: ExpansionBudget, layers: int) -> Iterator[Found]:
     # A zip's directory is at its end, and a stream cannot go back.
-    with tempfile.SpooledTemporaryFile(_SPOOL_BYTES) as copy:
+    with new_spool() as copy:
         shutil.copyfileobj(stream, copy)
-        try:
-            package = zipfile.ZipFile(copy)
-        except (ValueError, NotImplementedError) as error:
-            raise zipfile.BadZipFile(error) from error
+        package = open_zip(copy)
         if _DOCUMENT_MARKS.intersection(package.namelist()):
             copy.seek(0)
             yield from identify(read_article_bytes(copy), location)
@@ -140,16 +116,10 @@ def _open_zip_member(
         yield location.passed_over("hidden")
     elif stat.S_ISLNK(member.external_attr >> 16):
         yield location.passed_over("not a regular file")
-    elif member.flag_bits & _ZIP_ENCRYPTED:
-        yield Entry(location.origin, Refusal(Reason.ENCRYPTED, "it needs a password; unpack the zip first"))
-    elif member.compress_type not in _ZIP_METHODS:
-        yield Entry(
-            location.origin, Refusal(Reason.UNSUPPORTED_FORMAT, "it is not packed with Deflate; unpack it first")
-        )
     else:
         try:
-            content = package.open(member)
-        except (ValueError, NotImplementedError, *READ_ERRORS) as error:
+            content = open_zip_member(package, member)
+        except (Refusal, *READ_ERRORS) as error:
             yield Entry(location.origin, as_refusal(error))
         else:
             yield from _open_member(content, location, budget, layers, packed=True)

@@ -13,10 +13,10 @@ from pathlib import PurePosixPath
 
 from grantline.errors import Refusal, Unavailable
 from grantline.events import Event
-from grantline.sources.documents import Document, Found
+from grantline.sources.articles.documents import Document, Found
+from grantline.sources.articles.manifests import Manifest, linked_files
+from grantline.sources.articles.renditions import Rendition, Supplements, group
 from grantline.sources.entries import Entry, Notice
-from grantline.sources.manifests import Manifest, linked_files
-from grantline.sources.renditions import Rendition, Supplements, group
 
 MAX_BATCH_FILES = 10_000
 MAX_BATCH_BYTES = 1 << 30

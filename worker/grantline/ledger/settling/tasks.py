@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from grantline.answers.answer import Answer, doubts
-from grantline.ledger.facts import Facts
+from grantline.ledger.settling.facts import Facts
 
 AUDIT = "audit"
 REVISED = "revised_since_verdict"
+_BEYOND_ANY_SCORE = 1e12
 
 
 class Task(NamedTuple):
@@ -29,7 +30,7 @@ def tasks_of(answer: Answer, facts: Facts) -> Iterator[Task]:
         yield from (Task("funding", reason, facts.standing.at.timestamp()) for reason in reasons)
     if facts.triaged and facts.categories is None:
         decisions = answer["triage"]
-        scores = {category: decision["score"] for category, decision in decisions.items() if decision["selected"]}
+        yield from (Task("triage", name, -each["score"]) for name, each in decisions.items() if each["selected"])
         if facts.triaged.body["audit"]:
-            scores[AUDIT] = max(decision["score"] for decision in decisions.values())
-        yield from (Task("triage", reason, -score) for reason, score in scores.items())
+            # Ahead of the rest and oldest first. By score, a backlog would keep the unselected from ever being judged.
+            yield Task("triage", AUDIT, facts.triaged.at.timestamp() - _BEYOND_ANY_SCORE)

@@ -12,10 +12,10 @@ from grantline.answers.answer import Answer, bare_answer, doubts
 from grantline.errors import Reason
 from grantline.evaluation.matching import match_grants
 from grantline.ledger.cures import refusal_note
-from grantline.ledger.facts import Facts, load_facts
+from grantline.ledger.settling.facts import Facts, load_facts
+from grantline.ledger.settling.tasks import tasks_of
+from grantline.ledger.settling.terms import terms_of
 from grantline.ledger.store.tables import articles, outbox, tasks, terms
-from grantline.ledger.tasks import tasks_of
-from grantline.ledger.terms import terms_of
 from grantline.stream.monitoring.logs import log
 
 Values = dict[str, Any]

@@ -10,7 +10,8 @@ import pytest
 from grantline.errors import Refusal, UsageError
 from grantline.events import Event
 from grantline.readers import read_article
-from grantline.sources import read_paths, read_upload, selection
+from grantline.sources import read_paths, read_upload
+from grantline.sources.articles import selection
 from tests.readers.documents import PAGE_IMAGE, STATEMENT, column, docx, pdf, pubmed, word_paragraph
 from tests.sources.packing import FUNDED, jats, tarred, write, zipped
 

@@ -15,8 +15,8 @@ from pathlib import PurePosixPath
 from grantline.article import Preview
 from grantline.readers.detect import NON_XML_FORMATS
 from grantline.readers.headings import is_supplement_title
-from grantline.sources.documents import Location
-from grantline.sources.manifests import Manifest
+from grantline.sources.articles.documents import Location
+from grantline.sources.articles.manifests import Manifest
 
 _SHORTEST_TELLING_TITLE = 25
 # Matched against a whole name, with its words set apart by single spaces.

@@ -3,8 +3,9 @@ import itertools
 import orjson
 import pytest
 
-from grantline.ledger import articles, facts
+from grantline.ledger import articles
 from grantline.ledger.errors import NotFound
+from grantline.ledger.settling import facts
 from grantline.stream.kafka.messages import Outgoing
 from tests.answers.examples import WELLCOME, grant, label, record
 from tests.ledger.site import TOPICS, numbers

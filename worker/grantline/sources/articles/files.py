@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from grantline.errors import Reason, Refusal
-from grantline.sources.documents import Found, Location
+from grantline.sources.articles.documents import Found, Location
+from grantline.sources.articles.packages import unpack
 from grantline.sources.entries import Entry
-from grantline.sources.packages import unpack
 from grantline.sources.streams import STANDARD_INPUT, as_refusal, open_input, origin_of, printable
 
 

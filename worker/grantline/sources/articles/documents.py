@@ -10,8 +10,8 @@ from grantline.article import Preview
 from grantline.errors import Reason, Refusal, Unavailable, internal_error
 from grantline.events import Event
 from grantline.readers import read_preview
+from grantline.sources.articles.manifests import Manifest, read_manifest
 from grantline.sources.entries import Entry, Notice
-from grantline.sources.manifests import Manifest, read_manifest
 from grantline.sources.streams import printable
 
 # Readers go by the content, and warn where it belies the name.
