@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import sysconfig
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,9 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
 
 def _compile(source: Path, modules: list[str], work: Path) -> Path:
     """Returns a folder that holds the compiled modules, laid out as their source is."""
+    compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "").split()
+    if compiler and not shutil.which(compiler[0]):  # known at once, where writing the C would take a minute
+        raise PlatformError(f"there is no C compiler {compiler[0]!r}")
     shutil.copytree(source / "grantline", work / "grantline")
     with contextlib.chdir(work):
         level = os.environ.get("MYPYC_OPT_LEVEL", "2")
