@@ -1,13 +1,14 @@
 """The article event: a Kafka message or a line of JSON, checked. Its JSON Schema is in schemas/."""
 
-import base64
 import json
 import math
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
 import msgspec
 import orjson
+import pybase64
 
 from grantline.errors import Reason, Refusal
 
@@ -66,7 +67,7 @@ def encode_event(event: Event) -> bytes:
     if not event.deleted:
         del fields["deleted"]
     if isinstance(event.content, bytes):
-        fields["content_base64"] = base64.b64encode(fields.pop("content")).decode()
+        fields["content_base64"] = pybase64.b64encode_as_string(fields.pop("content"))
     return orjson.dumps(fields)
 
 
@@ -167,8 +168,10 @@ def _content(fields: dict[str, Any]) -> tuple[str | bytes | None, str | None]:
 def _decode_base64(encoded: str) -> bytes:
     """Takes line breaks, the URL-safe alphabet and missing padding, but drops no other character in silence."""
     try:
-        letters = encoded.encode("ascii").translate(bytes.maketrans(b"-_", b"+/"), delete=b" \t\r\n")
-        content = base64.b64decode(letters + b"=" * (-len(letters) % 4), validate=True)
+        with suppress(ValueError):
+            return pybase64.b64decode(encoded, validate=True)  # Tidying would cost ten times as much.
+        letters = encoded.encode("ascii").translate(bytes.maketrans(b"-_", b"+/"), delete=b" \t\r\n").rstrip(b"=")
+        content = pybase64.b64decode(letters + b"=" * (-len(letters) % 4), validate=True)
     except ValueError as error:
         raise _invalid(f'"content_base64" is not base64 ({error}); text goes in "content"') from error
     if not content:

@@ -29,11 +29,12 @@ _Scope = tuple[Zone, _Outline]
 def tidy(text: str) -> str:
     if GAP in text:
         text = _FUSING_GAP.sub(" ", text).replace(GAP, "")
-    text = unicodedata.normalize("NFC", text)  # macOS and some PDFs store an accent apart from its letter.
+    text = unicodedata.normalize("NFC", text.strip())  # macOS and some PDFs store an accent apart from its letter.
     if text.isprintable() and "  " not in text:  # The usual case: no line break, odd space or invisible character.
-        return text.strip()
+        return text
     for character in _INVISIBLE:
-        text = text.replace(character, "")
+        if character in text:
+            text = text.replace(character, "")
     return " ".join(text.split())
 
 
@@ -56,6 +57,11 @@ class BlockWriter:
     @property
     def scope(self) -> _Scope:
         return self.zone, self._outline
+
+    @property
+    def section_zone(self) -> Zone:
+        """The zone that markup gives, whatever headings have said since."""
+        return self._outline[0][1]
 
     def enter(self, zone: Zone | None) -> _Scope:
         """Opens a section, which without a zone inherits one. Pass the result to `leave`."""
@@ -94,7 +100,7 @@ class BlockWriter:
             self.add_heading(text)
         elif text:
             # In a marked-up reference, "Grant." is an author.
-            head = None if self._outline[0][1] is Zone.REFERENCES else zone_of_run_in_head(text)
+            head = None if self.section_zone is Zone.REFERENCES else zone_of_run_in_head(text)
             self._append(text, head if head in _STATEMENT_ZONES else self.zone)
 
     def add_row(self, cells: list[str]) -> None:
@@ -124,4 +130,5 @@ class BlockWriter:
 
     def _append(self, text: str, zone: Zone) -> None:
         self.blocks.append(Block(text, zone))
-        limits.check(len(self.blocks), limits.MAX_BLOCKS, "paragraphs and table rows")
+        if len(self.blocks) > limits.MAX_BLOCKS:
+            raise limits.over_limit("paragraphs and table rows", limits.MAX_BLOCKS)

@@ -6,6 +6,7 @@ import re
 from grantline.article import Article, Metadata, Preview, Zone
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits, text
+from grantline.readers.blocks import CREDIT_ZONES
 from grantline.readers.bylines.prose import guess_byline
 from grantline.readers.detect import NON_XML_FORMATS, binary_format, text_format
 from grantline.readers.encoding import to_utf8
@@ -38,12 +39,17 @@ def read_article(
     is_xml = article.format not in NON_XML_FORMATS
     if article.format != _OTHER_NAMES.get(declared, declared) and not (is_xml and declared == "xml"):
         article.warnings.append(f"the format was given as {declared[:40]!r}, but the content is {article.format}")
-    if article.format != "jats":  # whose reader has a cheaper way
+    if article.format not in ("jats", "html"):  # whose readers have a cheaper way
         article.title = article.metadata().title
     if not is_xml and not article.byline.authors:
         article.byline = guess_byline(article.blocks, article.title)
     if scanner:
         article.blocks = [block for block in article.blocks if block.zone is not Zone.REFERENCES]
+    if scanner and article.format != "jats":  # One scan here spares each later stage its own over all the text.
+        cued = scanner.match_each([block.text for block in article.blocks])
+        article.blocks = [
+            block for block, is_cued in zip(article.blocks, cued, strict=True) if is_cued or block.zone in CREDIT_ZONES
+        ]
     metadata = article.metadata
     article.metadata = lambda: _with_bare_doi(metadata())
     return article
@@ -105,7 +111,7 @@ def _read_text(data: bytes, scanner: Scanner | None) -> Article:
     if kind == "html":
         from grantline.readers.html import reader
 
-        return reader.read(data)
+        return reader.read(data, whole=scanner is None)
     return document.read(data, scanner) if kind == "xml" else text.read(data)
 
 

@@ -20,8 +20,9 @@ def without_line_numbers(lines: Sequence[str], fewest: int) -> list[str]:
     """A number at either end of a line is the line's if it rises as the lines do, at least `fewest` times."""
     lines = list(lines)
     filled = [index for index, line in enumerate(lines) if line]
+    rows = [(row, index) for row, index in enumerate(filled) if lines[index][0].isdigit() or lines[index][-1].isdigit()]
     for pattern in _LINE_NUMBERS:
-        found = [(int(match[1]), row) for row, index in enumerate(filled) if (match := pattern.search(lines[index]))]
+        found = [(int(match[1]), row) for row, index in rows if (match := pattern.search(lines[index]))]
         for every in _NUMBERED_EVERY:
             marks = [(number, row) for number, row in found if number % every == 0]
             steps = [

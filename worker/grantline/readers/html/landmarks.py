@@ -13,9 +13,8 @@ def tags(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_NEVER_TEXT: Final = tags("script style noscript template nav select textarea svg math iframe object canvas video")
 _WORD: Final = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
-_NUMBERS: Final = re.compile(r"\d+")
+_MOST_CHARACTERS: Final = 300  # of an element's names
 _FURNITURE: Final = re.compile(
     r"\b(?:related (?:articles?|content|items?|papers?|research)|related$|recommend\w*|similar articles"
     r"|cited ?by|citing|most (?:read|cited|viewed)|trendmd|navigation|navbar|menu|breadcrumbs?"
@@ -33,6 +32,17 @@ _ZONE: Final = re.compile(
 _STATE_PREFIXES: Final = ("has ", "with ", "no ", "is ", "show ")
 
 
+class Landmark:
+    """What an element's names say of it."""
+
+    def __init__(self, is_furniture: bool, zone: Zone | None) -> None:
+        self.is_furniture = is_furniture
+        self.zone = zone
+
+
+_NO_LANDMARK: Final = Landmark(False, None)
+
+
 def names_of(node: LexborNode) -> str:
     attributes = node.attributes
     names = attributes.get("class") or ""
@@ -43,27 +53,30 @@ def names_of(node: LexborNode) -> str:
     return names
 
 
-def is_furniture(node: LexborNode, tag: str, names: str, in_article: bool) -> bool:
-    if tag in _NEVER_TEXT:
-        return True
+def is_furniture(node: LexborNode, tag: str, landmark: Landmark, in_article: bool) -> bool:
     if tag == "footer" and not in_article:  # The site's own credits, unless it holds the article's notes.
-        return not _classify(names)[1] and not node.css_first("[class*=note], [id*=note], [class*=fund], [class*=ack]")
+        return not landmark.zone and not node.css_first("[class*=note], [id*=note], [class*=fund], [class*=ack]")
     # Wrappers round a whole page are often named after a part of it ("menu-open").
-    return _classify(names)[0] and tag != "main" and not node.css_first("h1, main")
+    return landmark.is_furniture and tag != "main" and not node.css_first("h1, main")
 
 
-def zone_of(names: str) -> Zone | None:
-    return _classify(names)[1]
+def landmark_of(names: str) -> Landmark:
+    return _landmark_of_names(names[:_MOST_CHARACTERS]) if names else _NO_LANDMARK
 
 
-@lru_cache(maxsize=4096)
-def _classify(names: str) -> tuple[bool, Zone | None]:
-    return _classify_words(_NUMBERS.sub("0", names))  # Numbered ids differ in nothing else.
+@lru_cache(maxsize=8192)
+def _landmark_of_names(names: str) -> Landmark:
+    is_furniture, zone = False, None
+    for name in names.split():
+        landmark = _landmark_of_name(name.rstrip("0123456789-_."))  # Numbered ids differ in nothing else.
+        is_furniture, zone = is_furniture or landmark.is_furniture, zone or landmark.zone
+    return Landmark(is_furniture, zone)
 
 
-@lru_cache(maxsize=4096)
-def _classify_words(names: str) -> tuple[bool, Zone | None]:
-    phrases = [" ".join(_WORD.findall(name)).lower() for name in names[:300].split()]
-    phrases = [phrase for phrase in phrases if not phrase.startswith(_STATE_PREFIXES)]
-    zone = next((Zone(str(match.lastgroup)) for match in map(_ZONE.search, phrases) if match), None)
-    return any(map(_FURNITURE.search, phrases)), zone
+@lru_cache(maxsize=8192)
+def _landmark_of_name(name: str) -> Landmark:
+    phrase = " ".join(_WORD.findall(name)).lower()
+    if phrase.startswith(_STATE_PREFIXES):
+        return _NO_LANDMARK
+    zone = _ZONE.search(phrase)
+    return Landmark(_FURNITURE.search(phrase) is not None, Zone(str(zone.lastgroup)) if zone else None)

@@ -36,7 +36,7 @@ def check_size(data: bytes) -> None:
     if hits is None:
         raise limits.over_limit("formatting tags", MOST_MATCHES)
     _check_attributes(data, [hit >> INDEX_BITS for hit in hits if hit & INDEX_MASK == _QUOTED_BRACKET])
-    _check_formatting([hit & INDEX_MASK for hit in hits if hit & INDEX_MASK != _QUOTED_BRACKET], count)
+    _check_formatting(hits, count)
     if count > _FEW_TAGS:
         _check_nesting(data)
 
@@ -51,13 +51,17 @@ def _check_attributes(data: bytes, quoted_brackets: list[int]) -> None:
         searched = end - 1
 
 
-def _check_formatting(found: list[int], count: int) -> None:
+def _check_formatting(hits: list[int], count: int) -> None:
     unclosed = [0] * len(_FORMATTING)
-    for index in found:
-        name, is_end = index // 2, index % 2
-        unclosed[name] = max(0, unclosed[name] + (-1 if is_end else 1))
-        if unclosed[name] > _FEW_UNCLOSED and sum(unclosed) * count > limits.MAX_TAGS:
-            raise limits.over_limit("tags, once unclosed formatting is carried on", limits.MAX_TAGS)
+    for hit in hits:
+        index = hit & INDEX_MASK
+        name = index // 2
+        if index % 2:
+            unclosed[name] -= unclosed[name] > 0
+        elif index != _QUOTED_BRACKET:
+            unclosed[name] += 1
+            if unclosed[name] > _FEW_UNCLOSED and sum(unclosed) * count > limits.MAX_TAGS:
+                raise limits.over_limit("tags, once unclosed formatting is carried on", limits.MAX_TAGS)
 
 
 def _check_nesting(data: bytes) -> None:

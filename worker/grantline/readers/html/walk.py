@@ -1,112 +1,152 @@
 """A page's body → blocks."""
 
+import re
 from typing import Final
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from grantline.article import Block, Zone
 from grantline.readers import limits
-from grantline.readers.blocks import GAP, BlockWriter, is_note_mark
+from grantline.readers.blocks import GAP, BlockWriter, is_note_mark, tidy
 from grantline.readers.headings import CREDIT_CUES
 from grantline.readers.html import landmarks
 from grantline.readers.scan import Scanner
 
+_NEVER_TEXT: Final = landmarks.tags(
+    "script style noscript template nav select textarea svg math iframe object canvas video"
+)
 _STYLES: Final = landmarks.tags("b i u s em strong span font small big sub tt code abbr mark nobr wbr ins var")
 _PARAGRAPHS: Final = landmarks.tags("p li dd dt pre hr summary caption figcaption legend address")
 _CONTAINERS: Final = landmarks.tags(
     "div section article main aside header footer ul ol dl table thead tbody tfoot td th figure blockquote details "
     "form fieldset center"
 )
+_ARTICLE_PARTS: Final = landmarks.tags("article main section blockquote figure")
 _HEADING_LEVELS: Final = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS: Final = {*_PARAGRAPHS, *_CONTAINERS, *_HEADING_LEVELS, "tr"}
 _LONGEST_CELL: Final = 1_000
-_LONGEST_REFERENCE: Final = 2_000
+_LONGEST_REFERENCE: Final = 4_000
+_REFERENCES: Final = Zone.REFERENCES
+_YEAR: Final = re.compile(r"19\d\d|20\d\d")
 _CREDITS: Final = Scanner(CREDIT_CUES)
 
+# A node gives its tag's number at half the cost of its name.
+_TAG_BY_NUMBER: Final = {
+    LexborHTMLParser("").create_node(tag).tag_id: tag
+    for tag in (*_NEVER_TEXT, *_STYLES, *_BLOCKS, "a", "sup", "br", "meta")
+}
 
-def read_blocks(body: LexborNode) -> list[Block]:
-    walker = _Walker()
-    walker.walk(body, 0, in_line=False)
+
+def read_body(body: LexborNode, whole: bool) -> tuple[list[Block], list[LexborNode]]:
+    """Its blocks, and the meta tags that a fault in the page's head has pushed into it.
+
+    Unless the `whole` is wanted, references will be dropped, and are left untidy.
+    """
+    walker = _Walker(whole)
+    walker.walk(body.first_child, 0, in_line=False)
     walker.writer.end_block()
-    return walker.writer.blocks
+    return walker.writer.blocks, walker.meta_tags
 
 
 class _Walker:
-    """Walks a page's nodes into a `BlockWriter`."""
+    """Walks a page's nodes into a `BlockWriter`. It asks a node little, since asking is most of the cost."""
 
-    def __init__(self) -> None:
+    def __init__(self, whole: bool) -> None:
+        self._whole = whole
         self.writer = BlockWriter()
+        self.meta_tags: list[LexborNode] = []
         self._open_articles = 0
 
-    def walk(self, parent: LexborNode, depth: int, in_line: bool) -> None:
-        """`in_line`: inside a cell or a heading, where paragraphs do not end the block."""
+    def walk(self, node: LexborNode | None, depth: int, in_line: bool) -> None:
+        """A node and those after it. `in_line`: inside a cell or a heading, where paragraphs do not end the block."""
         if depth > limits.MAX_NESTING:
             raise limits.over_limit("levels of nesting", limits.MAX_NESTING)
         parts = self.writer.parts
-        add = parts.append
-        for node in parent.iter(include_text=True):
+        span_before: str | None = None  # its names
+        while node is not None:
+            span: str | None = None
             if (text := node.text_content) is not None:
                 if parts or not text.isspace():  # Most text only indents the markup between blocks.
-                    add(text)
-                continue
-            if not node.is_element_node:
-                continue
-            tag, names = node.tag or "", landmarks.names_of(node)
-            if landmarks.is_furniture(node, tag, names, self._open_articles > 0):
-                if parts:
-                    add(GAP)
-            elif tag in ("sup", "a") and is_note_mark(node.text()) and node.first_child:
-                add(GAP)
-            elif tag in _STYLES or (tag == "sup" and not node.text().isdigit()):
-                # Neighbouring spans with names of their own are fields, which a style sheet sets apart.
-                if names and (previous := node.prev) and previous.tag == tag == "span":
-                    add(GAP if landmarks.names_of(previous) != names else "")
-                self.walk(node, depth + 1, in_line)
-            elif tag == "br":
-                self._break_line(in_line)
-            elif tag in _BLOCKS and not in_line:
-                self.writer.end_block()
-                self._add_block(node, tag, names, depth + 1)
-            else:
-                border = " " if tag in _BLOCKS else GAP
-                add(border)
-                self.walk(node, depth + 1, in_line)
-                add(border)
+                    parts.append(text)
+            elif (tag := _TAG_BY_NUMBER.get(node.tag_id, "")) or node.is_element_node:
+                names = "" if tag in _NEVER_TEXT else landmarks.names_of(node)
+                landmark = landmarks.landmark_of(names)
+                span = names if tag == "span" else None
+                if tag in _NEVER_TEXT or landmarks.is_furniture(node, tag, landmark, self._open_articles > 0):
+                    self._add_gap()
+                else:
+                    # Neighbouring spans with names of their own are fields, which a style sheet sets apart.
+                    if span and span_before is not None and span != span_before:
+                        self._add_gap()
+                    self._add_element(node, tag, landmark.zone, depth + 1, in_line)
+            node, span_before = node.next, span
 
-    def _break_line(self, in_line: bool) -> None:
-        if in_line or not self.writer.end_if_heading():
-            self.writer.parts.append(" ")
+    def _add_element(self, node: LexborNode, tag: str, zone: Zone | None, depth: int, in_line: bool) -> None:
+        parts = self.writer.parts
+        if tag in _BLOCKS and not in_line:
+            self.writer.end_block()
+            self._add_block(node, tag, zone, depth)
+        elif tag in _BLOCKS:
+            parts.append(" ")
+            self.walk(node.first_child, depth, in_line)
+            parts.append(" ")
+        elif tag in _STYLES:
+            self.walk(node.first_child, depth, in_line)
+        elif tag == "br":
+            if in_line or not self.writer.end_if_heading():
+                parts.append(" ")
+        elif tag == "meta":
+            self.meta_tags.append(node)
+        elif (child := node.first_child) is None:
+            self._add_gap()
+        elif tag in ("sup", "a") and is_note_mark(text := node.text()):
+            self._add_gap()
+        elif tag == "sup" and not text.isdigit():
+            self.walk(child, depth, in_line)
+        else:
+            self._add_gap()
+            self.walk(child, depth, in_line)
+            self._add_gap()
+
+    def _add_gap(self) -> None:
+        if self.writer.parts:
+            self.writer.parts.append(GAP)
 
     def _line(self, node: LexborNode, depth: int) -> str:
-        self.walk(node, depth, in_line=True)
+        self.walk(node.first_child, depth, in_line=True)
         return self.writer.take_text()
 
-    def _add_block(self, node: LexborNode, tag: str, names: str, depth: int) -> None:
+    def _add_block(self, node: LexborNode, tag: str, zone: Zone | None, depth: int) -> None:
         writer = self.writer
         if tag in _HEADING_LEVELS:
             writer.add_heading(self._line(node, depth), _HEADING_LEVELS[tag])
         elif tag == "tr" and not _lays_out_the_page(node):
             writer.add_row([self._line(cell, depth + 1) for cell in node.iter() if cell.tag in ("td", "th")])
-        elif tag == "li" and writer.zone is Zone.REFERENCES and (reference := _as_reference(node)):
-            writer.add_row([reference])
+        elif writer.zone is _REFERENCES and (reference := self._as_reference(node, tag, zone)):
+            writer.add_row([tidy(reference) if self._whole else reference])
         else:
-            zone = landmarks.zone_of(names)
             blocks_before = len(writer.blocks)
-            outer = writer.enter(zone) if zone else writer.scope
-            is_article = tag in ("article", "main", "section", "blockquote", "figure")
+            outer = writer.enter(zone) if zone is not None else writer.scope
+            is_article = tag in _ARTICLE_PARTS
             self._open_articles += is_article
-            self.walk(node, depth, in_line=False)
+            self.walk(node.first_child, depth, in_line=False)
             self._open_articles -= is_article
             writer.end_block()
             # A wrapper round a heading alone does not end the heading's reach.
-            if zone or (tag in _CONTAINERS and len(writer.blocks) > blocks_before):
+            if zone is not None or (tag in _CONTAINERS and len(writer.blocks) > blocks_before):
                 writer.leave(outer)
 
+    def _as_reference(self, node: LexborNode, tag: str, zone: Zone | None) -> str | None:
+        """Half of a page's nodes are in its references, so one is walked only if it could be a note on funding.
 
-def _as_reference(item: LexborNode) -> str | None:
-    """Half of a page's nodes are in its references, so an item is walked only if it could be a note on funding."""
-    text = " ".join(item.text(separator=" ").split())
-    return text if len(text) < _LONGEST_REFERENCE and not _CREDITS.matches(text + ".") else None
+        A reference is an item of a list or, where the markup says that these are references, anything with a year.
+        """
+        if tag != "li" and (self.writer.section_zone is not _REFERENCES or zone is not None):
+            return None
+        text = node.text(separator=" ", skip_empty=True)
+        if len(text) > _LONGEST_REFERENCE or not (tag == "li" or _YEAR.search(text)):
+            return None
+        return None if _CREDITS.matches(text + ".") else text
 
 
 def _lays_out_the_page(row: LexborNode) -> bool:

@@ -12,7 +12,11 @@ import resource
 import signal
 import struct
 import sys
+from array import array
+from bisect import bisect
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 import orjson
@@ -21,16 +25,30 @@ import pypdfium2.raw as raw
 
 _HYPHENS_AT_LINE_END = "\x02\ufffe\xad"
 _WORD = re.compile(r"[^\s\x02\ufffe][^\s\x02\ufffe\xad]*[\x02\ufffe\xad]?|[\x02\ufffe]")
+_LINE = re.compile(r"[^\r\n\x02\ufffe\xad]+[\x02\ufffe\xad]?|[\x02\ufffe\xad]")
 _DIGITS = re.compile(r"[\d¹²³]+")
 _BOLD_FONT = re.compile(rb"[Bb]old|Black|Demi|[.-]B|CMBX")
 _WIDE_GAP_EMS = 1.2
 _RAISED_EMS = 0.2
-_FEW_PIECES = 50
-# These two are called for each word. Without declared argument types, a call takes half the time.
-_get_origin, _get_box = (
-    ctypes.cast(function, ctypes.PYFUNCTYPE(ctypes.c_int))
-    for function in (raw.FPDFText_GetCharOrigin, raw.FPDFText_GetLooseCharBox)
-)
+_NARROWEST_GUTTER_POINTS = 6
+# A scan often carries a line of real text: a download stamp or a page number.
+_STAMP_CHARACTERS = 200
+
+
+def _quick(function: Any, result: Any = ctypes.c_int) -> Any:
+    """Without declared argument types, a call takes half the time."""
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(result))
+
+
+_get_code = _quick(raw.FPDFText_GetUnicode, ctypes.c_uint)
+_get_origin = _quick(raw.FPDFText_GetCharOrigin)
+_get_box = _quick(raw.FPDFText_GetLooseCharBox)
+_get_matrix = _quick(raw.FPDFText_GetMatrix)
+_get_font = _quick(raw.FPDFText_GetFontInfo)
+_get_font_size = _quick(raw.FPDFText_GetFontSize, ctypes.c_double)
+
+# Some text, the indexes of its first and last character, and its origin.
+_Run = tuple[str, int, int, float, float]
 
 
 def serve(header: struct.Struct, seconds: int) -> None:
@@ -59,10 +77,12 @@ def _extract(content: bytes, most_pages: int, wanted_pages: int) -> dict[str, An
 def _page(page: pdfium.PdfPage) -> dict[str, Any]:
     with contextlib.closing(page):
         text_page = page.get_textpage()
-        pieces = list(_pieces(text_page.raw))
+        box = page.get_bbox()
+        pieces = list(_pieces(_Glyphs(text_page.raw), middle=(box[0] + box[2]) / 2))
         drawn = raw.FPDFPage_CountObjects(page.raw) > 0
-        covered = len(pieces) < _FEW_PIECES and _image_area(page) > math.prod(page.get_size()) / 2
-        return {"box": page.get_bbox(), "drawn": drawn, "covered": covered, "pieces": pieces}
+        is_bare = sum(len(piece[0]) for piece in pieces) < _STAMP_CHARACTERS
+        scanned = is_bare and _image_area(page) > math.prod(page.get_size()) / 2
+        return {"box": box, "drawn": drawn, "scanned": scanned, "pieces": pieces}
 
 
 def _image_area(page: pdfium.PdfPage) -> float:
@@ -70,38 +90,71 @@ def _image_area(page: pdfium.PdfPage) -> float:
     return float(sum((right - left) * (top - bottom) for left, bottom, right, top in bounds))
 
 
-def _pieces(text_page: Any) -> Iterator[list[Any]]:
-    """Runs of words on one line, in the file's order: text, left, right, baseline, font size, boldness.
-
-    Each question to PDFium costs more than it took to place the character, so most words get only two.
-    """
-    glyphs = _Glyphs(text_page)
-    words: list[str] = []
+def _pieces(glyphs: "_Glyphs", middle: float) -> Iterator[list[Any]]:
+    """Runs of words on one line, in the file's order: text, left, right, baseline, font size, boldness."""
+    texts: list[str] = []
     left = right = baseline = size = 0.0
     bold = False
-    for word, first, last, x, y in _words(glyphs):
-        goes_on = len(words) > 3 and y == baseline and 0 <= x - right < size / 2
+    for text, first, last, x, y in _runs(glyphs, middle):
+        goes_on = len(texts) > 3 and y == baseline and 0 <= x - right < size / 2
         if not goes_on:
             own_size = glyphs.size(first)
             is_level = abs(y - baseline) < 0.6 * max(size, own_size)
-            if words and not (is_level and -own_size < x - right < _WIDE_GAP_EMS * own_size):
-                yield [" ".join(words), left, right, baseline, size, bold]
-                words = []
-            if not words:
+            if texts and not (is_level and -own_size < x - right < _WIDE_GAP_EMS * own_size):
+                yield [" ".join(texts), left, right, baseline, size, bold]
+                texts = []
+            if not texts:
                 left, baseline, size, bold = x, y, own_size, True
-            elif own_size > size and len(" ".join(words)) < 8:  # The line began with a footnote mark.
+            elif own_size > size and len(" ".join(texts)) < 8:  # The line began with a footnote mark.
                 baseline, size = y, own_size
-        words.append(word)
+        texts.append(text)
         right = glyphs.right_edge(last)
         bold = bold and glyphs.is_bold(first)
-    if words:
-        yield [" ".join(words), left, right, baseline, size, bold]
+    if texts:
+        yield [" ".join(texts), left, right, baseline, size, bold]
 
 
-def _words(glyphs: "_Glyphs") -> Iterator[tuple[str, int, int, float, float]]:
-    """Each word, the indexes of its first and last character, and its origin. A raised digit starts a new one."""
-    text = glyphs.text()
-    for match in _WORD.finditer(text):
+def _runs(glyphs: "_Glyphs", middle: float) -> Iterator[_Run]:
+    """A question to PDFium costs more than it took to place the character, so a plain line is not taken apart."""
+    for line in _LINE.finditer(glyphs.text):
+        if plain := _plain_line(glyphs, line, middle):
+            yield plain
+        else:
+            yield from _words(glyphs, *line.span())
+
+
+def _plain_line(glyphs: "_Glyphs", line: re.Match[str], middle: float) -> _Run | None:
+    """None if it may be bold, start with a mark, have a line number, leave its baseline or span two columns."""
+    words = line[0].split()
+    if len(words) < 2 or words[-1].isdigit() or not (words[0][0].isalpha() or words[0][0] in "(["):
+        return None
+    first, last = line.end() - len(line[0].lstrip()), line.start() + len(line[0].rstrip()) - 1
+    (left, y), (right, last_y) = glyphs.origin(first), glyphs.origin(last)
+    if last_y != y or right <= left or glyphs.is_bold(first):
+        return None
+    for digits in _DIGITS.finditer(glyphs.text, first, last):
+        if glyphs.origin(digits.end() - 1)[1] != y:
+            return None
+    if left < middle < right and _gap_at(glyphs, first, last, middle) > _NARROWEST_GUTTER_POINTS:
+        return None
+    return _hyphenated(" ".join(words)), first, last, left, y
+
+
+def _gap_at(glyphs: "_Glyphs", first: int, last: int, x: float) -> float:
+    """Between the characters of a line that start on either side of `x`."""
+    after = bisect(range(last), x, first + 1, key=lambda index: glyphs.origin(index)[0])
+    before = after - 1
+    while glyphs.text[before].isspace():
+        before -= 1
+    while glyphs.text[after].isspace():
+        after += 1
+    return glyphs.origin(after)[0] - glyphs.right_edge(before)
+
+
+def _words(glyphs: "_Glyphs", start: int, stop: int) -> Iterator[_Run]:
+    """A raised digit starts a new one."""
+    text = glyphs.text
+    for match in _WORD.finditer(text, start, stop):
         word, (first, end) = match[0], match.span()
         x, y = glyphs.origin(first)
         if not word.isalpha():
@@ -110,8 +163,12 @@ def _words(glyphs: "_Glyphs") -> Iterator[tuple[str, int, int, float, float]]:
                     for index in filter(glyphs.is_raised, range(*digits.span())):
                         yield text[first:index], first, index - 1, x, y
                         first, (x, y) = index, glyphs.origin(index)
-            word = text[first : end - 1] + "-" if word[-1] in _HYPHENS_AT_LINE_END else text[first:end]
+            word = _hyphenated(text[first:end])
         yield word, first, end - 1, x, y
+
+
+def _hyphenated(text: str) -> str:
+    return text[:-1] + "-" if text[-1] in _HYPHENS_AT_LINE_END else text
 
 
 class _Glyphs:
@@ -122,17 +179,20 @@ class _Glyphs:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
         self._to_x, self._to_y, self._to_box = map(ctypes.byref, (self._x, self._y, self._box))
+        self._to_matrix = ctypes.byref(self._matrix)
         self._font = ctypes.create_string_buffer(128)
+        self._font_length = ctypes.c_ulong(len(self._font))
+        self.text = self._read_text()
 
-    def text(self) -> str:
+    def _read_text(self) -> str:
         """A character an index. PDFium's own text has that too, unless it has left out or joined some."""
         count = max(raw.FPDFText_CountChars(self._page), 0)
         buffer = (ctypes.c_ushort * (2 * count + 1))()
         written = raw.FPDFText_GetText(self._page, 0, count, buffer) - 1
         text = bytes(buffer)[: 2 * max(written, 0)].decode("utf-16-le", "replace")
         if len(text) != count or written != count:
-            codes = (raw.FPDFText_GetUnicode(self._page, index) for index in range(count))
-            text = "".join("\0" if 0xD800 <= code < 0xE000 or code > 0x10FFFF else chr(code) for code in codes)
+            codes = array("I", map(_get_code, repeat(self._page), range(count)))
+            text = codes.tobytes().decode("utf-32-le", "replace")
         return text.replace("\0", "\ufffd")
 
     def origin(self, index: int) -> tuple[float, float]:
@@ -141,9 +201,9 @@ class _Glyphs:
         return (x, y) if math.isfinite(x + y) else (0.0, 0.0)
 
     def size(self, index: int) -> float:
-        raw.FPDFText_GetMatrix(self._page, index, self._matrix)
+        _get_matrix(self._page, index, self._to_matrix)
         scale = math.hypot(self._matrix.a, self._matrix.b)
-        return round(_finite(abs(raw.FPDFText_GetFontSize(self._page, index)) * scale), 1)
+        return round(_finite(abs(_get_font_size(self._page, index)) * scale), 1)
 
     def right_edge(self, index: int) -> float:
         _get_box(self._page, index, self._to_box)
@@ -155,8 +215,13 @@ class _Glyphs:
 
     def is_bold(self, index: int) -> bool:
         self._font.value = b""
-        raw.FPDFText_GetFontInfo(self._page, index, self._font, len(self._font), None)
-        return _BOLD_FONT.search(self._font.value) is not None
+        _get_font(self._page, index, self._font, self._font_length, None)
+        return _is_bold_font(self._font.value)
+
+
+@lru_cache(maxsize=256)
+def _is_bold_font(name: bytes) -> bool:
+    return _BOLD_FONT.search(name) is not None
 
 
 def _finite(number: float) -> float:

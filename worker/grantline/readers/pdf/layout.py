@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from typing import Final
 
 from grantline.article import Block, Zone
 from grantline.readers.blocks import BlockWriter, tidy
@@ -10,25 +10,25 @@ from grantline.readers.headings import zone_of_heading, zone_of_run_in_head
 from grantline.readers.pdf.pages import Line
 from grantline.readers.text import ends_sentence
 
-_SIZE_TOLERANCE = 0.35
-_OPEN_PARAGRAPHS = 3  # Some files draw their columns in turns, a line of each.
-_FURTHEST_CONTINUATION = 60
-_LONGEST_HEADING = 80
-_CAPTION = re.compile(r"(?:Fig(?:ure|\.)?|Table|FIG(?:URE|\.)?|TABLE) ?S?\d+")
+_SIZE_TOLERANCE: Final = 0.35
+_OPEN_PARAGRAPHS: Final = 3  # Some files draw their columns in turns, a line of each.
+_FURTHEST_CONTINUATION: Final = 60
+_LONGEST_HEADING: Final = 80
+_CAPTION: Final = re.compile(r"(?:Fig(?:ure|\.)?|Table|FIG(?:URE|\.)?|TABLE) ?S?\d+")
 # What only looks like a heading, when a sentence leaves it alone on a line.
-_LAST_WORDS = re.compile(r".*[.,)]|Grants?|Funds|Support")
+_LAST_WORDS: Final = re.compile(r".*[.,)]|Grants?|Funds|Support")
 # Each starts with the break itself, so that the search skips all else.
-_BROKEN_WORD = re.compile(r"-\n(?<=[^\W\dA-Z]{2}-\n)(?=[^\W\dA-Z]{2})")
-_BROKEN_NUMBER = re.compile(r"\n(?:(?<=\w[-‐‑–/_]\n)(?!(?:and|or)\b)|(?=[-‐‑/_]\w))")
+_BROKEN_WORD: Final = re.compile(r"-\n(?<=[^\W\dA-Z]{2}-\n)(?=[^\W\dA-Z]{2})")
+_BROKEN_NUMBER: Final = re.compile(r"\n(?:(?<=\w[-‐‑–/_]\n)(?!(?:and|or)\b)|(?=[-‐‑/_]\w))")
 
 
-@dataclass(slots=True)
 class _Paragraph:
     """Lines that read on from one another."""
 
-    lines: list[Line]
-    page: int
-    is_heading: bool
+    def __init__(self, lines: list[Line], page: int, is_heading: bool) -> None:
+        self.lines = lines
+        self.page = page
+        self.is_heading = is_heading
 
     @property
     def size(self) -> float:
@@ -36,7 +36,7 @@ class _Paragraph:
 
     @property
     def text(self) -> str:
-        text = "\n".join(line.text for line in self.lines)
+        text = "\n".join([line.text for line in self.lines])
         return tidy(_BROKEN_NUMBER.sub("", _BROKEN_WORD.sub("", text)))
 
 
@@ -57,16 +57,20 @@ def _same_size(one: float, other: float) -> bool:
 def _paragraphs(lines: list[Line], page: int, body_size: float) -> list[_Paragraph]:
     paragraphs: list[_Paragraph] = []
     for line in lines:
-        above = next(
-            (each for each in paragraphs[: -_OPEN_PARAGRAPHS - 1 : -1] if _lies_under(line, each.lines[-1])), None
-        )
-        mid_sentence = above is not None and _runs_on(above, line)
-        is_heading = _is_heading(line, body_size, mid_sentence)
+        above = _paragraph_above(line, paragraphs)
+        is_heading = _is_heading(line, body_size, above)
         if above and not is_heading and not above.is_heading and not _starts_paragraph(line, above.lines[-1]):
             above.lines.append(line)
         else:
             paragraphs.append(_Paragraph([line], page, is_heading))
     return paragraphs
+
+
+def _paragraph_above(line: Line, paragraphs: list[_Paragraph]) -> _Paragraph | None:
+    for paragraph in reversed(paragraphs[-_OPEN_PARAGRAPHS:]):
+        if _lies_under(line, paragraph.lines[-1]):
+            return paragraph
+    return None
 
 
 def _lies_under(line: Line, above: Line) -> bool:
@@ -84,9 +88,10 @@ def _runs_on(paragraph: _Paragraph, line: Line) -> bool:
     )
 
 
-def _is_heading(line: Line, body_size: float, mid_sentence: bool) -> bool:
+def _is_heading(line: Line, body_size: float, above: _Paragraph | None) -> bool:
     if len(line.text) > _LONGEST_HEADING or line.text[0].islower():
         return False
+    mid_sentence = above is not None and _runs_on(above, line)
     if zone_of_heading(line.text):
         return not (mid_sentence and _LAST_WORDS.fullmatch(line.text))
     stands_out = line.bold or line.size > body_size + 1
@@ -101,7 +106,7 @@ def _starts_paragraph(line: Line, above: Line) -> bool:
         return ends_sentence(above.text) or after_short_line or ":" in line.text[:30]
     indented = line.left > above.left + 0.6 * line.size
     spaced = above.baseline - line.baseline > 1.6 * line.size
-    return ends_sentence(above.text) and (indented or spaced or after_short_line)
+    return (indented or spaced or after_short_line) and ends_sentence(above.text)
 
 
 def _rejoined(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
@@ -145,24 +150,25 @@ def _zoned(paragraphs: list[_Paragraph], body_size: float) -> list[Block]:
     writer = BlockWriter()
     ruled_size: float | None = body_size
     for paragraph in paragraphs:
+        text = paragraph.text
         if paragraph.is_heading:
             # Bold words in a reference, or a figure's labels, end no reference list.
             if (
                 writer.zone is not Zone.REFERENCES
-                or zone_of_heading(paragraph.text)
+                or zone_of_heading(text)
                 or paragraph.size > (ruled_size or 0) + _SIZE_TOLERANCE
             ):
-                writer.add_heading(paragraph.text)
+                writer.add_heading(text)
                 ruled_size = None
             else:
-                writer.add_block(paragraph.text)
+                writer.add_block(text)
             continue
         ruled_size = ruled_size or paragraph.size
         if _same_size(paragraph.size, ruled_size):
-            writer.add_block(paragraph.text)
+            writer.add_block(text)
         else:
             outer = writer.enter(Zone.BODY)  # Not FOOTNOTE, which would inherit a funding zone.
             writer.zone = Zone.FOOTNOTE if paragraph.size < body_size - _SIZE_TOLERANCE else Zone.BODY
-            writer.add_block(paragraph.text)
+            writer.add_block(text)
             writer.leave(outer)
     return writer.blocks

@@ -3,37 +3,36 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Final
 
 from grantline.readers.typesetting import without_line_numbers
 
-_MARGIN_SHARE = 0.12
-_GUTTER_SHARE = 0.04
-_DIGITS = re.compile(r"\d+")
-_PAGE_NUMBER = re.compile(r"(?:page )?\W*#\W*(?:(?:of|/) #)?")
-_FEWEST_NUMBERED_LINES = 8
-_LIGATURE = re.compile("[ﬀ-ﬄ]")
+_MARGIN_SHARE: Final = 0.12
+_GUTTER_SHARE: Final = 0.04
+_DIGITS: Final = re.compile(r"\d+")
+_PAGE_NUMBER: Final = re.compile(r"(?:page )?\W*#\W*(?:(?:of|/) #)?")
+_FEWEST_NUMBERED_LINES: Final = 8
+_LIGATURE: Final = re.compile("[ﬀ-ﬄ]")
 
 
-@dataclass(slots=True)
 class Line:
     """A run of text on one baseline. Lengths are in points, from the page's lower left corner."""
 
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    bold: bool
+    def __init__(self, text: str, left: float, right: float, baseline: float, size: float, bold: bool) -> None:
+        self.text = text
+        self.left = left
+        self.right = right
+        self.baseline = baseline
+        self.size = size
+        self.bold = bold
 
 
 class Page:
     """The lines of one page, in the order in which the file draws them."""
 
     def __init__(self, extracted: dict[str, Any]) -> None:
-        self._left, self._bottom, self._right, self._top = (edge or 0.0 for edge in extracted["box"])
-        pieces = [Line(_LIGATURE.sub(_spelled_out, text), *place) for text, *place in extracted["pieces"]]
+        self._left, self._bottom, self._right, self._top = [float(edge or 0) for edge in extracted["box"]]
+        pieces = [Line(_without_ligatures(text), *place) for text, *place in extracted["pieces"]]
         self.lines = self._joined(_without_line_numbers(pieces))
 
     def in_margin(self, line: Line) -> bool:
@@ -60,25 +59,30 @@ class Page:
         return lines
 
 
-def _spelled_out(ligature: re.Match[str]) -> str:
-    return unicodedata.normalize("NFKC", ligature[0])
+def _without_ligatures(text: str) -> str:
+    return text if text.isascii() else _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
 def without_furniture(pages: list[Page]) -> list[list[Line]]:
     """Furniture stands in a margin and comes back, but for its digits, at the same height on other pages."""
 
-    def pattern(line: Line) -> tuple[str, int]:
-        return _DIGITS.sub("#", line.text.lower()), round(line.baseline / 4)
+    margins = [{line: _pattern(line) for line in page.lines if page.in_margin(line)} for page in pages]
+    seen = Counter([pattern for margin in margins for pattern in set(margin.values())])
+    furniture = {
+        line
+        for margin in margins
+        for line, pattern in margin.items()
+        if seen[pattern] > 1 or _is_page_number(line.text, pattern[0])
+    }
+    return [[line for line in page.lines if line not in furniture] for page in pages]
 
-    seen = Counter(key for page in pages for key in {pattern(line) for line in page.lines if page.in_margin(line)})
 
-    def is_furniture(line: Line) -> bool:
-        key = pattern(line)
-        return seen[key] > 1 or (
-            len(line.text) < 16 and not re.search(r"\d{5}", line.text) and bool(_PAGE_NUMBER.fullmatch(key[0]))
-        )
+def _pattern(line: Line) -> tuple[str, int]:
+    return _DIGITS.sub("#", line.text.lower()), round(line.baseline / 4)
 
-    return [[line for line in page.lines if not (page.in_margin(line) and is_furniture(line))] for page in pages]
+
+def _is_page_number(text: str, pattern: str) -> bool:
+    return len(text) < 16 and _PAGE_NUMBER.fullmatch(pattern) is not None and not re.search(r"\d{5}", text)
 
 
 def _without_line_numbers(pieces: list[Line]) -> list[Line]:

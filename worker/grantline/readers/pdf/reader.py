@@ -10,8 +10,6 @@ from grantline.readers.pdf import layout, process
 from grantline.readers.pdf.doi import own_doi
 from grantline.readers.pdf.pages import Page, without_furniture
 
-# A scan often carries a line of real text: a download stamp or a page number.
-_STAMP_CHARACTERS = 200
 _TOP_LINES = 3
 
 
@@ -51,10 +49,15 @@ def _is_picture(page: dict[str, Any]) -> bool:
     text = "".join(piece[0] for piece in page["pieces"])
     if not text:
         return bool(page["drawn"])
-    # A font without a character map gives control codes and private-use characters.
-    odd = (character for character in set(text) if not character.isprintable() or character == "\ufffd")
-    undecodable = sum(map(text.count, odd)) > len(text) / 4
-    return undecodable or (page["covered"] and len(text) < _STAMP_CHARACTERS)
+    return page["scanned"] or _is_undecodable(text)
+
+
+def _is_undecodable(text: str) -> bool:
+    """A font without a character map gives control codes and private-use characters."""
+    odd = text.count("\ufffd")
+    if not text.isprintable():
+        odd += sum(text.count(character) for character in set(text) if not character.isprintable())
+    return odd > len(text) / 4
 
 
 def _metadata(pages: list[Page]) -> Metadata:
