@@ -111,7 +111,7 @@ def _read_text(data: bytes, scanner: Scanner | None) -> Article:
     if kind == "html":
         from grantline.readers.html import reader
 
-        return reader.read(data, whole=scanner is None)
+        return reader.read(data)
     return document.read(data, scanner) if kind == "xml" else text.read(data)
 
 

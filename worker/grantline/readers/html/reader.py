@@ -18,10 +18,10 @@ _PAGE_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 _Meta = dict[str, list[str]]
 
 
-def read(data: bytes, whole: bool) -> Article:
+def read(data: bytes) -> Article:
     check_size(data)
     page = LexborHTMLParser(data)
-    blocks, stray_tags = read_body(page.body, whole) if page.body else ([], [])
+    blocks, stray_tags = read_body(page.body) if page.body else ([], [])
     tags = _named_values([*(page.head.css("meta") if page.head else []), *stray_tags])
     meta: _Meta = {}
     for name, value in tags:

@@ -37,12 +37,9 @@ _TAG_BY_NUMBER: Final = {
 }
 
 
-def read_body(body: LexborNode, whole: bool) -> tuple[list[Block], list[LexborNode]]:
-    """Its blocks, and the meta tags that a fault in the page's head has pushed into it.
-
-    Unless the `whole` is wanted, references will be dropped, and are left untidy.
-    """
-    walker = _Walker(whole)
+def read_body(body: LexborNode) -> tuple[list[Block], list[LexborNode]]:
+    """Its blocks, and the meta tags that a fault in the page's head has pushed into it."""
+    walker = _Walker()
     walker.walk(body.first_child, 0, in_line=False)
     walker.writer.end_block()
     return walker.writer.blocks, walker.meta_tags
@@ -51,8 +48,7 @@ def read_body(body: LexborNode, whole: bool) -> tuple[list[Block], list[LexborNo
 class _Walker:
     """Walks a page's nodes into a `BlockWriter`. It asks a node little, since asking is most of the cost."""
 
-    def __init__(self, whole: bool) -> None:
-        self._whole = whole
+    def __init__(self) -> None:
         self.writer = BlockWriter()
         self.meta_tags: list[LexborNode] = []
         self._open_articles = 0
@@ -97,11 +93,16 @@ class _Walker:
                 parts.append(" ")
         elif tag == "meta":
             self.meta_tags.append(node)
-        elif (child := node.first_child) is None:
+        else:
+            self._add_phrase(node, tag, depth, in_line)
+
+    def _add_phrase(self, node: LexborNode, tag: str, depth: int, in_line: bool) -> None:
+        """It is a word of its own, unless it is a footnote mark or the raised end of a word."""
+        child = node.first_child
+        text = node.text() if tag == "sup" or tag == "a" else None
+        if child is None or (text is not None and is_note_mark(text)):
             self._add_gap()
-        elif tag in ("sup", "a") and is_note_mark(text := node.text()):
-            self._add_gap()
-        elif tag == "sup" and not text.isdigit():
+        elif tag == "sup" and text and not text.isdigit():
             self.walk(child, depth, in_line)
         else:
             self._add_gap()
@@ -123,7 +124,7 @@ class _Walker:
         elif tag == "tr" and not _lays_out_the_page(node):
             writer.add_row([self._line(cell, depth + 1) for cell in node.iter() if cell.tag in ("td", "th")])
         elif writer.zone is _REFERENCES and (reference := self._as_reference(node, tag, zone)):
-            writer.add_row([tidy(reference) if self._whole else reference])
+            writer.add_row([reference])
         else:
             blocks_before = len(writer.blocks)
             outer = writer.enter(zone) if zone is not None else writer.scope
@@ -146,6 +147,7 @@ class _Walker:
         text = node.text(separator=" ", skip_empty=True)
         if len(text) > _LONGEST_REFERENCE or not (tag == "li" or _YEAR.search(text)):
             return None
+        text = tidy(text)
         return None if _CREDITS.matches(text + ".") else text
 
 
