@@ -73,6 +73,16 @@ def test_meta_tags():
     assert article.awards == [("1", "NSF", None)]
 
 
+def test_meta_tags_that_a_fault_has_pushed_out_of_the_head():
+    assert read_article(html(P, head="<div></div><meta name='citation_title' content='Cells'>")).title == "Cells"
+
+
+def test_a_marked_up_reference_is_one_block_and_hides_no_note_on_funding():
+    reference = "<div><div>Lark A.</div><div>Cells, 2019.</div></div>"
+    content = html(f"<div class='ref-list'>{reference}<div><h3>Funding</h3><p>Since 2019, NIH.</p></div></div>")
+    assert blocks(content) == [("references", "Lark A. Cells, 2019."), ("funding", "Since 2019, NIH.")]
+
+
 def test_a_page_that_is_cut_short_or_empty_says_so():
     assert read_article(html(P)).warnings == []
     assert "cut short" in read_article(html(P)[:-30]).warnings[0]

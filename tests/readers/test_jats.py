@@ -55,6 +55,7 @@ def test_a_run_in_head_stays_in_its_block_and_rules_only_that():
         ("R01 <italic>GM</italic>123456", ["R01 GM123456"]),
         ("R01GM123456<xref ref-type='fn'><sup>2</sup></xref>.", ["R01GM123456."]),
         ("R01GM123456<sup>2,3</sup>and more", ["R01GM123456 and more"]),
+        ("R01GM123456<sup>" + " " * 50 + "<italic>2</italic></sup>.", ["R01GM123456."]),
         ("the 7<sup>th</sup> Framework, N<sup>o</sup> 12", ["the 7th Framework, No 12"]),
         ("grant <xref ref-type='award'>123456</xref>", ["grant 123456"]),
         ("A1<list><list-item>B2</list-item><list-item>C3</list-item></list>D4", ["A1", "B2", "C3", "D4"]),

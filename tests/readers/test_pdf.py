@@ -58,6 +58,11 @@ def test_a_footnote_mark_does_not_fuse():
     assert texts(pdf(page)) == ["Grant 123456 2"]
 
 
+def test_a_footnote_mark_inside_a_line_does_not_fuse():
+    page = "BT /R 10 Tf 60 700 Td (Grant 123456) Tj /R 6 Tf 4 Ts (2) Tj /R 10 Tf 0 Ts ( paid for it.) Tj ET"
+    assert texts(pdf(page)) == ["Grant 123456 2 paid for it."]
+
+
 def test_a_manuscripts_line_numbers_are_dropped():
     page = "".join(
         column([str(101 + row)], x=30, y=700 - 12 * row) + column(["so on"], y=700 - 12 * row) for row in range(10)

@@ -9,7 +9,7 @@ from grantline.events import Event
 from grantline.loading import load_pipeline
 from grantline.pipeline import Settings, scanner
 from grantline.readers import read_article
-from tests.readers.documents import FILLER, jats
+from tests.readers.documents import FILLER, html, jats
 
 # Each has a single cue, so that hiding it would lose the sentence.
 CUED = [
@@ -55,14 +55,27 @@ BETWEEN = [
     *("\u00ad", "&#8203;", "&shy;", "<sup>1</sup>", '<sup><xref rid="B1">a</xref>,<xref>2</xref></sup>'),
     *("<inline-formula><tex-math><![CDATA[X.Y]]></tex-math></inline-formula>", f"<fn><p>{FILLER}</p></fn>"),
 ]
+AROUND_IN_HTML = [
+    *("<i>{}</i>", "<b><span>{}</span></b>", "<sup>{}</sup>", '<a href="#a>b">{}</a>', '<span class="one">{}</span>'),
+    *("<span class='sr-only'>{}</span>", "<em>{}"),
+]
+BETWEEN_IN_HTML = [
+    *("<i></i>", "<wbr>", "<br>", "<!-- </p><p> -->", "</b>", "</p>", "<img alt='>'>", "<script>a<b</script>"),
+    *("\u00ad", "&#8203;", "&shy;", "<sup>1</sup>", "<sup><a>a</a>,<a>2</a></sup>", f"<div class='fn'>{FILLER}</div>"),
+]
+FAULTS = ["<italic>", "</bold>", "</list>", "</sec>", "<p>", "<a b=c/>", "<a b='' b=''/>", "<x:y/>", "< ", "&", "\x0b"]
 SPACES = ["\n      ", "\u00a0", "&#x2009;", "&nbsp;", "  "]
 CONTAINERS = [
     *("sec", "sec", "sec sec-type='funding'", "ack", "fn", "notes", "fig", "list", "p", "boxed-text", "ref-list"),
     *("funding-group", "author-notes", "custom-meta", "glossary", "def-list", "term", "title", "disp-quote", "sup"),
 ]
+CONTAINERS_IN_HTML = [
+    *("div", "div", "section", "div class='funding'", "div id='ack'", "div class='ref-list'", "ol class='references'"),
+    *("ul", "li", "p", "nav", "footer", "figure", "div class='footnotes'", "div class='aff'", "span", "h2"),
+]
 
 
-def marked_up(text, chance):
+def marked_up(text, chance, around=AROUND, between=BETWEEN):
     parts = list(text)
     for _ in range(chance.choice([0, 1, 1, 2, 4])):
         at = chance.randrange(len(parts))
@@ -72,12 +85,12 @@ def marked_up(text, chance):
         elif len(part) == 1 and chance.random() < 0.25:
             parts[at] = chance.choice(["&#{:d};", "&#x{:x};", "&#x{:05X};"]).format(ord(part))
         elif chance.random() < 0.5:
-            parts[at] += chance.choice(BETWEEN)
+            parts[at] += chance.choice(between)
         else:
             stretch = slice(at, at + chance.randint(1, 6))
             inside = "".join(parts[stretch])
             parts[stretch] = [
-                chance.choice([each for each in AROUND if "]]>" not in inside or "[" not in each]).format(inside)
+                chance.choice([each for each in around if "]]>" not in inside or "[" not in each]).format(inside)
             ]
     return "".join(parts)
 
@@ -102,6 +115,24 @@ def element(chance, depth=0):
     return f"<{tag}>{heading}{children}</{tag.split()[0]}>"
 
 
+def html_element(chance, depth=0):
+    def text(texts):
+        return marked_up(chance.choice(texts), chance, AROUND_IN_HTML, BETWEEN_IN_HTML)
+
+    kind = chance.random()
+    if kind < 0.1:
+        return f"<table><tr><td>{text(UNCUED)}<td>{text(CUED)}<tr><td>{text(UNCUED)}</table>"
+    if kind < 0.6 or depth == 3:
+        tag = chance.choice(["p", "p", "div", "li"])
+        return (
+            f"<{tag}>{chance.choice(['', FILLER, 'Funding: ', '2019. '])}{text(chance.choice([CUED, UNCUED]))}</{tag}>"
+        )
+    tag = chance.choice(CONTAINERS_IN_HTML)
+    heading = chance.choice(["", "<h2>{}</h2>", "<h3>{}</h3>", "<p>{}</p>", "<b>{}</b><br>"]).format(text(HEADINGS))
+    children = "".join(html_element(chance, depth + 1) for _ in range(chance.randint(1, 4)))
+    return f"<{tag}>{heading}{children}</{tag.split()[0]}>"
+
+
 def article(body, back=""):
     return jats(body=f"<sec><p>{FILLER * 30}</p></sec>{body}", back=back)
 
@@ -109,6 +140,11 @@ def article(body, back=""):
 def random_article(seed):
     chance = random.Random(seed)
     return article(element(chance) + element(chance), element(chance))
+
+
+def random_page(seed):
+    chance = random.Random(seed)
+    return html(f"<p>{FILLER * 2}</p>" + "".join(html_element(chance) for _ in range(3)))
 
 
 @pytest.fixture(scope="module")
@@ -125,10 +161,13 @@ def record_of():
     return same_record
 
 
-def test_markup_inserted_at_random_changes_no_record(record_of):
-    contents = [random_article(seed) for seed in range(200)]
+@pytest.mark.parametrize("random_document", [random_article, random_page])
+def test_markup_inserted_at_random_changes_no_record(record_of, random_document):
+    contents = [random_document(seed) for seed in range(200)]
     assert sum(bool(record_of(content)["grants"]) for content in contents) > 60
-    assert sum(FILLER * 2 not in str(read_article(each, None, scanner()).blocks) for each in contents) > 160
+    assert (
+        sum(FILLER + FILLER.strip() not in str(read_article(each, None, scanner()).blocks) for each in contents) > 160
+    )
 
 
 def what_matters(content, cues):
@@ -143,7 +182,17 @@ def test_no_markup_in_a_sentence_hides_its_cue(sentence):
     assert what_matters(content, scanner()) == what_matters(content, None) != []
 
 
-@pytest.mark.parametrize("word", ["fun<italic/>ded", "fun<?page-break 7?>ded", "&#102;unded", "<sc>f</sc>unded"])
+@pytest.mark.parametrize(
+    "word",
+    [
+        "fun<italic/>ded",
+        "fun<?page-break 7?>ded",
+        "&#102;unded",
+        "<sc>f</sc>unded",
+        "fun<sup>ded</sup>",
+        "<sup>fu</sup>nded",
+    ],
+)
 def test_a_cue_with_markup_inside_it_gives_its_grant(record_of, word):
     record = record_of(article(f"<sec><p>{FILLER}It was {word} by the Lark Society (no. 447120).</p></sec>"))
     assert [grant["number"] for grant in record["grants"]] == ["447120"]
@@ -159,6 +208,17 @@ def test_a_table_with_a_cue_in_its_head_keeps_its_rows():
     assert "Lark | 447120" in [block.text for block in read_article(content, None, scanner()).blocks]
 
 
-@pytest.mark.parametrize("fault", ["R & D", "&unheardof;", "<uri xlink:href='a'/>"])
+@pytest.mark.parametrize("fault", [*FAULTS, "&unheardof;", "<uri xlink:href='a'/>"])
 def test_a_fault_in_text_without_a_cue_is_warned_of_all_the_same(record_of, fault):
     assert record_of(article(f"<sec><p>{FILLER}{fault}</p></sec>"))["warnings"]
+
+
+def test_a_broken_tag_in_text_without_a_cue_still_ends_its_zone(record_of):
+    broken = f"<fn-group><sec><p>{FILLER}</fn-group></p></sec><p>{CUED[1]}</p></fn-group>"
+    assert [grant["evidence"]["zone"] for grant in record_of(article("", broken))["grants"]] == ["body"]
+
+
+def test_a_statement_that_is_also_printed_without_its_heading_keeps_its_zone(record_of):
+    statement = "<p>With the support of the Lark Society (no. 447120).</p>"
+    record = record_of(html(f"{statement}<h2>Acknowledgments</h2>{statement}"))
+    assert [each["zone"] for each in record["statements"]] == ["acknowledgments"]

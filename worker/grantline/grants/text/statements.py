@@ -24,10 +24,11 @@ def select_statements(blocks: list[Block], passages: list[Passage], quoted: list
     sentences: dict[str, list[str]] = {}
     for passage in quoted:
         sentences.setdefault(passage.block.text, []).append(passage.text)
-    crediting = {each.block.text for each in passages if each.may_credit and each.block.zone is Zone.ACKNOWLEDGMENTS}
+    chosen = {each.block for each in passages if each.may_credit and each.block.zone is Zone.ACKNOWLEDGMENTS}
+    chosen.update([passage.block for passage in quoted])
     zones: dict[str, Zone] = {}
     for block in blocks:
-        if block.zone is Zone.FUNDING or block.text in sentences or block.text in crediting:
+        if block.zone is Zone.FUNDING or block in chosen:
             zones.setdefault(block.text, block.zone)
     shown = {text: text for text in zones}
     fits = sum([len(text) for text in zones]) <= MAX_STATEMENT_CHARACTERS

@@ -18,7 +18,7 @@ class UnparsedByline:
 
     def __init__(self, markup: bytes, year: int | None) -> None:
         self._markup, self.year = markup, year
-        self._front: Element | None = None
+        self._people: _People | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the parsed tree, which cannot be pickled."""
@@ -26,38 +26,55 @@ class UnparsedByline:
 
     @property
     def authors(self) -> tuple[Author, ...]:
-        return distinct_authors(_authors(self._parsed()))
+        return distinct_authors(self._parsed().authors())
 
     @property
     def affiliations(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(filter(None, _affiliations(self._parsed()))))
+        return tuple(dict.fromkeys(filter(None, self._parsed().affiliations())))
 
-    def _parsed(self) -> Element:
-        if self._front is None:
-            self._front = parse(_OPENING + self._markup + b"</front>", [])
-        return self._front
+    def _parsed(self) -> "_People":
+        if self._people is None:
+            self._people = _People(parse(_OPENING + self._markup + b"</front>", []))
+        return self._people
 
 
 def read_byline(front: Element) -> Byline:
-    years = [year.text for date in front.iter("{*}pub-date") for year in date.iterchildren("{*}year")]
-    return byline_of(_authors(front), _affiliations(front), earliest_year(years))
+    people = _People(front)
+    return byline_of(people.authors(), people.affiliations(), read_year(front))
 
 
-def _authors(front: Element) -> list[Author | None]:
-    return [_author(contributor) for contributor in _contributors(front, are_authors=True)]
+def read_year(front: Element) -> int | None:
+    return earliest_year([year.text for date in front.iter("{*}pub-date") for year in date.iterchildren("{*}year")])
 
 
-def _contributors(front: Element, are_authors: bool) -> list[Element]:
-    """Editors are listed in the same way as authors, and so are a consortium's members, within its name."""
-    found = []
-    for group in front.iter("{*}contrib-group"):
-        are_members = next(group.iterancestors("{*}collab"), None) is not None
-        for contributor in group.iterchildren("{*}contrib"):
-            kind = contributor.get("contrib-type")
-            is_author = kind.lower().startswith("aut") if kind else "edit" not in group.get("content-type", "")
-            if (is_author and not are_members) == are_authors:
-                found.append(contributor)
-    return found
+class _People:
+    """The people of the front matter. Editors are listed as authors are, and so are a consortium's members."""
+
+    def __init__(self, front: Element) -> None:
+        self._front = front
+        self._authors: list[Element] = []
+        self._others: list[Element] = []
+        for group in front.iter("{*}contrib-group"):
+            are_members = next(group.iterancestors("{*}collab"), None) is not None
+            for contributor in group.iterchildren("{*}contrib"):
+                kind = contributor.get("contrib-type")
+                is_author = kind.lower().startswith("aut") if kind else "edit" not in group.get("content-type", "")
+                (self._authors if is_author and not are_members else self._others).append(contributor)
+
+    def authors(self) -> list[Author | None]:
+        return [_author(contributor) for contributor in self._authors]
+
+    def affiliations(self) -> list[str]:
+        """Without those that only the others have."""
+        others = set(self._others)
+        left_out = _affiliations_of(self._others)
+        if left_out:
+            left_out -= _affiliations_of([each for each in self._front.iter("{*}contrib") if each not in others])
+        return [
+            tidy(" ".join(_address_parts(affiliation))).replace(" ,", ",").strip(" ,;")
+            for affiliation in self._front.iter("{*}aff")
+            if not others or (affiliation.get("id") not in left_out and affiliation.getparent() not in others)
+        ]
 
 
 def _author(contributor: Element) -> Author | None:
@@ -89,18 +106,6 @@ def _author(contributor: Element) -> Author | None:
 def _is_orcid(identifier: Element) -> bool:
     """An ISNI has the same shape."""
     return "orcid" in f"{identifier.get('contrib-id-type')} {identifier.text}".lower()
-
-
-def _affiliations(front: Element) -> list[str]:
-    others = _contributors(front, are_authors=False)
-    left_out = _affiliations_of(others)
-    if left_out:
-        left_out -= _affiliations_of([each for each in front.iter("{*}contrib") if each not in others])
-    return [
-        tidy(" ".join(_address_parts(affiliation))).replace(" ,", ",").strip(" ,;")
-        for affiliation in front.iter("{*}aff")
-        if not others or (affiliation.get("id") not in left_out and affiliation.getparent() not in others)
-    ]
 
 
 def _affiliations_of(contributors: list[Element]) -> set[str]:

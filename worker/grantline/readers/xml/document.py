@@ -9,9 +9,8 @@ from grantline.article import Article, Metadata, Preview
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits
 from grantline.readers.blocks import NO_BODY
-from grantline.readers.bylines.jats import UnparsedByline
 from grantline.readers.scan import Scanner
-from grantline.readers.xml import elsevier, pubmed, repair, tei, wiley
+from grantline.readers.xml import elsevier, pubmed, tei, wiley
 from grantline.readers.xml.jats import pruning
 from grantline.readers.xml.jats import reader as jats
 from grantline.readers.xml.parse import (
@@ -21,7 +20,7 @@ from grantline.readers.xml.parse import (
     local_name,
     parse,
     parse_well_formed,
-    parse_with_entities,
+    well_formed_markup,
 )
 
 
@@ -83,24 +82,18 @@ def _read_pruned(data: bytes, scanner: Scanner) -> Article | None:
     start, _ = find_root(data)
     if len(data) < _WORTH_PRUNING_BYTES or data.find(b"<article-meta", start, start + _WORTH_PRUNING_BYTES) < 0:
         return None
-    if repair.declared_entities(data[:start]):  # One of them could hide a tag.
-        return None
-    if b"xmlns:xlink" not in data and b"xlink:" in data:  # A common fault, which the warning must not miss.
-        return None
-    pruned = pruning.prune(data, start, scanner)
-    if pruned is None:
-        return None
     warnings: list[str] = []
-    root = parse_with_entities(pruned.markup, b"", warnings)
-    if root is None or warnings:
+    markup = well_formed_markup(data, warnings)
+    pruned = pruning.prune(markup, scanner) if markup else None
+    if pruned is None or (root := parse_well_formed(pruned.markup)) is None:
         return None
     element, reader = _only_article(root)
     try:
-        article = _with_body_warning(jats.read(element, pruned.restore), element, reader)
+        article = _with_body_warning(jats.read_pruned(element, pruned.restore, pruned.byline), element, reader)
     except pruning.CutTooMuch:
         return None
     article.metadata = lambda: read_preview(data).metadata
-    article.byline = UnparsedByline(pruned.byline, article.byline.year)
+    article.warnings += warnings
     return article
 
 

@@ -21,6 +21,13 @@ _PROLOG = re.compile(rb"(?>\s++|\xef\xbb\xbf|<\?[^>]*+>|" + _COMMENT + b"|" + _D
 _START_TAG = re.compile(rb"<([A-Za-z_][\w.:-]*+)[\s/>]")
 
 
+class _NoTree:
+    """As a parser's target it takes nothing, so the parser only checks, in a third of the time."""
+
+    def close(self) -> None:
+        pass
+
+
 class _Parsers(threading.local):
     """lxml lets one thread at a time use a parser."""
 
@@ -31,6 +38,7 @@ class _Parsers(threading.local):
             )
             for recover in (False, True)
         )
+        self.checking = etree.XMLParser(resolve_entities=False, target=_NoTree())  # type: ignore[arg-type]
 
 
 _parsers = _Parsers()
@@ -46,7 +54,7 @@ def find_root(data: bytes) -> tuple[int, str | None]:
 
 def local_name(tag: str) -> str:
     # An undeclared prefix survives lenient parsing as "prefix:name".
-    return tag.rpartition("}")[2].rpartition(":")[2]
+    return tag.rpartition("}")[2].rpartition(":")[2] if "}" in tag or ":" in tag else tag
 
 
 def first_child(element: Element, tag: str) -> Element | None:
@@ -63,9 +71,21 @@ def parse_well_formed(markup: bytes) -> Element | None:
         return None
 
 
-def parse_with_entities(markup: bytes, prolog: bytes, warnings: list[str]) -> Element | None:
-    root = parse_well_formed(markup)
-    return root if root is not None else parse_well_formed(repair.expand_entities(markup, prolog, warnings))
+def well_formed_markup(data: bytes, warnings: list[str]) -> bytes | None:
+    """A document from its root element on, with its entities written out. None if `parse` would mend or refuse it."""
+    start, _ = find_root(data)
+    if _is_well_formed(markup := data[start:]):
+        return markup
+    markup = repair.expand_entities(markup, data[:start], warnings)
+    return markup if _is_well_formed(markup) else None
+
+
+def _is_well_formed(markup: bytes) -> bool:
+    try:
+        etree.fromstring(markup, _parsers.checking)
+    except etree.XMLSyntaxError:
+        return False
+    return not _parsers.checking.error_log.filter_from_errors()  # Without a tree, an undeclared prefix is only logged.
 
 
 def parse(data: bytes, warnings: list[str]) -> Element:
@@ -75,9 +95,12 @@ def parse(data: bytes, warnings: list[str]) -> Element:
     if root_name is None:
         raise Refusal(Reason.MALFORMED, "the XML has no root element")
     markup, prolog = data[start:], data[:start]
-    if (root := parse_with_entities(markup, prolog, warnings)) is not None:
+    if (root := parse_well_formed(markup)) is not None:
         return root
-    markup = repair.mend(repair.expand_entities(markup, prolog, []), root_name)
+    markup = repair.expand_entities(markup, prolog, warnings)
+    if (root := parse_well_formed(markup)) is not None:
+        return root
+    markup = repair.mend(markup, root_name)
     warnings.append("the XML is not well-formed and was mended")
     try:
         root = etree.fromstring(markup, _parsers.lenient)

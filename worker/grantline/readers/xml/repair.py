@@ -24,14 +24,14 @@ _MARKUP = re.compile(
 _ATTRIBUTE = re.compile(rb"""(?<![\w.:-])([A-Za-z_][\w.:-]*+)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'/]++))""")
 
 
-def declared_entities(prolog: bytes) -> dict[bytes, bytes]:
+def _declared_entities(prolog: bytes) -> dict[bytes, bytes]:
     return {name: double or single for name, double, single in _INTERNAL_ENTITY.findall(prolog)}
 
 
 def expand_entities(markup: bytes, prolog: bytes, warnings: list[str]) -> bytes:
     """Writes out the entities that the document declares itself and those of the standard sets."""
     limits.check(sum(map(markup.count, b"<>&")), limits.MAX_MARKS_TO_MEND, "marks (<, >, &) in XML that needs mending")
-    declared = declared_entities(prolog)
+    declared = _declared_entities(prolog)
     unknown: set[str] = set()
     expanded_bytes = 0
 

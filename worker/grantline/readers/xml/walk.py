@@ -152,7 +152,7 @@ class _Walker:
             self.walk(element, in_line=True)
             text = "".join(parts[start:])
             del parts[start:]
-        if is_note_mark(tidy(text) if len(element) else text):
+        if is_note_mark(tidy(text) if len(element) else text.strip()):
             parts.append(GAP)
         else:
             parts.append(text if role is _RAISED and not text.isdigit() else GAP + text + GAP)

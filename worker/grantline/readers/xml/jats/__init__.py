@@ -1,6 +1,6 @@
 """JATS, the format of most articles, and so the one that is read fastest.
 
 `pruning` cuts what holds no cue before the parser sees it, with the cues as `markup_cues` spells them for raw XML,
-and a second look at its `seams`.
+once `flattening` has taken out the markup inside words.
 `reader` is the vocabulary and the metadata, and `awards` reads the funding markup.
 """

@@ -2,7 +2,7 @@
 
 Tags, entities and footnote marks may stand between a cue's words or at its dashes, so `as_in_markup` lets it match
 across them. A letter may be written as a reference, or be invisible: these `ODDITIES` are so rare that each counts as
-a cue itself. What stands inside a word is left to `seams`.
+a cue itself. What stands inside a word is left to `flattening`.
 """
 
 import re
@@ -29,8 +29,6 @@ ODDITIES = (
     "&#x0000|&#0",
     # The last two lines of each, as UTF-8.
     r"\xc2\xad|\xe2\x80[\x8b\x8e\x8f]|\xe2\x81\xa0|\xef\xbb\xbf|[\xcc\xcd]|\xe1[\x84-\x87]|\xe2\x84\xaa|\xef[\xa4-\xab]",
-    # Any entity but XML's own five, and a bare ampersand.
-    r"&(?:[^#algq]|a[^mp]|am[^p]|amp[^;]|ap[^o]|[lg][^t]|[lg]t[^;]|q[^u]|qu[^o])",
 )
 
 # One part of a cue. A class of letters, an escape, a count and a group's start are matched only to be left alone.
@@ -39,7 +37,7 @@ _PART = re.compile(
     r"|(?P<letter>[\x80-\u024f]|\\xc[3-9]\\x\w\w)|(?P<mark>\[[^\]]*\]|\\[s\W]|[ #,/:;-])\+?|\\."
 )
 # What follows a tag may be a footnote mark, with no capital but in a reference's digits, or part of a formula.
-_MARKUP = r"[\s\x80-\xff]|&#?\w+;|<[^>]*>[^<G-Z]*|<(?:mml:|tex-|alt-|!)[^<]*"
+_MARKUP = r"[\s\x80-\xff]|&#?\w+;|<[^>]*>[^<G-Z]*|<(?:mml:|tex-|alt-)[^<]*"
 _LETTER = r"(?:[\x80-\xff]{2}|&#\w{2,7};)"
 # "support\b[^.<]*": the rest may be any way off, so it must do alone.
 _OPEN_START = re.compile(r"(?:^(?!\(\?i\))|(?<=^\(\?i\))).*\[\^[^\]]*\]\*")

@@ -1,9 +1,9 @@
 """Cuts from JATS, before it is parsed, the elements that hold no cue. That is most of an article.
 
-One scan finds the cues and the tags of the elements below. What holds a cue stays, with its ancestors and all that
-could be their headings, so the one walker gives it the same text and zone as in the whole document. Each cut leaves a
-stub. Where the walker meets one in a place that is read whatever it says, such as the acknowledgments, it has the cut
-part parsed after all.
+The markup is known to be well-formed, so a cut hides no fault. One scan finds the cues and the tags of the elements
+below. What holds a cue stays, with its ancestors and all that could be their headings, so the one walker gives it the
+same text and zone as in the whole document. Each cut leaves a stub. Where the walker meets one in a place that is read
+whatever it says, such as the acknowledgments, it has the cut part parsed after all.
 """
 
 import re
@@ -13,13 +13,12 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from grantline.readers import limits
 from grantline.readers.headings import CREDIT_CUES, CREDIT_TYPE_STEMS
 from grantline.readers.scan import INDEX_BITS, INDEX_MASK, PatternSet, Scanner
 from grantline.readers.xml.jats.awards import AWARD_TAGS
+from grantline.readers.xml.jats.flattening import SEAMS, flatten, is_seam
 from grantline.readers.xml.jats.markup_cues import ODDITIES, as_in_markup
-from grantline.readers.xml.jats.reader import BLOCKS, STUB, STYLES
-from grantline.readers.xml.jats.seams import SEAM, seams_at_cues
+from grantline.readers.xml.jats.reader import BLOCKS, STUB
 from grantline.readers.xml.parse import Element, find_root, parse_well_formed
 
 # Paragraphs and tables aside, each of these bounds the reach of a heading. From `journal-meta` on they are never read.
@@ -38,16 +37,14 @@ _AFFILIATION: Final = _ELEMENTS.index("aff")
 _FIRST_UNREAD: Final = _ELEMENTS.index("journal-meta")
 _TAG_LENGTHS: Final = [len(name) + 2 for name in _ELEMENTS]
 
-# A pattern's index says what was found: start tags come first, then end tags, then these, then the cues.
+# A pattern's index says what was found: start tags come first, then end tags, then seams, then the cues.
 _FIRST_END_TAG: Final = len(_ELEMENTS)
-_COMMENT: Final = 2 * len(_ELEMENTS)
-_CDATA: Final = _COMMENT + 2
-_SEAM: Final = _COMMENT + 3
-_ENDS_OF_HIDDEN: Final = [b"-->", b"?>", b"]]>"]
+_FIRST_SEAM: Final = 2 * len(_ELEMENTS)
+_FIRST_CUE: Final = _FIRST_SEAM + len(SEAMS)
 _PATTERNS: Final = (
     *[rf"<{name}[\s>]" for name in _ELEMENTS],
     *[f"</{name}>" for name in _ELEMENTS],
-    *("<!--", r"<\?", r"<!\[CDATA\[", SEAM),
+    *SEAMS,
     *ODDITIES,
     r"<ack[\s>]|<funding-group|<funding-statement|<support-group",
     rf"""(?i)-type\s*=\s*["'](?:{"|".join(CREDIT_TYPE_STEMS)})""",
@@ -59,12 +56,12 @@ _PATTERNS: Final = (
 # and none can follow in a paragraph that holds no other block.
 _PROSE: Final = re.compile(
     (
-        rf"<p[^>]*+>(?>[^< 的]++|<xref[^>]*+>[^<]*+</xref>|</?(?:{'|'.join(STYLES)}|sup)\b[^>]*+>|[^<])*?"
+        r"<p[^>]*+>(?>[^< 的]++|<xref[^>]*+>[^<]*+</xref>|</?sup\b[^>]*+>|[^<])*?"
         r"(?: (?:a|an|as|at|be|in|is|it|we|are|has|was|from|that|were|with|que|der|die|в) |的)"
         rf"(?>[^<]++|<disp-formula[^>]*+>\s*+<label|<(?!(?:{'|'.join(BLOCKS)})[\s/>]))*+\Z"
     ).encode()
 )
-_HIDES_ROWS: Final = re.compile(rb"<(?:table[\s>]|[!?]|trans)")
+_HIDES_ROWS: Final = re.compile(rb"<(?:table[\s>]|trans)")
 _FIRST_REFERENCE: Final = re.compile(rb"<ref[\s>]")
 _LONG_LIST_BYTES: Final = 10_000
 _MOST_LISTS: Final = 8
@@ -98,12 +95,12 @@ class _OpenElement:
 class Pruned:
     """A document less its cuts."""
 
-    def __init__(self, data: bytes, start: int, cuts: list[_Span], byline: list[_Span]) -> None:
+    def __init__(self, data: bytes, cuts: list[_Span], byline: list[_Span]) -> None:
         self._data, self._cuts = data, cuts
-        self._root_tag = data[start : data.find(b">", start) + 1]
+        self._root_tag = data[: data.find(b">") + 1]
         self._root_name = find_root(self._root_tag)[1]
         self.byline = b"".join([data[part.start : part.end] for part in byline])
-        kept = []
+        kept, start = [], 0
         for number, cut in enumerate(cuts):
             kept.append(data[start : cut.start])
             kept.append(_STUB % number if cut.kind < _FIRST_UNREAD else b"<history/>")
@@ -143,60 +140,46 @@ def without_references(data: bytes) -> bytes:
     return data
 
 
-def prune(data: bytes, start: int, scanner: Scanner) -> Pruned | None:
-    """The root element begins at `start`. None when in doubt."""
-    patterns = _patterns(scanner)
-    hits = patterns.hits(data)
-    if hits is None:
+def prune(markup: bytes, scanner: Scanner) -> Pruned | None:
+    """`markup` is well-formed, and starts at the root element. None when in doubt."""
+    data = flatten(markup)
+    if data is None:
         return None
-    seams = [hit for hit in hits if _COMMENT <= hit & INDEX_MASK <= _SEAM]
-    cutter = _Cutter(data, seams_at_cues(data, seams, patterns, _SEAM))
-    if not cutter.follow(start, hits):
+    hits, cutter = _patterns(scanner).hits(data), _Cutter(data)
+    if hits is None or not cutter.follow(hits):
         return None
     cuts = [cut for cut in cutter.cuts if cut.kind != _PARAGRAPH or _PROSE.match(data, cut.start, cut.end)]
-    return Pruned(data, start, cuts, cutter.byline)
+    return Pruned(data, cuts, cutter.byline)
 
 
 class _Cutter:
     """Follows the tags in the order of the document, and decides on each element at its end."""
 
-    def __init__(self, data: bytes, cued_seams: set[int]) -> None:
+    def __init__(self, data: bytes) -> None:
         self.cuts: list[_Span] = []
         self.byline: list[_Span] = []  # the authors and affiliations of the front matter
         self._data = data
-        self._cued_seams = cued_seams
         self._cues = [0]
         self._open: list[_OpenElement] = []
         self._last_start_tag = 0
         self._in_front = True
 
-    def follow(self, root_start: int, hits: list[int]) -> bool:
-        """False if the tags do not match."""
-        hidden_until, deepest = root_start, limits.MAX_NESTING
+    def follow(self, hits: list[int]) -> bool:
+        """False if the tags do not match, as when one is written `</p >`."""
         for hit in hits:
             end, kind = hit >> INDEX_BITS, hit & INDEX_MASK
-            if kind > _SEAM or (kind == _SEAM and hit in self._cued_seams):
-                self._cues.append(end)
-            elif end <= hidden_until:
-                continue
-            elif kind < _FIRST_END_TAG:
+            if kind < _FIRST_END_TAG:
                 self._last_start_tag = end - _TAG_LENGTHS[kind]
                 self._open.append(_OpenElement(kind, self._last_start_tag, len(self.cuts)))
-                if len(self._open) > deepest:
-                    return False
-            elif kind < _COMMENT:
+            elif kind < _FIRST_SEAM:
                 element = self._close(kind - _FIRST_END_TAG)
                 if element is None:
                     return False
                 if self._in_front:
                     self._note_byline(element, end)
                 self._decide(element, end)
-            elif kind <= _CDATA:
-                hidden_until = self._data.find(_ENDS_OF_HIDDEN[kind - _COMMENT], end)
-                if hidden_until < 0:
-                    return False
-                if hit in self._cued_seams or self._data.find(b"<", end, hidden_until) >= 0:
-                    self._cues.append(end)
+            elif kind >= _FIRST_CUE or is_seam(self._data, end, at_start=kind == _FIRST_SEAM):
+                self._cues.append(end)
         return not self._open
 
     def _close(self, kind: int) -> _OpenElement | None:

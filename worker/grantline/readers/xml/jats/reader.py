@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Final
 
-from grantline.article import Article, Metadata, Zone
-from grantline.readers.bylines.jats import read_byline
+from lxml import etree
+
+from grantline.article import Article, Byline, Metadata, Zone
+from grantline.readers.bylines.jats import UnparsedByline, read_byline, read_year
 from grantline.readers.headings import zone_of_heading, zone_of_type
 from grantline.readers.xml.jats.awards import read_awards
 from grantline.readers.xml.parse import Element, first_child
@@ -79,18 +81,27 @@ BLOCKS: Final = [name for name, role in _VOCABULARY.roles.items() if role in _BL
 _ROLES_WITH_STUB: Final = _VOCABULARY.roles | {STUB: Role.STUB}
 
 
-def read(article: Element, restore: Callable[[Element], Element] | None = None) -> Article:
-    """A pruned article comes with the function that restores its cuts."""
-    vocabulary = _VOCABULARY
-    if restore:
-        vocabulary = Vocabulary(_ROLES_WITH_STUB, _zone_of, lambda stub: _drop_what_others_wrote(restore(stub)))
-    front = first_child(article, "{*}front")
-    byline = read_byline(article if front is None else front)
+def read(article: Element) -> Article:
+    etree.strip_tags(article, *[f"{{*}}{name}" for name in STYLES])  # A pruned article has none, and must read alike.
+    return _read(article, _VOCABULARY, read_byline(_front_or_all(article)))
+
+
+def read_pruned(article: Element, restore: Callable[[Element], Element], byline: bytes) -> Article:
+    """It comes with the function that restores its cuts, and with the markup of its authors and affiliations."""
+    vocabulary = Vocabulary(_ROLES_WITH_STUB, _zone_of, lambda stub: _drop_what_others_wrote(restore(stub)))
+    return _read(article, vocabulary, UnparsedByline(byline, read_year(_front_or_all(article))))
+
+
+def _read(article: Element, vocabulary: Vocabulary, byline: Byline) -> Article:
     _drop_what_others_wrote(article)
     blocks, awards = read_blocks([article], vocabulary), read_awards(article)
-    return Article(
-        "jats", blocks, lambda: read_metadata(article), awards, title=_title(front, vocabulary), byline=byline
-    )
+    title = _title(first_child(article, "{*}front"), vocabulary)
+    return Article("jats", blocks, lambda: read_metadata(article), awards, title=title, byline=byline)
+
+
+def _front_or_all(article: Element) -> Element:
+    front = first_child(article, "{*}front")
+    return article if front is None else front
 
 
 def has_body(article: Element) -> bool:
