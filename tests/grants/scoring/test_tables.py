@@ -12,6 +12,7 @@ def test_a_flat_map_answers_as_a_dict_does(items, others):
     flat = FlatMap({short_hash(text): value for text, value in items.items()})
     for text in [*items, *others]:
         assert flat.add_up(0, Features([text]).hashes) == items.get(text, 0)
+        assert flat.get(short_hash(text), -7.0) == items.get(text, -7.0)
         assert (short_hash(text) in flat) == (text in items)
 
 

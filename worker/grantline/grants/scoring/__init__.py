@@ -1,5 +1,5 @@
 """Turns features into log-odds, and knows nothing of grants.
 
-`ranker` has the models. `flat_map` and `memo` exist only for speed; with the unboxed vectors they stay in this folder,
-so that the stages read as plain Python.
+`ranker` has the models. The rest exists only for speed; with the unboxed vectors it stays in this folder, so that the
+stages read as plain Python.
 """

@@ -28,21 +28,27 @@ class FlatMap:
         empty = [_EMPTY, 0.0] * slots
         self._cells = vec[float](empty)
         for key, value in items.items():
-            cell = self._cell_of(key & _HASH_MASK)
+            cell = _cell_of(self._cells, self._last_key, key & _HASH_MASK)
             self._cells[cell], self._cells[cell + 1] = key & _HASH_MASK, value
 
     def __contains__(self, key: int) -> bool:
-        return self._cells[self._cell_of(key & _HASH_MASK)] != _EMPTY
+        return self._cells[_cell_of(self._cells, self._last_key, key & _HASH_MASK)] != _EMPTY
+
+    def get(self, key: i64, default: float) -> float:
+        cell = _cell_of(self._cells, self._last_key, key)
+        return default if self._cells[cell] == _EMPTY else self._cells[cell + 1]
 
     def add_up(self, total: float, keys: vec[i64]) -> float:
         """Adds each key's value in turn, or nothing. The waits of lookups that follow each other so closely overlap."""
+        cells, last_key = self._cells, self._last_key
         for key in keys:
-            total += self._cells[self._cell_of(key) + 1]
+            total += cells[_cell_of(cells, last_key, key) + 1]
         return total
 
-    def _cell_of(self, key: i64) -> i64:
-        cells, wanted, cell = self._cells, float(key), key & self._last_key
-        # One branch, seldom taken, so that the processor need not know the answer to start the next lookup.
-        while (cells[cell] != wanted) & (cells[cell] != _EMPTY):
-            cell = (cell + 2) & self._last_key
-        return cell
+
+def _cell_of(cells: vec[float], last_key: i64, key: i64) -> i64:
+    wanted, cell = float(key), key & last_key
+    # One branch, seldom taken, so that the processor need not know the answer to start the next lookup.
+    while (cells[cell] != wanted) & (cells[cell] != _EMPTY):
+        cell = (cell + 2) & last_key
+    return cell

@@ -10,8 +10,8 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from grantline.grants.funders.registry.roots import COUNTRY_MARK, root_of
-from grantline.grants.scoring.inverted_index import InvertedIndex, Matches
-from grantline.grants.scoring.memo import Memo
+from grantline.grants.scoring.flat_map import FlatMap, short_hash
+from grantline.grants.scoring.inverted_index import ANY_GROUP, InvertedIndex
 
 _SHORTEST_MISSPELLING: Final = 6
 _LAST_LETTER: Final = "\U0010ffff"
@@ -23,7 +23,12 @@ class NameIndex:
     """A name index weighs each root of a table's names, and finds rows by roots or by the beginnings of stems."""
 
     def __init__(
-        self, stems: list[str], name_stems: NDArray[np.int32], starts: NDArray[np.int32], rows: NDArray[np.int32]
+        self,
+        stems: list[str],
+        name_stems: NDArray[np.int32],
+        starts: NDArray[np.int32],
+        rows: NDArray[np.int32],
+        countries: list[str | None],
     ) -> None:
         self._stems, self._name_stems, self._row_of_word = stems, name_stems, np.repeat(rows, np.diff(starts))
         self._known_stems = set(stems)
@@ -35,38 +40,36 @@ class NameIndex:
         # Countries are left to the ranker, so that "Ministry of Health" finds every country's.
         for country in self._stems_from(COUNTRY_MARK):
             self._weights[self._roots[country]] = 0.0
-        self._names = InvertedIndex(name_roots, starts, rows, self._weights)
-        self._matches: Memo[Matches] = Memo(self._search, 32)  # each is asked for again by country
+        self._weight_of = FlatMap({short_hash(root): self._weights[place] for root, place in self._roots.items()})
+        self._groups = {country: group for group, country in enumerate(dict.fromkeys(countries))}
+        groups = np.array([self._groups[country] for country in countries], np.int32)
+        self._names = InvertedIndex(name_roots, starts, rows, groups, self._weights)
 
     def weight(self, root: str) -> float:
         """Its inverse frequency among the names."""
-        position = self._roots.get(root)
-        return _UNKNOWN_WEIGHT if position is None else self._weights[position]
+        return self._weight_of.get(short_hash(root), _UNKNOWN_WEIGHT)
 
     def has(self, stem: str) -> bool:
         return stem in self._known_stems
 
     def respelt(self, stem: str) -> str:
         """The known stem that one slip of the keyboard explains, or else the stem itself."""
-        if len(stem) < _SHORTEST_MISSPELLING or root_of(stem) in self._roots:
+        if len(stem) < _SHORTEST_MISSPELLING or short_hash(root_of(stem)) in self._weight_of:
             return stem
         found = extractOne(stem, self._stems_from(stem[:2]), scorer=OSA.distance, score_cutoff=1)
         return found[0] if found else stem
 
-    def resembling(self, roots: list[str]) -> Matches:
-        """The rows that have a name with some of these roots."""
-        return self._matches.get(" ".join(roots))
+    def resembling(self, roots: list[str], limit: int, country: str | None) -> list[tuple[float, int]]:
+        """The rows with the likest names, of one country if it is given, each after its likeness negated."""
+        group = ANY_GROUP if country is None else self._groups.get(country, len(self._groups))
+        known = [self._roots[root] for root in roots if root in self._roots]
+        rarest_first = sorted(known, key=lambda root: -self._weights[root])
+        return self._names.resembling(rarest_first, sum([self.weight(root) for root in roots]), limit, group)
 
     def rows_with(self, beginnings: list[str]) -> list[int]:
         """The rows whose names have, for each beginning, a stem that starts with it. In the table's order."""
         rows = [self._rows_from(beginning) for beginning in beginnings]
         return sorted(rows[0].intersection(*rows) - {-1}) if rows else []
-
-    def _search(self, joined_roots: str) -> Matches:
-        roots = joined_roots.split()
-        known = [self._roots[root] for root in roots if root in self._roots]
-        rarest_first = sorted(known, key=lambda root: -self._weights[root])
-        return self._names.resembling(rarest_first, sum([self.weight(root) for root in roots]))
 
     def _rows_from(self, beginning: str) -> set[int]:
         first, stop = self._stem_range(beginning)

@@ -72,7 +72,7 @@ class KnowledgeBase:
         """The funders with a name most like one of these roots, the likest first and then the most credited."""
         found: list[tuple[float, Entry]] = []
         for table in [self._own, self.registry] if self.own_entries else [self.registry]:
-            ranked = table.index.resembling(roots).best(limit, table.countries, country)
+            ranked = table.index.resembling(roots, limit, country)
             found += [(order, table.entry(row)) for order, row in ranked if self._stands(table, row)]
         return [entry for _, entry in sorted(found, key=lambda each: each[0])[:limit]]
 
@@ -118,14 +118,14 @@ class KnowledgeBase:
 
     def funder(self, entry: Entry, as_written: str | None) -> Funder:
         """As a record has it."""
-        return Funder(
-            as_written=as_written,
-            name=entry.name,
-            fundref=entry.fundref,
-            ror=entry.ror,
-            country=entry.country,
-            parents=[{"name": each.name, "fundref": each.fundref, "ror": each.ror} for each in self.parents(entry)],
-        )
+        return {
+            "as_written": as_written,
+            "name": entry.name,
+            "fundref": entry.fundref,
+            "ror": entry.ror,
+            "country": entry.country,
+            "parents": [{"name": each.name, "fundref": each.fundref, "ror": each.ror} for each in self.parents(entry)],
+        }
 
     def extended(self, additions: Sequence[Entry], bare_names: Sequence[str] = ()) -> "KnowledgeBase":
         """With further funders. One that is known already gains their names, and keeps what they do not say."""

@@ -83,7 +83,7 @@ class Table:
     def index(self) -> NameIndex:
         """Built when first asked for: a look-up by id needs none."""
         if self._index is None:
-            self._index = NameIndex(self.stems, self._stem_array, self._start_array, self._name_rows)
+            self._index = NameIndex(self.stems, self._stem_array, self._start_array, self._name_rows, self.countries)
         return self._index
 
     def entry(self, row: int) -> Entry:
