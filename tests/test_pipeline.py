@@ -54,6 +54,16 @@ def test_what_is_unavailable_is_raised_unless_there_is_no_trying_again(pipeline)
     assert others == [(1, None), (2, pipeline.process(EVENT))]
 
 
+def test_articles_that_go_through_the_stages_together_end_as_each_would_alone(pipeline):
+    numbers = ", ".join(f"GM{100000 + serial}" for serial in range(25_000))
+    too_many = replace(EVENT, content=f"Funding\n\nThis work was funded by NIH grants {numbers}.", format="text")
+    events = [event for _, event in read_paths([SAMPLES])] * 5
+    events[3:3] = [too_many, Event("gone", deleted=True)]
+    together = [outcome for _, outcome in pipeline.process_all(enumerate(events))]
+    assert together[3].refusal.reason == "over_limit"
+    assert [outcome.record for outcome in together] == [pipeline.process(event).record for event in events]
+
+
 def test_skipping_changes_no_record(pipeline):
     events = [event for _, event in read_paths([SAMPLES])]
     skipped = [pipeline.process(event).record for event in events]

@@ -13,6 +13,7 @@ import orjson
 
 from grantline.errors import Refusal
 from grantline.events import parse_event
+from grantline.grants.steps import completed
 from grantline.loading import load_pipeline
 from grantline.pipeline import Pipeline, Settings
 from tests.bench.figures import Cost
@@ -55,7 +56,7 @@ def _timed(pipeline: Pipeline, messages: Sequence[Message]) -> Iterator[tuple[Me
             marks.append(time.process_time())
             record, article = pipeline._read(event)
             marks.append(time.process_time())
-            record = pipeline._find(record, article).record
+            record = completed(pipeline._finding(record, article)).record
             marks.append(time.process_time())
             orjson.dumps(record)
             marks.append(time.process_time())

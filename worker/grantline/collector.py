@@ -3,7 +3,7 @@
 import atexit
 import gc
 
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000  # More than most articles hold at once; the default is 700.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # More than a group of articles holds at once; the default is 700.
 
 
 def spare_the_collector() -> None:

@@ -26,6 +26,7 @@ from grantline.grants.finder import Finder
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.model import GrantModel
 from grantline.grants.numbers.finding import Method
+from grantline.grants.steps import Steps, completed, completed_together
 from grantline.grants.text.cues import CUES
 from grantline.readers import Scanner, read_article
 from grantline.records import SCHEMA_VERSION, Credit, Record
@@ -40,6 +41,9 @@ DEFAULT_AUDIT_SHARE = 0.02
 MAX_TITLE_CHARACTERS = 1_000
 # About 300 ordinary articles. By the clock, so that slow ones show their progress and large ones do not pile up.
 _READ_AHEAD_SECONDS = 0.25
+# What goes through a stage together: more articles gain nothing, and more text would pile up what is made of it.
+_GROUP_ARTICLES = 24
+_GROUP_CHARACTERS = 500_000
 
 Tag = TypeVar("Tag")
 # Gives the bytes at an event's `content_path`.
@@ -103,15 +107,15 @@ class Pipeline:
 
     def process(self, event: Event, load: ContentLoader = _no_files) -> Outcome:
         """Raises only Unavailable, which says that the same event may pass later."""
-        return self._finish(self._start(event, load))
+        return completed(self._finishing(self._start(event, load)))
 
     def process_all(
         self, events: Iterable[tuple[Tag, Event | None]], load: ContentLoader = _no_files
     ) -> Iterator[tuple[Tag, Outcome | None]]:
         """`process` for events at rest, in order and each with its caller's tag. None only keeps its place.
 
-        It reads some articles before it completes their records, since each pushes the model out of the CPU's
-        cache. No event is tried again, so what is unavailable is refused.
+        It reads some articles before it completes their records, stage by stage, since each pushes the model out
+        of the CPU's cache. No event is tried again, so what is unavailable is refused.
         """
         started: list[tuple[Tag, _Draft | Outcome | None]] = []
         deadline = time.monotonic() + _READ_AHEAD_SECONDS
@@ -122,9 +126,9 @@ class Pipeline:
                 reason = Reason.BAD_CONTENT_PATH if event and event.content_path else Reason.INTERNAL_ERROR
                 started.append((tag, Outcome(refusal=Refusal(reason, str(error)))))
             if time.monotonic() >= deadline:
-                yield from [(tag, draft and self._finish(draft)) for tag, draft in started]
+                yield from self._finished(started)
                 started, deadline = [], time.monotonic() + _READ_AHEAD_SECONDS
-        yield from [(tag, draft and self._finish(draft)) for tag, draft in started]
+        yield from self._finished(started)
 
     @cached_property
     def finder(self) -> Finder:
@@ -157,9 +161,14 @@ class Pipeline:
         except Exception as error:
             return _refused(error)
 
-    def _finish(self, draft: _Draft | Outcome) -> Outcome:
+    def _finished(self, started: list[tuple[Tag, _Draft | Outcome | None]]) -> list[tuple[Tag, Outcome | None]]:
+        groups = _groups([draft for _, draft in started if draft])
+        outcomes = (outcome for group in groups for outcome in completed_together([*map(self._finishing, group)]))
+        return [(tag, draft and next(outcomes)) for tag, draft in started]
+
+    def _finishing(self, draft: _Draft | Outcome) -> Steps[Outcome]:
         try:
-            return draft if isinstance(draft, Outcome) else self._find(*draft)
+            return draft if isinstance(draft, Outcome) else (yield from self._finding(*draft))
         except Unavailable:
             raise
         except Exception as error:
@@ -185,8 +194,8 @@ class Pipeline:
         article.metadata = Metadata  # Its own holds on to the whole document.
         return _Draft(record, article)
 
-    def _find(self, record: Record, article: Article) -> Outcome:
-        findings = self.finder.find(article)
+    def _finding(self, record: Record, article: Article) -> Steps[Outcome]:
+        findings = yield from self.finder.finding(article)
         calibration = self.model.calibrations[self.settings.method]
         record["grants"] = [grant_of(award, calibration, self.accept_threshold) for award in findings.awards]
         if self.settings.award_lists:
@@ -194,8 +203,9 @@ class Pipeline:
         record["funders"] = self._credit_records(findings.credits)
         record["title"] = record["title"] or article.title[:MAX_TITLE_CHARACTERS] or None
         record["statements"], record["no_funding"] = findings.statements.shown, findings.no_funding
-        record["databanks"] = databanks.find_databanks(article.blocks)
         record["warnings"] += article.warnings + findings.statements.warnings
+        yield
+        record["databanks"] = databanks.find_databanks(article.blocks)
         return Outcome(record, sentences_scored=findings.sentences_scored)
 
     def _credit_records(self, credits: list[CreditedFunder]) -> list[Credit]:
@@ -234,6 +244,18 @@ class Pipeline:
         if event.revision is not None:
             record["revision"] = event.revision
         return record
+
+
+def _groups(drafts: list[_Draft | Outcome]) -> Iterator[list[_Draft | Outcome]]:
+    group: list[_Draft | Outcome] = []
+    characters = 0
+    for draft in drafts:
+        group.append(draft)
+        characters += sum(len(block.text) for block in draft.article.blocks) if isinstance(draft, _Draft) else 0
+        if len(group) >= _GROUP_ARTICLES or characters >= _GROUP_CHARACTERS:
+            yield group
+            group, characters = [], 0
+    yield group
 
 
 def _refused(error: Exception) -> Outcome:

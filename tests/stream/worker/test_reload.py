@@ -126,15 +126,15 @@ def test_checking_a_model_on_another_thread_disturbs_no_record():
 
 def tamper(monkeypatch, version, change):
     """Makes one model behave differently from the default, whose weights it shares."""
-    find = Pipeline._find
+    finding = Pipeline._finding
 
     def patched(pipeline, record, article):
-        outcome = find(pipeline, record, article)
+        outcome = yield from finding(pipeline, record, article)
         if pipeline.model.version == version:
             change(outcome.record)
         return outcome
 
-    monkeypatch.setattr(Pipeline, "_find", patched)
+    monkeypatch.setattr(Pipeline, "_finding", patched)
 
 
 def test_a_model_that_loads_but_cannot_read_is_refused(path, monkeypatch):

@@ -15,6 +15,7 @@ from grantline.grants.links.linking import Link, link_funders
 from grantline.grants.model import Stages
 from grantline.grants.numbers.finding import Method, check_count, find_numbers
 from grantline.grants.people.recipients import find_recipients
+from grantline.grants.steps import Steps, completed
 from grantline.grants.text.passages import Passage, select_passages
 from grantline.grants.text.statements import Statements, select_statements
 from grantline.records import Evidence
@@ -47,27 +48,26 @@ class Finder:
         self.linker = Linker(knowledge_base, stages.usage)
 
     def link(self, article: Article) -> Linked:
-        stages = self.stages
-        passages = select_passages(article.blocks)
-        mentions = MentionIndex(self.knowledge_base)
-        numbers = find_numbers(
-            passages, mentions.known_names, stages.bayes, stages.numbers, self.method, stages.formats
-        )
-        crediting = [passage for passage in passages if passage in numbers or passage.may_credit]
-        return Linked(passages, crediting, mentions, link_funders(numbers, mentions, stages.links))
+        return completed(self._linking(article))
 
     def awards(self, article: Article) -> list[Award]:
         """The grants alone."""
         return self._awards(article, self.link(article))[0]
 
     def find(self, article: Article) -> Findings:
-        stages, knowledge_base, tags = self.stages, self.knowledge_base, list(dict.fromkeys(article.awards))
-        passages, crediting, mentions, links = linked = self.link(article)
-        awards, resolver = self._awards(article, linked)
+        return completed(self.finding(article))
 
+    def finding(self, article: Article) -> Steps[Findings]:
+        stages, knowledge_base, tags = self.stages, self.knowledge_base, list(dict.fromkeys(article.awards))
+        linked = yield from self._linking(article)
+        passages, crediting, mentions, links = linked
+        yield
         credited = find_credits(crediting, mentions, links, stages.statement.credits)
+        yield
+        awards, resolver = self._awards(article, linked)
         numbered = [funder for award in awards for funder in (award.funder, *award.co_funders) if funder]
         credits = gather_credits(credited, tags, numbered, resolver, knowledge_base)
+        yield
         holders = find_recipients(
             links, [each.mention for each in credited], article.byline, stages.statement.recipients
         )
@@ -75,12 +75,24 @@ class Finder:
             award.recipients = holders.of(award.numbers)
         for credit in credits:
             credit.recipients = holders.of(credit.mentions)
-
+        yield
         no_funding = None if awards else find_no_funding(article.blocks, credits)
         credits = [] if no_funding else credits
         quoted = _quoted(crediting, awards, credits) + ([no_funding.passage] if no_funding else [])
         statements = select_statements(article.blocks, passages, quoted)
         return Findings(awards, credits, no_funding.evidence if no_funding else None, statements, len(passages))
+
+    def _linking(self, article: Article) -> Steps[Linked]:
+        stages = self.stages
+        passages = select_passages(article.blocks)
+        yield
+        mentions = MentionIndex(self.knowledge_base)
+        numbers = find_numbers(
+            passages, mentions.known_names, stages.bayes, stages.numbers, self.method, stages.formats
+        )
+        crediting = [passage for passage in passages if passage in numbers or passage.may_credit]
+        yield
+        return Linked(passages, crediting, mentions, link_funders(numbers, mentions, stages.links))
 
     def _awards(self, article: Article, linked: Linked) -> tuple[list[Award], Resolver]:
         check_count(len(article.awards))
