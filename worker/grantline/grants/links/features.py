@@ -32,6 +32,7 @@ def link_choices(
     choices = []
     agreements = [_agreement(number, mention, knowledge_base) for mention in options]
     echoes = [_echo(number, mention) for mention in options]
+    best_agreement, best_echo = max(agreements, default=0), max(echoes, default=0)
     for index, mention in enumerate(options):
         side, path, near, far = _path(number, mention, layout)
         own = mention_features(mention)
@@ -59,7 +60,7 @@ def link_choices(
         of_path = _PATHS.get(f"{side} {path} {near} {far}")
         setting = _setting_features(number, mention, layout, side, path)
         passed = _passed_features(number, mention, layout, side, knowledge_base)
-        rivalry = Features([], [agreement - max(agreements), echo - max(echoes)])
+        rivalry = Features([], [agreement - best_agreement, echo - best_echo])
         choices.append(Choice(contest, [of_path, Features(terms, measures), own, setting, rivalry, passed]))
     return choices
 

@@ -1,7 +1,6 @@
 """How the names and numbers of one sentence lie to each other."""
 
 import re
-from bisect import bisect_left
 from itertools import pairwise
 from typing import Final
 
@@ -98,7 +97,14 @@ class Layout:
 
 def starting_before(mentions: list[Mention], word: int) -> int:
     """How many of these, which are in order, start before that word."""
-    return bisect_left(mentions, word, key=_first_word)
+    first, stop = 0, len(mentions)
+    while first < stop:  # `bisect` would call back for each key
+        middle = (first + stop) // 2
+        if mentions[middle].span.first_word < word:
+            first = middle + 1
+        else:
+            stop = middle
+    return first
 
 
 def _first_word(mention: Mention) -> int:

@@ -42,7 +42,7 @@ def sketch_of(sentence: Sentence, mentions: list[Mention], numbers: list[Number]
 
 def simplified(sketch: str) -> str:
     """A stretch of a sketch, cut down to what decides a link."""
-    return _SIMPLIFIED.get(squeezed(sketch.replace("_", "")))
+    return _SIMPLIFIED.get(squeezed(sketch, without="_"))
 
 
 def _simplify(sketch: str) -> str:

@@ -30,16 +30,19 @@ _OTHER_IDENTIFIER: Final = re.compile(
 _FOOTNOTE_AFTER_NIH: Final = re.compile(r"\.(?<=[A-Z]{2}\d{6}\.)\d\d?\b")
 _LABEL: Final = r"(?i:\ (?:\(part\)\ )?(?:identifier|id|no\.?|number|reference|ref\.?|code))"
 _NO_PART_OF_A_NUMBER: Final = re.compile(
-    rf"""{ADDRESS} | @[\w.-]+ | 10\.13039/\ \d+ | \b10\.\d{{4,5}}/[^\s,;()\[\]]+ | {_FOOTNOTE_AFTER_NIH.pattern}
-    # An organization's own id.
-    | \bROR{_LABEL}?:?\ ?0[a-z\d]{{6}}\d\d | \bISNI{_LABEL}?:?\ ?(?:\d{{4}}\ ?){{3}}\d{{3}}[\dX] | \bgrid\.\d+\.\w+
-    | \b(?:Ringgold|Wikidata){_LABEL}?:?\ ?Q?\d+
-    | \b(?i:fund(?:er|ref)|registry|crossref){_LABEL}?:?\ [15]0[01]\d{{6,9}}
-    | \b(?:[Cc]harity|[Cc]ompany|CFDA|[Aa]ssistance\ [Ll]isting|EIN|DUNS|UEI|VAT|CNPJ|CVR)
-        (?:\ [Rr]egistration)?(?:{_LABEL}|(?<=[A-Z])|(?<=isting)):?\ [A-Z]{{0,2}}\d[\w./-]*
-    # The code of a call. "The Harvest Call (no. 1)" is a programme and its grant.
-    | \b(?:call|topic|[Ff]unding\ [Oo]pportunity|[Aa]nnouncement|[Ss]olicitation|NOFO|FOA|(?:Call|Topic)(?={_LABEL}|:))
-        (?:\ for\ proposals)?{_LABEL}?:?\ ["“‘]?(?:[A-Z]+\ )?(?![\w./-]*\d{{6}}(?!\d))[A-Z\d][\w./-]*\d[\w/-]*
+    rf"""{ADDRESS} | @[\w.-]+ | 10\.13039/\ \d+ | {_FOOTNOTE_AFTER_NIH.pattern} | \b(?=\w)(?:
+        10\.\d{{4,5}}/[^\s,;()\[\]]+
+        # An organization's own id.
+        | ROR{_LABEL}?:?\ ?0[a-z\d]{{6}}\d\d | ISNI{_LABEL}?:?\ ?(?:\d{{4}}\ ?){{3}}\d{{3}}[\dX] | grid\.\d+\.\w+
+        | (?:Ringgold|Wikidata){_LABEL}?:?\ ?Q?\d+
+        | (?i:fund(?:er|ref)|registry|crossref){_LABEL}?:?\ [15]0[01]\d{{6,9}}
+        | (?:[Cc]harity|[Cc]ompany|CFDA|[Aa]ssistance\ [Ll]isting|EIN|DUNS|UEI|VAT|CNPJ|CVR)
+            (?:\ [Rr]egistration)?(?:{_LABEL}|(?<=[A-Z])|(?<=isting)):?\ [A-Z]{{0,2}}\d[\w./-]*
+        # The code of a call. "The Harvest Call (no. 1)" is a programme and its grant.
+        | (?:call|topic|[Ff]unding\ [Oo]pportunity|[Aa]nnouncement|[Ss]olicitation|NOFO|FOA
+            | (?:Call|Topic)(?={_LABEL}|:))
+            (?:\ for\ proposals)?{_LABEL}?:?\ ["“‘]?(?:[A-Z]+\ )?(?![\w./-]*\d{{6}}(?!\d))[A-Z\d][\w./-]*\d[\w/-]*
+    )
     """,
     re.VERBOSE,
 )

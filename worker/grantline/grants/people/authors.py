@@ -65,7 +65,7 @@ class AuthorIndex:
 def name_parts(name: str) -> list[str]:
     """Run-together initials, as in "Peter JM", are parts of their own."""
     parts: list[str] = []
-    for part in _NAME_PART.findall(name):
+    for part in [name] if name.isascii() and name.isalpha() else _NAME_PART.findall(name):
         are_initials = part.isupper() and len(part) <= _LONGEST_RUN_OF_INITIALS
         parts += list(_folded(part)) if are_initials else [_folded(part)]
     return parts

@@ -21,7 +21,8 @@ _AFTER_OWNERS: Final = frozenset({"lab", "group", Role.AGENCY})  # "the Quellin 
 _JOINERS: Final = frozenset({".", "-", "'"})
 # "TJD", "A.-L.T.", "E. A.", "PvdB", "S.McC."
 _INITIALS: Final = re.compile(
-    r"[A-ZÀ-ÞĀ-Ž][a-z]{0,2}(?:[\W]{0,3}(?:[a-z]{1,3}\W{0,2}){0,2}[A-ZÀ-ÞĀ-Ž][a-z]{0,2}){1,5}\.?"
+    # Atomic, or a long name that fails at its end is tried again with every way to divide its small letters.
+    r"[A-ZÀ-ÞĀ-Ž](?>[a-z]{0,2}\W{0,3}(?:[a-z]{1,3}\W{0,2}){0,2}[A-ZÀ-ÞĀ-Ž]){1,5}[a-z]{0,2}\.?"
 )
 _STRANGERS_NAME: Final = re.compile(
     r"(?P<given>(?:[A-ZÀ-Þ][^\W\d_]*[.\s-]+){1,3}?)(?P<surname>(?:[a-z]+\s)*[^\s.]{2,})"

@@ -155,6 +155,7 @@ def _sketch(marks: list[str]) -> tuple[str, list[int]]:
     places = []
     for mark in marks:
         if mark != "_" and (mark in "NP" or not letters or mark != letters[-1]):
-            letters.extend(mark)
+            for letter in mark:
+                letters.append(letter)
         places.append(len(letters) - 1)
     return "".join(letters), places

@@ -1,8 +1,8 @@
 """Scores rival choices: a linear model reads their words, then boosted trees weigh that with their measurements."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import exp
-from typing import Any, Final
+from typing import Any, Final, cast
 
 import numpy as np
 from librt.vecs import extend, vec
@@ -13,6 +13,7 @@ from grantline.grants.scoring.flat_map import FlatMap, short_hash
 
 # A choice that the linear model gives less than one chance in a thousand is not worth the trees' time.
 HOPELESS: Final = -7.0
+_ROW_CAPACITY: Final = 80  # so that a row need not grow part by part
 
 
 @mypyc_attr(acyclic=True)
@@ -21,8 +22,15 @@ class Features:
 
     def __init__(self, terms: list[str], measures: list[float] | None = None) -> None:
         self.terms = terms
-        self.measures = vec[float](measures or [])
+        self.measures = vec[float]([_as_float(each) for each in cast(list[object], measures or [])])
         self.hashes = vec[i64]([short_hash(term) for term in terms])
+
+
+def _as_float(measure: object) -> float:
+    """Most measures are counts or truths, of which Python would first make a float object."""
+    if isinstance(measure, bool):
+        return 1.0 if measure else 0.0
+    return float(measure) if isinstance(measure, int) else cast(float, measure)
 
 
 def terms_of(parts: list[Features]) -> list[str]:
@@ -83,7 +91,7 @@ class Trees:
             for tree in range(self._count):
                 node = nodes[tree]
                 test = tree * width + node
-                nodes[tree] = 2 * node + (row[int(columns[test])] > thresholds[test])
+                nodes[tree] = 2 * node + (row[i64(columns[test])] > thresholds[test])
         score = 0.0
         for tree in range(self._count):
             score += self._leaves[tree * width + nodes[tree] - width]
@@ -121,7 +129,7 @@ class Ranker:
         return scores
 
 
-def tree_rows(choices: list[Choice], linear_scores: list[float]) -> tuple[list[int], Sequence[vec[float]]]:
+def tree_rows(choices: list[Choice], linear_scores: list[float]) -> tuple[list[int], list[vec[float]]]:
     """Which choices go to the trees, and for each its linear score, its lead over its best rival and its measures."""
     hopeful = [index for index, score in enumerate(linear_scores) if score > HOPELESS]
     top_two: dict[int, tuple[float, float]] = {}
@@ -133,7 +141,7 @@ def tree_rows(choices: list[Choice], linear_scores: list[float]) -> tuple[list[i
     for index in hopeful:
         best, second = top_two[choices[index].contest]
         score = linear_scores[index]
-        row = vec[float]([score, score - (second if score == best else best)])
+        row = vec[float]([score, score - (second if score == best else best)], capacity=_ROW_CAPACITY)
         for part in choices[index].parts:
             row = extend(row, part.measures)
         rows.append(row)

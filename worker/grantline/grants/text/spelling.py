@@ -1,4 +1,7 @@
-"""Ways to compare numbers that look past their typography."""
+"""Ways to compare numbers that look past their typography.
+
+The loops go by place, since compiled code reads `ord(text[place])` without making a string of the character.
+"""
 
 import re
 import unicodedata
@@ -33,18 +36,18 @@ def letters_and_digits(number: str) -> str:
 
 
 def has_digit(text: str) -> bool:
-    return any(_is_digit(ord(character)) for character in text)
+    return any(_is_digit(ord(text[place])) for place in range(len(text)))
 
 
 def count_digits(text: str) -> int:
-    return sum(_is_digit(ord(character)) for character in text)
+    return sum(_is_digit(ord(text[place])) for place in range(len(text)))
 
 
 def digits_of(text: str) -> str:
     written = StringWriter()
-    for character in text:
-        if _is_digit(ord(character)):
-            written.append(ord(character))
+    for place in range(len(text)):
+        if _is_digit(ord(text[place])):
+            written.append(ord(text[place]))
     return written.getvalue()
 
 
@@ -55,8 +58,8 @@ def _is_digit(code: int) -> bool:
 def shape(text: str) -> str:
     """'R01-GM12' has the shape 'A99-AA99'."""
     written = StringWriter()
-    for character in text:
-        written.append(_shape_of(ord(character)))
+    for place in range(len(text)):
+        written.append(_shape_of(ord(text[place])))
     return written.getvalue()
 
 
@@ -77,11 +80,12 @@ def outline(text: str) -> str:
     return squeezed(shape(text))
 
 
-def squeezed(text: str) -> str:
-    """With each run of one character cut to one."""
-    written, previous = StringWriter(), -1
-    for character in text:
-        if ord(character) != previous:
-            previous = ord(character)
-            written.append(previous)
+def squeezed(text: str, without: str = "") -> str:
+    """With each run of one character cut to one, and less the character `without`."""
+    written, previous, dropped = StringWriter(), -1, ord(without[0]) if without else -1
+    for place in range(len(text)):
+        code = ord(text[place])
+        if code != previous and code != dropped:
+            written.append(code)
+            previous = code
     return written.getvalue()

@@ -162,9 +162,13 @@ class Sentence:
         for chunk in text.split(" "):
             if is_plain(chunk):  # most are, and are spared the search
                 self._add(chunk, position)
-            elif chunk.endswith((",", ";", ".", ")")) and is_plain(chunk[:-1]) and chunk != "www.":
-                self._add(chunk[:-1], position)
-                self._add(chunk[-1], position + len(chunk) - 1)
+            elif (bare := chunk.lstrip("([").rstrip(",;:.)]")) != "www" and is_plain(bare):
+                start = chunk.find(bare)
+                for place in range(start):
+                    self._add(chunk[place], position + place)
+                self._add(bare, position + start)
+                for place in range(start + len(bare), len(chunk)):
+                    self._add(chunk[place], position + place)
             else:
                 end = 0
                 for token in _TOKEN.findall(chunk):
@@ -182,7 +186,8 @@ class Sentence:
     def vocabulary(self) -> set[str]:
         """Its words, folded, and their roles."""
         if self._vocabulary is None:
-            self._vocabulary = {each.folded for each in self.words} | {each.term for each in self.words}
+            self._vocabulary = {each.folded for each in self.words}
+            self._vocabulary.update([each.term for each in self.words if each.role is not Role.NONE])
         return self._vocabulary
 
     def has(self, role: Role) -> bool:

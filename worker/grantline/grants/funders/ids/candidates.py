@@ -33,9 +33,9 @@ class Candidate:
         self.is_one_word = len(likeness.name.stems) == 1
         self.entry, self.country = likeness.profile.entry, likeness.profile.country
         self.identifier = likeness.identifier
-        stems, weights = likeness.name.stems, likeness.name.weights
-        self.missing_places = [stem for stem in stems if root_of(stem) in likeness.missing and stem in places]
-        self.rarest_stem = max(stems, key=lambda stem: weights[root_of(stem)])
+        stems = likeness.name.stems if likeness.missing else []
+        self.missing_places = [stem for stem in stems if stem in places and root_of(stem) in likeness.missing]
+        self.rarest_stem = likeness.name.rarest_stem
         self.features = _features(query, self, likeness, usage.of_name(query.key), places)
 
 
@@ -78,10 +78,10 @@ def _features(
 ) -> Features:
     entry, identifier = candidate.entry, candidate.identifier
     name, matched, extra, beside = likeness.name, likeness.matched, likeness.extra, likeness.beside
-    positions = [position for position, term in enumerate(query.terms) if term in matched]
+    positions = [position for position, term in enumerate(query.terms) if likeness.matches(term)]
     gaps = positions[-1] - positions[0] + 1 - len(positions) if positions else -1
     opens = bool(matched) and matched[0].opens
-    leads, ends = query.core.terms[0] in matched, query.core.terms[-1] in matched
+    leads, ends = likeness.matches(query.core.terms[0]), likeness.matches(query.core.terms[-1])
     before = _qualifier(query, positions[0] - 1, likeness) if positions else 0.0
     after = _qualifier(query, positions[-1] + 1, likeness) if positions else 0.0
     acronym = len(name.stems) == 1 and any(term.is_acronym for term in matched)
@@ -113,7 +113,7 @@ def _features(
         *[f"missing:{root}" for root in likeness.missing],
         *[f"extra:{term.root}|{whole}" for term in extra],
         *[f"beside:{term.root}" for term in beside],
-        *[f"with:{identifier}|{term.root}" for term in query.core.terms if term not in matched],
+        *[f"with:{identifier}|{term.root}" for term in query.core.terms if not likeness.matches(term)],
     ]
     measures: list[float] = [
         likeness.of_core,

@@ -94,10 +94,16 @@ class Context:
     def features(
         self, candidates: list[Candidate], shapes: list[dict[str, int]], known: KnowledgeBase
     ) -> list[Features]:
-        return [self._features(candidate, candidates, shapes, known) for candidate in candidates]
+        best_fit = max([each.fit for each in candidates], default=0.0)
+        return [self._features(candidate, candidates, best_fit, shapes, known) for candidate in candidates]
 
     def _features(
-        self, candidate: Candidate, rivals: list[Candidate], shapes: list[dict[str, int]], known: KnowledgeBase
+        self,
+        candidate: Candidate,
+        rivals: list[Candidate],
+        best_fit: float,
+        shapes: list[dict[str, int]],
+        known: KnowledgeBase,
     ) -> Features:
         entry, country, addresses = candidate.entry, candidate.country, self.addresses
         authors, nearby = agreement(country, addresses.countries), agreement(country, self.nearby)
@@ -112,7 +118,7 @@ class Context:
         local = [_share(counts, country) for counts in shapes]
         # Those whose names fit as well, and which are other funders.
         equals = [each for each in rivals if each.fit >= candidate.fit and not known.alike(each.entry, entry)]
-        works = entry.weight / (entry.weight + fsum([each.entry.weight for each in equals]))
+        works = entry.weight / (entry.weight + fsum([each.entry.weight for each in equals])) if equals else 1.0
         is_outdone = any(_support(each, addresses) > _support(candidate, addresses) for each in equals)
         terms = [
             f"namesakes:{min(len(equals), 3)}|{authors}|{candidate.stated}|{is_outdone}",
@@ -123,13 +129,13 @@ class Context:
             f"again:{named_again}",
             f"address:{bool(candidate.missing_places)}|{bool(absent)}|{at_home}",
             f"format:{fits}",
-            f"shape:{int(5 * max(own))}",
+            f"shape:{int(5 * max(own[0], max(own[1], own[2])))}",
             f"shape-country:{int(5 * local[0])}|{int(3 * local[1])}",
             f"equals:{int(5 * works)}",
         ]
         measures: list[float] = [authors, len(addresses.countries), nearby, others, named_again, absent, at_home, fits]
         measures += [*own, *local, log1p(shapes[0].get(ALL, 0)), len(equals), works, self.is_bare, is_outdone]
-        measures.append(max([each.fit for each in rivals]) - candidate.fit)
+        measures.append(best_fit - candidate.fit)
         return Features(terms, measures)
 
 

@@ -22,6 +22,7 @@ class Name:
         self.countries: tuple[str, ...] = ()
         self.weights: dict[str, float] = {}
         self.weight = 0.0
+        self.rarest_stem, rarest = "", -1.0
         for stem in key.split():
             if is_country(stem):
                 self.countries += (stem[1:],)
@@ -30,6 +31,8 @@ class Name:
             if (root := root_of(stem)) not in self.weights:
                 self.weights[root] = weight = index.weight(root)
                 self.weight += weight
+                if weight > rarest:
+                    self.rarest_stem, rarest = stem, weight
 
     def has_initials(self, letters: str) -> bool:
         return 1 < len(letters) == len(self.stems) and letters == "".join([stem[0] for stem in self.stems])
@@ -57,28 +60,45 @@ def _implied_country(names: list[Name], places: dict[str, str]) -> str | None:
 
 
 @mypyc_attr(acyclic=True)
+class _Overlap:
+    """An overlap holds the roots that one name shares with a query, and Dice's coefficient with each part of it."""
+
+    def __init__(self, name: Name, shared: list[str], query: Query) -> None:
+        self.shared = shared
+        self.of_core = _dice(name, shared, query.core)
+        self.of_whole = self.of_core if query.whole is query.core else _dice(name, shared, query.whole)
+        self.of_part = 0.0
+        for part in query.parts:
+            self.of_part = max(self.of_part, self.of_core if part is query.core else _dice(name, shared, part))
+        self.in_order = _is_in_order(shared, query)
+        self.merit = self.of_core + self.of_whole + self.of_part
+        if len(shared) == len(name.weights):
+            agrees = all(country in query.countries for country in name.countries)
+            self.merit = self.merit + _WHOLE_BONUS + _ORDER_BONUS * (self.in_order + agrees)
+
+
+@mypyc_attr(acyclic=True)
 class Likeness:
     """A likeness compares a query with that name of a funder which fits it best."""
 
     def __init__(self, query: Query, profile: Profile) -> None:
         self.profile, self.identifier = profile, identifier_of(profile.entry)
         self.name_position, self.whole_names = 0, 0  # "Deutsche Forschungsgemeinschaft (DFG)" has two whole names
-        best = 0.0
-        shared: list[str] = []
+        best = _Overlap(profile.names[0], [], query)
         for position, each in enumerate(profile.names):
             if roots := _shared(each, query):
                 self.whole_names += len(roots) == len(each.weights)
-                if (merit := _merit(each, roots, query)) > best:
-                    self.name_position, best, shared = position, merit, roots
+                if (overlap := _Overlap(each, roots, query)).merit > best.merit:
+                    self.name_position, best = position, overlap
         self.name = name = profile.names[self.name_position]
-        self.of_core, self.of_whole = _dice(name, shared, query.core), _dice(name, shared, query.whole)
-        self.of_part = _best_dice(name, shared, query.parts)
-        self.missing = [root for root in name.weights if root not in shared]
+        self.of_core, self.of_whole, self.of_part = best.of_core, best.of_whole, best.of_part
+        self._shared = shared = best.shared
+        self.missing = [root for root in name.weights if not shared or root not in query.order]
         self.shared_weight = 0.0
         for root in shared:
             self.shared_weight += name.weights[root]
         self.coverage = self.shared_weight / name.weight
-        self.in_order = _is_in_order(shared, query)
+        self.in_order = best.in_order
 
         # Each term goes to the first of these that explains it.
         self.matched: list[Term] = []
@@ -87,7 +107,7 @@ class Likeness:
         self.extra: list[Term] = []
         self.beside: list[Term] = []
         for term in query.terms:
-            if term.root in shared:
+            if self.matches(term):
                 self.matched.append(term)
             elif profile.has(term):
                 self.of_other_names.append(term)
@@ -99,6 +119,9 @@ class Likeness:
         self.fit = self.coverage * self.explained  # 1 when all of the name is there, and nothing else is
         in_the_name = any(country in query.countries for country in name.countries)
         self.stated = 1 if in_the_name else agreement(profile.country, query.countries)
+
+    def matches(self, term: Term) -> bool:
+        return bool(self._shared) and term.root in self.name.weights
 
 
 def agreement(country: str | None, countries: set[str]) -> int:
@@ -120,27 +143,13 @@ def _shared(name: Name, query: Query) -> list[str]:
     return [root for root in name.weights if root in query.whole.weights]
 
 
-def _merit(name: Name, shared: list[str], query: Query) -> float:
-    merit = _dice(name, shared, query.core) + _dice(name, shared, query.whole) + _best_dice(name, shared, query.parts)
-    if len(shared) < len(name.weights):
-        return merit
-    agrees = all(country in query.countries for country in name.countries)
-    return merit + _WHOLE_BONUS + _ORDER_BONUS * (_is_in_order(shared, query) + agrees)
-
-
-def _best_dice(name: Name, shared: list[str], parts: list[Part]) -> float:
-    best = 0.0
-    for part in parts:
-        best = max(best, _dice(name, shared, part))
-    return best
-
-
 def _dice(name: Name, shared: list[str], part: Part) -> float:
     weight = 0.0
     for root in shared:
-        weight += part.weights.get(root, 0.0)
+        if (own := part.weights.get(root)) is not None:
+            weight += own
     return 2 * weight / (name.weight + part.weight)
 
 
 def _is_in_order(shared: list[str], query: Query) -> bool:
-    return len(shared) < 2 or shared == [root for root in query.whole.weights if root in shared]
+    return all(query.order[shared[place - 1]] < query.order[shared[place]] for place in range(1, len(shared)))

@@ -51,7 +51,9 @@ class Part:
     def __init__(self, terms: list[Term]) -> None:
         self.terms = terms
         self.weights = {term.root: term.weight for term in terms}
-        self.weight: float = sum(self.weights.values())
+        self.weight = 0.0
+        for weight in self.weights.values():
+            self.weight += weight
 
 
 class Query:
@@ -73,9 +75,15 @@ class Query:
             part += word.folded in _PARTS_A_NAME
             opens = opens or word.folded in _BEFORE_AN_OWNER
         self.stems = {term.stem for term in self.terms}
-        self.whole, self.core = Part(self.terms), Part([term for term in self.terms if term.in_core])
-        parts = [[term for term in self.terms if term.part == each] for each in range(part + 1)]
-        self.parts = [Part(terms) for terms in parts if terms]
+        self.whole = Part(self.terms)
+        self.order = {root: place for place, root in enumerate(self.whole.weights)}
+        # Most names have no margin or no punctuation. Equal parts are one object, and are compared with a name once.
+        core_terms = [term for term in self.terms if term.in_core]
+        self.core = self.whole if len(core_terms) == len(self.terms) else Part(core_terms)
+        self.parts: list[Part] = []
+        for each in range(part + 1):
+            if terms := [term for term in self.terms if term.part == each]:
+                self.parts.append(self.core if terms == core_terms else Part(terms))
         self.is_distinctive = any(term.weight >= _RARE for term in self.core.terms)
 
 

@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 
 from grantline.grants.funders.registry.entry import Entry, identifier_of
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
+from grantline.grants.scoring.memo import Memo
 from grantline.grants.text.spelling import plain, shape
 
 # For each name or shape, a count for each funder's `identifier_of`, for each country, and for ALL.
@@ -55,12 +56,19 @@ def count_usage(sightings: Iterable[Sighting], known: KnowledgeBase) -> Usage:
 
 def shapes_of(number: str) -> list[str]:
     """From the most telling to the least. "BK20130045" has "=BK99999999", "^BK" and "~AA99999999"."""
+    return _SHAPES.get(number)
+
+
+def _shapes(number: str) -> list[str]:
     text = plain(number)
     outline = shape(text)
     lettered = "".join([mark if mark == "9" else character for character, mark in zip(text, outline, strict=True)])
     first_letters = lettered.lstrip("9-/ ").replace("9", "-").replace("/", "-").replace(" ", "-").partition("-")[0]
     opening = first_letters or text[:_FIRST_DIGITS] + outline[_FIRST_DIGITS:]
     return [f"={lettered}", f"^{opening}", f"~{outline}"]
+
+
+_SHAPES: Final = Memo(_shapes, 256)  # asked for again with each name that a number may belong to
 
 
 def _count(counts: Counts, key: str, labels: list[str]) -> None:
