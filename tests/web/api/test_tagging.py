@@ -10,6 +10,7 @@ def post(api, path, content=ARTICLE, who="acme", **params):
 def test_a_package_comes_back_tagged_and_then_passes_the_check(api):
     [finding] = post(api, "check").json()["findings"]
     assert finding["kind"] == "untagged"
+    assert post(api, "check", ignore=["wrong-id", "untagged"]).json()["findings"] == []
     tagged = post(api, "tag", zipped(MEMBERS)).content
     assert AWARD in unzipped(tagged)["issue/a.xml"]
     assert "The tags agree" in post(api, "check", tagged, to="html").text
@@ -28,7 +29,7 @@ def test_a_verdict_is_used_for_its_own_publisher_while_the_statement_is_the_same
 @pytest.mark.parametrize("path", ["tag", "check"])
 def test_a_stranger_and_a_file_that_cannot_be_read_are_turned_away(api, path):
     assert post(api, path, who=None).status_code == 401
-    assert "no JATS" in post(api, path, b"Plain text.").json()["detail"]
+    assert post(api, path, b"Plain text.").json()["reason"] == "unsupported_format"
     refused = post(api, path, zipped(MEMBERS | {"cut.xml": ARTICLE[:-40]}), name="issue.zip")
     assert (refused.status_code, refused.json()["detail"][:18]) == (422, "issue.zip/cut.xml:")
 

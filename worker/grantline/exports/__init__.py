@@ -66,9 +66,10 @@ class Export:
     """A document written piece by piece, so that any number of records can stream through it."""
 
     def __init__(self, to: str, options: Options, notify: Callable[[str], None] = warnings.warn) -> None:
-        if to not in _MAKERS:
+        self.name = to.lower()
+        if self.name not in _MAKERS:
             raise UsageError(f"there is no export {to!r}; choose from {', '.join(TARGETS)}")
-        self._target: Target = resolve_name(f"{__name__}.{_MAKERS[to]}")(options)
+        self._target: Target = resolve_name(f"{__name__}.{_MAKERS[self.name]}")(options)
         self._notify = notify
         self._exported: Counter[str] = Counter()
         self._held_back: Counter[str] = Counter()

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, FromClause, Row, Select, exist
 
 from grantline.answers.answer import Answer, RefusalNote, State
 from grantline.evaluation.labels import SAYS_NOTHING, truth_fields
+from grantline.exports.target import is_doi
 from grantline.ledger.accounts import Account
 from grantline.ledger.cures import refusal_note
 from grantline.ledger.errors import NotFound
@@ -62,10 +63,12 @@ def get_answer(ledger: Ledger, account: Account, article_id: str) -> Answer:
 
 
 def find_article(connection: Connection, account: Account, article_id: str) -> Row[Any]:
-    row = connection.execute(select(articles).where(articles.c.key == article_id)).first()
-    if row is None or row.state is None or not account.sees(row.publisher):
-        raise NotFound("there is no such article")
-    return row
+    """A DOI that was read from the article is kept in lower case, and may be asked for as it is printed."""
+    for spelling in dict.fromkeys([article_id, article_id.lower()] if is_doi(article_id) else [article_id]):
+        row = connection.execute(select(articles).where(articles.c.key == spelling)).first()
+        if row and row.state and account.sees(row.publisher):
+            return row
+    raise NotFound("there is no such article")
 
 
 def search(ledger: Ledger, account: Account, wanted: Search, after: int = 0, limit: int = PAGE_SIZE) -> Page:

@@ -1,7 +1,7 @@
 """Checks and completes the funding markup of JATS files."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import deepcopy
 from typing import NamedTuple
 
@@ -29,6 +29,9 @@ class Report(NamedTuple):
 
     article_id: str
     findings: list[Finding]
+
+    def without(self, kinds: Collection[str]) -> "Report":
+        return self._replace(findings=[finding for finding in self.findings if finding.kind not in kinds])
 
 
 class Tagged(NamedTuple):

@@ -1,10 +1,11 @@
 """The application that `serve` runs."""
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 
 from grantline.version import __version__
 from grantline.web import desk, monitoring, problems
 from grantline.web.api import articles, openapi, submissions, tagging, verdicts
+from grantline.web.api.exchange import refuse_misspelt_parameters
 from grantline.web.services import Services
 
 
@@ -16,8 +17,9 @@ def create_app(services: Services) -> FastAPI:
     app.state.services = services
     app.add_middleware(monitoring.Observer, metrics=services.metrics)
     problems.install(app)
-    for part in (monitoring, submissions, articles, verdicts, tagging):
-        app.include_router(part.router)
+    app.include_router(monitoring.router)
+    for part in (submissions, articles, verdicts, tagging):
+        app.include_router(part.router, dependencies=[Depends(refuse_misspelt_parameters)])
     desk.install(app, services)
     openapi.complete(app)
     return app

@@ -26,8 +26,8 @@ class Problem(TypedDict):
     title: str
     status: int
     detail: str
-    # Of an upload of which nothing could be sent: its first refusal, and all of them.
-    reason: NotRequired[str]
+    reason: NotRequired[str]  # of a refusal, as a dead letter and the command line name it
+    # Of an upload of which nothing could be sent: the cure for its first refusal, and all of them.
     cure: NotRequired[str]
     refused: NotRequired[list[RefusedFile]]
 
@@ -51,7 +51,7 @@ async def _respond(_request: Request, error: Exception) -> Response:
         case ClientDisconnect():
             return problem(400, "the request was cut short")
         case Refusal():
-            return problem(413 if error.reason is Reason.OVER_LIMIT else 422, error.detail)
+            return problem(413 if error.reason is Reason.OVER_LIMIT else 422, error.detail, reason=error.reason)
         case Unavailable():
             log.warning("a request was turned away", cause=str(error))  # which names hosts, so the caller is not told
             detail = "Kafka or the database does not answer, or the ledger is being built; send the request again"

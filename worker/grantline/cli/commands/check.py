@@ -37,10 +37,10 @@ def command(jats: JatsInput, tagger: Tagger, to: str | None, ignore: tuple[str, 
     tally: Counter[str] = Counter()
 
     def show(report: Report, origin: str) -> None:
-        findings = [finding for finding in report.findings if finding.kind not in ignore]
+        findings = report.findings
         tally.update(articles=1, amiss=int(bool(findings)), findings=len(findings))
         if document:
-            send(document.render(report._replace(findings=findings), origin).encode())
+            send(document.render(report, origin).encode())
         else:
             rows = (Row((each.kind, each.number or "", each.funder or "", each.detail)) for each in findings)
             table.add(report.article_id, rows)
@@ -50,7 +50,7 @@ def command(jats: JatsInput, tagger: Tagger, to: str | None, ignore: tuple[str, 
     for file in jats.files:
         jats.visit(file, checker := Checker(tagger))
         for report, origin in checker.reports:
-            show(report, origin)
+            show(report.without(ignore), origin)
     if document:
         send(document.end.encode())
     notice(

@@ -33,7 +33,10 @@ def resource_deposit(options: Options) -> Target:
 
 def _head(options: Options) -> Element:
     if not (options.depositor_name and options.depositor_email):
-        raise UsageError("a Crossref deposit needs the depositor: give --depositor-name and --depositor-email")
+        raise UsageError(
+            "a Crossref deposit needs the depositor: give --depositor-name and --depositor-email "
+            "(depositor_name and depositor_email in the API and the library)"
+        )
     if not _EMAIL.fullmatch(options.depositor_email):
         raise UsageError(f"{options.depositor_email!r} is not an e-mail address, and Crossref sends its report there")
     head = element("head")

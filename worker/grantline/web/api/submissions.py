@@ -71,8 +71,8 @@ async def withdraw_article(services: Using, account: Caller, id: str) -> Respons
     """Submits a withdrawal."""
     publisher_for(account, None)
     answer = await to_thread.run_sync(get_answer, services.ledger, account, id)
-    event = Event(id, publisher=answer["publisher"], deleted=True)
-    upload = Upload("withdrawal", event.publisher, (id,), lambda _notify: [(id, event)])
+    event = Event(answer["article_id"], publisher=answer["publisher"], deleted=True)
+    upload = Upload("withdrawal", event.publisher, (event.article_id,), lambda _notify: [(id, event)])
     return await to_thread.run_sync(_submit, services, account, upload, limiter=services.upload_threads)
 
 

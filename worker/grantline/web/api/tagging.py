@@ -19,6 +19,7 @@ from grantline.ledger.ledger import Ledger
 from grantline.loading import load_pipeline
 from grantline.pipeline import Pipeline, Settings
 from grantline.records import Record
+from grantline.tagging.check import Kind
 from grantline.tagging.jats_file import no_jats
 from grantline.tagging.repacking import Editor, Repacker
 from grantline.tagging.report import REPORT_FORMATS
@@ -65,11 +66,12 @@ async def check(
     file: UploadedFile,
     name: _Name = None,
     to: Literal["json", "csv", "html"] = "json",
+    ignore: Annotated[tuple[Kind, ...], Query(description="Kinds of finding to leave out.")] = (),
 ) -> Response:
     """The body is a JATS file or a package. The report says where its funding tags and its text disagree."""
     checker, document = Checker(tagger), REPORT_FORMATS[to]
     await to_thread.run_sync(_rewrite, file, name, checker, limiter=services.upload_threads)
-    reports = "".join(document.render(report, origin) for report, origin in checker.reports)
+    reports = "".join(document.render(report.without(ignore), origin) for report, origin in checker.reports)
     return Response(document.start + reports + document.end, media_type=document.media_type)
 
 

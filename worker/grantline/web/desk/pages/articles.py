@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Query, Request, Response
 
-from grantline.answers.answer import Answer, State, as_record
+from grantline.answers.answer import Answer, as_record
 from grantline.grants.funders.registry.entry import identifier_of
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
 from grantline.ledger.articles import Search, get_answer, history, search
@@ -14,7 +14,7 @@ from grantline.ledger.desk.changes import changes_by_verdict
 from grantline.ledger.errors import NotFound
 from grantline.ledger.settling.terms import funder_query, funder_terms
 from grantline.records import Funder, ListedAward, Recipient
-from grantline.web.api.exchange import BlankIsAbsent, Label
+from grantline.web.api.exchange import AnyState, Label
 from grantline.web.desk import cases
 from grantline.web.desk.pages.downloads import offers
 from grantline.web.desk.rendering import page, see_other
@@ -27,7 +27,6 @@ _MOST_FUNDERS = 5
 _DOI_PREFIXES = ("https://doi.org/", "http://dx.doi.org/", "doi:")
 
 After = Annotated[int, Query(ge=0, lt=2**63)]
-AnyState = Annotated[State | None, BlankIsAbsent]
 
 
 class Support(NamedTuple):
@@ -109,9 +108,9 @@ def funder_page(request: Request, services: Using, user: User, id: str, after: A
 
 
 def _spellings(text: str) -> list[str]:
-    """A DOI is often pasted as a link, or in capitals."""
+    """A DOI is often pasted as a link."""
     bare = next((text[len(prefix) :] for prefix in _DOI_PREFIXES if text.lower().startswith(prefix)), text)
-    return list(dict.fromkeys((text, bare, bare.lower())))
+    return list(dict.fromkeys((text, bare)))
 
 
 def _supports(answer: Answer) -> Iterator[Support]:

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from fastapi import APIRouter, Response
 
-from grantline.answers.answer import Answer, State
+from grantline.answers.answer import Answer
 from grantline.errors import UsageError
 from grantline.exports import Export, Options
 from grantline.ledger.articles import Search, get_answer, search_all
 from grantline.ledger.submissions import get_submission
 from grantline.records import Record
 from grantline.web.api.articles import ChosenExport, streamed
-from grantline.web.api.exchange import BlankIsAbsent, Label
+from grantline.web.api.exchange import AnyState, Label
 from grantline.web.desk.session import User
 from grantline.web.services import Using
 
@@ -51,13 +51,12 @@ def download(
     services: Using,
     user: User,
     export: ChosenExport,
-    to: str,
     article: Label = None,
     upload: Label = None,
     grant: Label = None,
     funder: Label = None,
     publisher: Label = None,
-    state: Annotated[State | None, BlankIsAbsent] = None,
+    state: AnyState = None,
     left_out: bool = False,
 ) -> Response:
     if export is None:
@@ -73,7 +72,8 @@ def download(
     else:
         found = search_all(ledger, user, Search(grant, funder, publisher, state))
         pages = chain([next(found)], found)  # while a failure can still set the status
+    to = export.name
     name = f"left-out-of-{to}.csv" if left_out else f"grants-{to}.{_FORMATS[to][1]}"
-    response = streamed(export, to, pages, left_out)
+    response = streamed(export, pages, left_out)
     response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
     return response
