@@ -33,3 +33,11 @@ def test_accounts_and_tokens_from_first_to_last(database_url):
     users("disable", "quay")
     assert publishers(first, second, third) == [None, "Acme Press", None]
     assert users("token", "quay").exit_code == 1
+
+
+def test_only_adding_an_account_makes_a_ledger_and_it_says_so(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    listing = CliRunner().invoke(main, ["users", "list"])
+    assert (listing.exit_code, list(tmp_path.iterdir())) == (2, []) and "there is no ledger" in listing.stderr
+    first, second = (CliRunner().invoke(main, ["users", "add", name, "--role=admin"]) for name in ("ada", "bo"))
+    assert (first.stderr, second.stderr) == (f"Making a new ledger at {tmp_path}/grantline.db.\n", "")

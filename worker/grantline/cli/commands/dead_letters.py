@@ -12,7 +12,8 @@ from rich.table import Table
 from rich.text import Text
 
 from grantline.cli.display.progress import notice, progress
-from grantline.cli.options.kafka import Command, kafka_options
+from grantline.cli.options.kafka import kafka_options
+from grantline.cli.options.variable import Command
 from grantline.errors import Reason
 from grantline.sources.streams import printable
 from grantline.stream.kafka.connection import Connection
@@ -35,7 +36,7 @@ def _selection_options(command: Command) -> Command:
 
 @click.group("dead-letters")
 def command() -> None:
-    """Shows and resends the events that were refused."""
+    """Show and resend the events that were refused."""
 
 
 @command.command("list")
@@ -43,7 +44,7 @@ def command() -> None:
 @click.option("--each", is_flag=True, help="A line of JSON for each dead letter, in place of the groups.")
 @kafka_options
 def list_letters(connection: Connection, topics: Topics, selection: Selection, each: bool) -> None:
-    """Groups the dead letters by reason: a table on a terminal, else JSON Lines."""
+    """Group the dead letters by reason: a table on a terminal, else JSON Lines."""
     letters = read_dead_letters(connection, topics.dead_letters, selection)
     if each:
         for letter in letters:
@@ -65,7 +66,7 @@ def list_letters(connection: Connection, topics: Topics, selection: Selection, e
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and send nothing.")
 @kafka_options
 def replay_letters(connection: Connection, topics: Topics, selection: Selection, dry_run: bool) -> None:
-    """Sends dead letters back to the input topic, and writes a line of JSON with the fate of each.
+    """Send dead letters back to the input topic, and write a line of JSON with the fate of each.
 
     Skips those already resent, and those whose record would not stand: a higher revision or a later event has come.
     """

@@ -4,8 +4,9 @@ import click
 import orjson
 
 from grantline.cli.display.progress import notice
-from grantline.cli.options.kafka import kafka_options, option
+from grantline.cli.options.kafka import kafka_options
 from grantline.cli.options.pipeline import FILE
+from grantline.cli.options.variable import option
 from grantline.errors import ModelError
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.loading import check_model

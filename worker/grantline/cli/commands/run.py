@@ -6,8 +6,9 @@ from typing import Literal
 
 import click
 
-from grantline.cli.options.kafka import EXISTING_FILE, group_option, kafka_options, metrics_options, option
+from grantline.cli.options.kafka import EXISTING_FILE, group_option, kafka_options, metrics_options
 from grantline.cli.options.pipeline import PipelineOptions, pipeline_options
+from grantline.cli.options.variable import option
 from grantline.errors import UsageError
 from grantline.evaluation.labelled_set import read_labelled_set
 from grantline.stream.kafka.cluster import KafkaCluster
@@ -64,7 +65,7 @@ def command(
     stall_seconds: float,
     log_level: str,
 ) -> None:
-    """Reads article events from Kafka and publishes their records, exactly once.
+    """Read article events from Kafka and publish their records, exactly once.
 
     SIGTERM finishes the batch in hand and leaves the group. SIGHUP reloads the models, as a changed file does.
     """

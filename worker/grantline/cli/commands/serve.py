@@ -3,7 +3,8 @@
 import click
 
 from grantline.cli.options.database import database_option
-from grantline.cli.options.kafka import kafka_options, option
+from grantline.cli.options.kafka import kafka_options
+from grantline.cli.options.variable import option
 from grantline.stream.kafka.cluster import KafkaCluster
 from grantline.stream.kafka.connection import Connection
 from grantline.stream.kafka.topics import Topics

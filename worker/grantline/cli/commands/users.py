@@ -10,16 +10,22 @@ import click
 
 from grantline.cli.display.progress import notice
 from grantline.cli.options.database import database_option
+from grantline.errors import UsageError
 from grantline.ledger import accounts
 from grantline.ledger.accounts import Role
 from grantline.ledger.desk.logins import set_password
-from grantline.ledger.store.database import Database
+from grantline.ledger.store.database import Database, sqlite_file
 
 
 def _with_database(command: Callable[..., None]) -> Callable[..., None]:
     @database_option
     @functools.wraps(command)
     def opened(database: str, **given: Any) -> None:
+        # The default is in the current folder, and in the wrong one a new ledger would take the change unnoticed.
+        if (file := sqlite_file(database)) and not file.exists():
+            if command.__name__ != "add":
+                raise UsageError(f"there is no ledger at {file.absolute()}; give the --database that `serve` has")
+            notice(f"Making a new ledger at {file.absolute()}.")
         with closing(Database(database)) as ledger_database:
             command(ledger_database, **given)
 

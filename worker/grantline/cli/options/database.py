@@ -1,6 +1,6 @@
 """The option of every command that opens the ledger."""
 
-from grantline.cli.options.kafka import option
+from grantline.cli.options.variable import option
 from grantline.ledger.store.database import DEFAULT_URL
 
 database_option = option(

@@ -2,26 +2,19 @@
 
 import functools
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 import orjson
 
+from grantline.cli.options.variable import Command, option
 from grantline.errors import UsageError
 from grantline.stream.kafka.connection import SASL_MECHANISMS, SECURITY_PROTOCOLS, Connection
 from grantline.stream.kafka.oauth import OAuthSettings
 from grantline.stream.kafka.topics import Topics
 
-Command = Callable[..., Any]
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-
-def option(flag: str, meaning: str, **attributes: Any) -> Callable[[Command], Command]:
-    """An option that is also a variable: --input-topic is GRANTLINE_INPUT_TOPIC."""
-    variable = "GRANTLINE_" + flag.removeprefix("--").replace("-", "_").upper()
-    return click.option(flag, help=meaning, envvar=variable, show_envvar=True, **attributes)
 
 
 group_option = option("--group", "The workers' consumer group.", default="grantline")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 from grantline.cli.display.progress import notice
+from grantline.cli.options.variable import option
 from grantline.exports import TARGETS, Export, Options
 
 
@@ -34,18 +35,8 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
         type=click.Choice(["json", "table", *TARGETS], case_sensitive=False),
         help="The output's format. Default: a table on a terminal, else JSON Lines.",
     )
-    @click.option(
-        "--depositor-name",
-        envvar="GRANTLINE_DEPOSITOR_NAME",
-        show_envvar=True,
-        help="For crossref-deposit: who sends it.",
-    )
-    @click.option(
-        "--depositor-email",
-        envvar="GRANTLINE_DEPOSITOR_EMAIL",
-        show_envvar=True,
-        help="For crossref-deposit: where Crossref sends its report.",
-    )
+    @option("--depositor-name", "For crossref-deposit: who sends it.")
+    @option("--depositor-email", "For crossref-deposit: where Crossref sends its report.")
     @click.option("--batch-id", help="For crossref-deposit: your name for the upload.  [default: a new one]")
     @click.option("--jats-version", default=Options().jats_version, help="For jats: the version that it must fit.")
     @functools.wraps(command)

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from grantline.cli.display.progress import notice
+from grantline.cli.options.variable import option
 from grantline.grants.model import DEFAULT_MODEL
 from grantline.grants.numbers.finding import Method
 from grantline.loading import load_funders, load_pipeline
@@ -37,30 +38,26 @@ class PipelineOptions:
         return load_pipeline(self.model, self.triage_model, settings)
 
 
-def _option(name: str, **details: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    return click.option(f"--{name}", envvar=f"GRANTLINE_{name.upper().replace('-', '_')}", show_envvar=True, **details)
-
-
 def pipeline_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds the options to a command, which receives them as one argument, `pipeline_options`."""
 
-    @_option("model", type=FILE, help="A grant model, in place of the one that ships with Grantline.")
-    @_option("triage-model", type=FILE, help="A triage model. Without one, no article is triaged.")
-    @_option("funders", type=FILE, help="A ROR dump or a Funder Registry file, to know more funders than the model.")
-    @_option(
-        "awards",
+    @option("--model", "A grant model, in place of the one that ships with Grantline.", type=FILE)
+    @option("--triage-model", "A triage model. Without one, no article is triaged.", type=FILE)
+    @option("--funders", "A ROR dump or a Funder Registry file, to know more funders than the model.", type=FILE)
+    @option(
+        "--awards",
+        "A funder's list of its awards, as downloaded or from `awards build`. Repeatable.",
         type=click.Path(path_type=Path),
         multiple=True,
-        help="A funder's list of its awards, as downloaded or from `awards build`. Repeatable.",
     )
-    @_option(
-        "method",
+    @option(
+        "--method",
+        "How numbers are chosen; bayes is the paper's classifier alone, as a baseline.",
         type=click.Choice([method.value for method in Method]),
         default=Method.TREES.value,
-        help="How numbers are chosen; bayes is the paper's classifier alone, as a baseline.",
     )
-    @_option("accept-threshold", type=_SHARE, help="The confidence that `accepted` needs.  [default: the model's own]")
-    @_option("audit-share", type=_SHARE, default=DEFAULT_AUDIT_SHARE, help="The share of records marked for audit.")
+    @option("--accept-threshold", "The confidence that `accepted` needs.  [default: the model's own]", type=_SHARE)
+    @option("--audit-share", "The share of records marked for audit.", type=_SHARE, default=DEFAULT_AUDIT_SHARE)
     @functools.wraps(command)
     def bundled(
         model: Path | None,

@@ -71,13 +71,24 @@ class Database:
             raise UsageError(f"cannot use {self.engine.url} as the ledger: {error.orig}") from error
 
 
-def _engine(address: str) -> Engine:
+def sqlite_file(address: str) -> Path | None:
+    """None for any other database."""
+    url = _url(address)
+    is_file = url.get_backend_name() == "sqlite" and url.database != ":memory:"
+    return Path(url.database) if is_file and url.database else None
+
+
+def _url(address: str) -> URL:
     try:
-        url = make_url(address)
+        return make_url(address)
     except (exc.ArgumentError, ValueError):
-        url = URL.create("unknown")  # the text may hold a password, so it is not repeated
-    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
-        return _sqlite(url, Path(url.database or ""))
+        return URL.create("unknown")  # the text may hold a password, so it is not repeated
+
+
+def _engine(address: str) -> Engine:
+    url = _url(address)
+    if file := sqlite_file(address):
+        return _sqlite(url, file)
     if url.get_backend_name() in ("postgresql", "postgres"):
         return _postgresql(url.set(drivername="postgresql+psycopg"))
     raise UsageError("--database takes sqlite:///FILE or postgresql://USER@HOST/NAME")
