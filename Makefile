@@ -84,7 +84,7 @@ $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.$(if $(filter-out run,$*),[$*])'
 	@rm -f $(WHEEL) && touch $@ $(VENV)/.has-run
 
-$(WHEEL): $(shell find worker -name __pycache__ -prune -o -type f -print) hatch_build.py
+$(WHEEL): $(shell find worker schemas -name __pycache__ -prune -o -type f -print) hatch_build.py
 	@echo "Building Grantline; compiling takes a few minutes" >&2
 	$(INSTALL) --no-deps .
 	@touch $@

@@ -1,4 +1,7 @@
-"""Compiles a wheel's hot modules. An editable install, or one without a C compiler, has their source alone."""
+"""Compiles a wheel's hot modules. An editable install, or one without a C compiler, has their source alone.
+
+It also packs the schemas, which an editable install finds in the checkout.
+"""
 
 import contextlib
 import os
@@ -23,6 +26,7 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
         self._work = tempfile.TemporaryDirectory()
         if version == "editable":
             return
+        build_data["force_include"][str(Path(self.root, "schemas"))] = "grantline/schemas"
         source = Path(self.root, "worker")
         try:
             built = _compile(source, self._modules(source), Path(self._work.name))

@@ -7,6 +7,7 @@ FROM ${BUILDER} AS build
 WORKDIR /src
 COPY pyproject.toml hatch_build.py constraints.txt README.md ./
 COPY worker worker
+COPY schemas schemas
 COPY deploy/seed-model ./
 RUN python -m venv /opt/grantline \
     && /opt/grantline/bin/pip install --only-binary :all: -c constraints.txt . \

@@ -40,6 +40,7 @@ def test_without_a_c_compiler_the_wheel_holds_the_source_alone(tmp_path):
     zipfile.ZipFile(wheel).extractall(tmp_path)
     assert not list(tmp_path.rglob("*.so"))
     assert not (tmp_path / "grantline/training/labels").exists()
+    assert (tmp_path / "grantline/schemas/grant-record.schema.json").is_file()
     assert python("-c", IS_COMPILED, cwd=tmp_path) == "False\n"
     assert python("-m", "grantline", "extract", SAMPLES, cwd=tmp_path) == python("-m", "grantline", "extract", SAMPLES)
 
