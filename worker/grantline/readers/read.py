@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from grantline.article import Article, Metadata, Preview, Zone
+from grantline.article import Article, Block, Metadata, Preview, Zone
 from grantline.errors import Reason, Refusal
 from grantline.readers import limits, text
 from grantline.readers.blocks import CREDIT_ZONES
@@ -45,11 +45,8 @@ def read_article(
         article.byline = guess_byline(article.blocks, article.title)
     if scanner:
         article.blocks = [block for block in article.blocks if block.zone is not Zone.REFERENCES]
-    if scanner and article.format != "jats":  # One scan here spares each later stage its own over all the text.
-        cued = scanner.match_each([block.text for block in article.blocks])
-        article.blocks = [
-            block for block, is_cued in zip(article.blocks, cued, strict=True) if is_cued or block.zone in CREDIT_ZONES
-        ]
+        if article.format != "jats":  # which has been pruned
+            article.blocks = _that_can_matter(article.blocks, scanner)
     metadata = article.metadata
     article.metadata = lambda: _with_bare_doi(metadata())
     return article
@@ -113,6 +110,12 @@ def _read_text(data: bytes, scanner: Scanner | None) -> Article:
 
         return reader.read(data)
     return document.read(data, scanner) if kind == "xml" else text.read(data)
+
+
+def _that_can_matter(blocks: list[Block], scanner: Scanner) -> list[Block]:
+    """One scan here spares each later stage its own over all the text."""
+    cued = scanner.match_each([block.text for block in blocks])
+    return [block for block, is_cued in zip(blocks, cued, strict=True) if is_cued or block.zone in CREDIT_ZONES]
 
 
 def _with_bare_doi(metadata: Metadata) -> Metadata:

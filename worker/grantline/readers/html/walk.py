@@ -13,7 +13,7 @@ from grantline.readers.html import landmarks
 from grantline.readers.scan import Scanner
 
 _NEVER_TEXT: Final = landmarks.tags(
-    "script style noscript template nav select textarea svg math iframe object canvas video"
+    "script style noscript template nav select textarea svg math iframe object canvas video img"
 )
 _STYLES: Final = landmarks.tags("b i u s em strong span font small big sub tt code abbr mark nobr wbr ins var")
 _PARAGRAPHS: Final = landmarks.tags("p li dd dt pre hr summary caption figcaption legend address")
@@ -25,10 +25,10 @@ _ARTICLE_PARTS: Final = landmarks.tags("article main section blockquote figure")
 _HEADING_LEVELS: Final = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS: Final = {*_PARAGRAPHS, *_CONTAINERS, *_HEADING_LEVELS, "tr"}
 _LONGEST_CELL: Final = 1_000
-_LONGEST_REFERENCE: Final = 4_000
+_LONGEST_REFERENCE: Final = 2_000
 _REFERENCES: Final = Zone.REFERENCES
 _YEAR: Final = re.compile(r"19\d\d|20\d\d")
-_CREDITS: Final = Scanner(CREDIT_CUES)
+_CREDITS: Final = Scanner((*CREDIT_CUES, r"(?i)supported (by|in)"))
 
 # A node gives its tag's number at half the cost of its name.
 _TAG_BY_NUMBER: Final = {
@@ -64,11 +64,13 @@ class _Walker:
             if (text := node.text_content) is not None:
                 if parts or not text.isspace():  # Most text only indents the markup between blocks.
                     parts.append(text)
-            elif (tag := _TAG_BY_NUMBER.get(node.tag_id, "")) or node.is_element_node:
-                names = "" if tag in _NEVER_TEXT else landmarks.names_of(node)
+            elif _is_only_a_gap(node, tag := _TAG_BY_NUMBER.get(node.tag_id, "")):
+                self._add_gap()
+            elif tag or node.is_element_node:
+                names = landmarks.names_of(node)
                 landmark = landmarks.landmark_of(names)
                 span = names if tag == "span" else None
-                if tag in _NEVER_TEXT or landmarks.is_furniture(node, tag, landmark, self._open_articles > 0):
+                if landmarks.is_furniture(node, tag, landmark, self._open_articles > 0):
                     self._add_gap()
                 else:
                     # Neighbouring spans with names of their own are fields, which a style sheet sets apart.
@@ -86,7 +88,7 @@ class _Walker:
             parts.append(" ")
             self.walk(node.first_child, depth, in_line)
             parts.append(" ")
-        elif tag in _STYLES:
+        elif tag in _STYLES or (tag == "sup" and not node.text().isdigit()):
             self.walk(node.first_child, depth, in_line)
         elif tag == "br":
             if in_line or not self.writer.end_if_heading():
@@ -94,19 +96,8 @@ class _Walker:
         elif tag == "meta":
             self.meta_tags.append(node)
         else:
-            self._add_phrase(node, tag, depth, in_line)
-
-    def _add_phrase(self, node: LexborNode, tag: str, depth: int, in_line: bool) -> None:
-        """It is a word of its own, unless it is a footnote mark or the raised end of a word."""
-        child = node.first_child
-        text = node.text() if tag == "sup" or tag == "a" else None
-        if child is None or (text is not None and is_note_mark(text)):
             self._add_gap()
-        elif tag == "sup" and text and not text.isdigit():
-            self.walk(child, depth, in_line)
-        else:
-            self._add_gap()
-            self.walk(child, depth, in_line)
+            self.walk(node.first_child, depth, in_line)
             self._add_gap()
 
     def _add_gap(self) -> None:
@@ -149,6 +140,11 @@ class _Walker:
             return None
         text = tidy(text)
         return None if _CREDITS.matches(text + ".") else text
+
+
+def _is_only_a_gap(node: LexborNode, tag: str) -> bool:
+    """Whatever its names are: it has no text to read, or is a footnote mark."""
+    return tag in _NEVER_TEXT or (tag in ("sup", "a") and is_note_mark(node.text()))
 
 
 def _lays_out_the_page(row: LexborNode) -> bool:
