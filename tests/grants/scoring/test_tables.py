@@ -16,6 +16,10 @@ def test_a_flat_map_answers_as_a_dict_does(items, others):
         assert (short_hash(text) in flat) == (text in items)
 
 
+def test_texts_that_python_stores_as_the_same_bytes_have_different_hashes():
+    assert short_hash("va") != short_hash(b"va".decode("utf-16-le"))
+
+
 def test_keys_that_meet_in_the_last_slot_wrap_around():
     keys = [(number << 20) - 1 for number in range(1, 6)]
     flat = FlatMap(dict.fromkeys(keys, 1.0))

@@ -16,7 +16,9 @@ _EMPTY: Final = -1.0
 def short_hash(text: str) -> i64:
     """Short enough that the sum over a name's words is still a machine word. It is 0 for "", and lasts one process."""
     whole: i64 = hash(text)
-    return whole & _HASH_MASK
+    # Python hashes the bytes that it holds, and those of "va" are those of one Chinese character.
+    length: i64 = len(text)
+    return (whole ^ length) & _HASH_MASK
 
 
 class FlatMap:
