@@ -4,12 +4,13 @@ import pytest
 from lxml import etree
 
 from grantline.errors import Reason, Refusal
+from grantline.events import Event
 from grantline.readers import read_article
 from grantline.readers.xml.parse import parse
 from tests.exports.records import GROWN, MIXED, ODD, accepted, funder, grant, person, record
 from tests.scoring.exports.tagging import faults, is_kept, nlm_dtd, outside_funding
 from tests.scoring.exports.validate import fetched
-from tests.tagging.articles import DFG, JATS_11, WELLCOME, article, award_id, doctype, funding, source, tagger
+from tests.tagging.articles import DFG, JATS_11, WELLCOME, article, award_id, doctype, funding, pipeline, source, tagger
 
 NUMBER = "209999/Z/17/Z"
 ANSWER = record(grant(NUMBER, WELLCOME, recipients=[person("A.L.", "Lindqvist", "Ada")]))
@@ -196,3 +197,13 @@ def test_a_file_that_uses_markup_of_a_later_version_gains_no_further_fault():
     tagged, dtd = tag(content), VERSIONS[version]()
     assert read_article(tagged).awards[0].funder_id.endswith(WELLCOME["fundref"])
     assert faults(tagged, dtd) == faults(content, dtd) != {}
+
+
+def test_a_tag_that_only_repeats_the_texts_name_lends_it_no_id():
+    name = "National Science Foundation"
+    text = f"This work was funded by the {name} of Tuvalu."
+    untagged, tagged = (
+        pipeline().process(Event("a", article(tags, text))).require_record()["funders"]
+        for tags in ("", funding(source(name)))
+    )
+    assert [each["fundref"] for each in tagged] == [each["fundref"] for each in untagged] == [None]

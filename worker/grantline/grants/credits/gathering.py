@@ -59,6 +59,9 @@ def gather_credits(
         if funder := written_funder(mention, resolution.entry, knowledge_base):
             _credit_for(funder, resolution.chance, known, knowledge_base).add_mention(mention, log_odds)
     for tag in unnumbered_tags:
+        if not tag.funder_id and (same := known.get(tag.funder_name or "")):
+            same.in_tags = True  # the text, which had the name's context, found no id for it
+            continue
         funder, resolution = tagged_funder(tag, None, resolver, knowledge_base)
         if funder:
             _credit_for(funder, resolution.chance, known, knowledge_base).in_tags = True
