@@ -33,33 +33,48 @@ def arrivals(path, chance):
     return chance.sample(articles, len(articles))
 
 
-def replay(path, rounds, audit_share, positives_kept):
-    """A row of COLUMNS. "Unmoved" is the retrained model without the threshold for the feed."""
-    chance, thinning = random.Random(0), random.Random(1)
-    articles = arrivals(path, chance)
-    [name] = categories_in(articles)
-    labels = labels_of(articles, name)
-    utility = default_utility(labels)
-    recipe = Recipe(utilities={name: utility})
-    start = max(len(articles) // 3, np.flatnonzero(labels)[MIN_POSITIVES - 1] + 1)
-    labelled, verdicts, arrived = articles[:start], [], 0
-    first = current = Trainer(labelled, recipe).fit(Method.JOINT)
-    for rows in np.array_split(np.arange(start, len(articles)), rounds):
-        batch = [articles[row] for row in rows if not labels[row] or thinning.random() < positives_kept]
-        arrived += len(batch)
-        for article, score in zip(batch, scores_of(current.classifier, batch)[name], strict=True):
-            verdict = Verdict(article, selected=bool(score > 0), audit=chance.random() < audit_share)
-            if verdict.selected or verdict.audit:
-                verdicts.append(verdict)
-        current = Trainer(labelled, recipe, verdicts).fit(Method.JOINT)
+class Site:
+    """Trains on the first third of the articles, and retrains as the rest arrive."""
 
+    def __init__(self, articles, chance, rounds=2, audit_share=DEFAULT_AUDIT_SHARE, positives_kept=1.0):
+        thinning = random.Random(1)
+        [self.category] = categories_in(articles)
+        labels = labels_of(articles, self.category)
+        utility = default_utility(labels)
+        self.worth = utility * positives_kept  # as if what is scored were thinned too, without the noise of a draw
+        recipe = Recipe(utilities={self.category: utility})
+        start = max(len(articles) // 3, np.flatnonzero(labels)[MIN_POSITIVES - 1] + 1)
+        self.labelled, self.verdicts, self.arrived = articles[:start], [], 0
+        self.first = self.current = Trainer(self.labelled, recipe).fit(Method.JOINT)
+        for rows in np.array_split(np.arange(start, len(articles)), rounds):
+            batch = [articles[row] for row in rows if not labels[row] or thinning.random() < positives_kept]
+            self.arrived += len(batch)
+            for article, score in zip(batch, self.scores(self.current, batch), strict=True):
+                verdict = Verdict(article, selected=bool(score > 0), audit=chance.random() < audit_share)
+                if verdict.selected or verdict.audit:
+                    self.verdicts.append(verdict)
+            self.current = Trainer(self.labelled, recipe, self.verdicts).fit(Method.JOINT)
+
+    def scores(self, trained, articles):
+        return scores_of(trained.classifier, articles)[self.category]
+
+    def unmoved_scores(self, articles):
+        """The retrained model's, without the threshold for the feed."""
+        return self.scores(self.current, articles) + self.current.notes[self.category].get("threshold", 0)
+
+    def utility(self, articles, scores):
+        return Confusion.of(labels_of(articles, self.category), scores > 0).utility(self.worth)
+
+
+def replay(path, rounds, audit_share, positives_kept):
+    """A row of COLUMNS."""
+    chance = random.Random(0)
+    site = Site(arrivals(path, chance), chance, rounds, audit_share, positives_kept)
     test = list(read_examples(path.with_name(path.name.replace("-train", "-test")), False))
-    truth = labels_of(test, name)
-    never, retrained = (scores_of(each.classifier, test)[name] for each in (first, current))
-    unmoved = retrained + current.notes[name].get("threshold", 0)
-    sizes = [start, arrived, len(verdicts), sum(each.audit for each in verdicts)]
-    worth = utility * positives_kept  # as if the test file were thinned too, without the noise of a draw
-    utilities = [Confusion.of(truth, scores > 0).utility(worth) for scores in (never, unmoved, retrained)]
+    truth = labels_of(test, site.category)
+    never, retrained = (site.scores(each, test) for each in (site.first, site.current))
+    sizes = [len(site.labelled), site.arrived, len(site.verdicts), sum(each.audit for each in site.verdicts)]
+    utilities = [site.utility(test, scores) for scores in (never, site.unmoved_scores(test), retrained)]
     return [*sizes, *utilities, work_saved(truth, never), work_saved(truth, retrained)]
 
 

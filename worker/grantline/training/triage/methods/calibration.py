@@ -11,7 +11,8 @@ from grantline.training.triage.examples import Labels
 from grantline.triage.scorers import Floats
 
 # How far a feed's log odds are expected to lie from the training set's: the deviation of a normal prior.
-EXPECTED_SHIFT = 1.0
+# tests/scoring/triage/shift.py chose it, on training files.
+EXPECTED_SHIFT = 0.25
 
 
 def calibration(scores: Floats, labels: Labels) -> tuple[float, float]:
@@ -24,21 +25,23 @@ def calibration(scores: Floats, labels: Labels) -> tuple[float, float]:
     return float(line.coef_[0, 0]) / spread, float(line.intercept_[0])
 
 
-def feed_threshold(scores: Floats, labels: Labels, weights: Floats, utility: float) -> float:
+def feed_threshold(
+    scores: Floats, labels: Labels, weights: Floats, utility: float, expected_shift: float = EXPECTED_SHIFT
+) -> float:
     """The score above which reading pays, in a feed where each article occurs as often as its weight says."""
     centre = float(scores.mean())
     slope, offset = calibration(scores - centre, labels)
-    shift = _prior_shift(slope * (scores - centre) + offset, labels, weights)
+    shift = _prior_shift(slope * (scores - centre) + offset, labels, weights, expected_shift)
     return centre - (offset + shift + math.log(utility)) / slope
 
 
-def _prior_shift(log_odds: Floats, labels: Labels, weights: Floats) -> float:
+def _prior_shift(log_odds: Floats, labels: Labels, weights: Floats, expected_shift: float) -> float:
     """What to add to the log odds so that they expect as many positives as the feed has."""
     # Scaled to Kish's effective sample size: a few heavy audit verdicts are little evidence, and move it little.
     evidence = weights * weights.sum() / np.square(weights).sum()
 
     def gradient(shift: float) -> float:
-        return float(evidence @ (labels - expit(log_odds + shift))) - shift / EXPECTED_SHIFT**2
+        return float(evidence @ (labels - expit(log_odds + shift))) - shift / expected_shift**2
 
-    bound = float(evidence.sum()) * EXPECTED_SHIFT**2 + 1
+    bound = float(evidence.sum()) * expected_shift**2 + 1
     return float(brentq(gradient, -bound, bound))
