@@ -115,6 +115,18 @@ def test_after_a_change_of_leader_an_abort_cannot_take_the_commit_before_it_alon
     assert keys(deployment.output(1)) == ["a"]
 
 
+def test_a_change_of_leader_among_the_groups_offsets_alone_brings_a_new_producer(deployment):
+    deployment.send(event("a"))
+    with deployment.in_process() as rig:
+        rig.process(1)
+        committer = rig.worker._session._committer
+        producer = committer.prepare()
+        assert committer.prepare() is producer
+        epochs = committer._opened_for[1][markers.GROUP_OFFSETS].leader_epochs
+        epochs.update(dict.fromkeys(epochs, -1))  # as if they had had other leaders then
+        assert committer.prepare() is not producer
+
+
 def test_offsets_that_hang_are_ended_too(deployment):
     deployment.send(event("done"), event("due"))
     with contextlib.closing(deployment.cluster.transactional_producer(f"{deployment.group}-gone", 1000)) as producer:

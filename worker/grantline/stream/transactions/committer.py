@@ -7,7 +7,7 @@ from grantline.stream.clock import Clock
 from grantline.stream.kafka import settings
 from grantline.stream.kafka.messages import Checkpoint, Outgoing, Partition
 from grantline.stream.kafka.ports import BrokerError, Inspection, Membership, TopicState, TransactionalProducer
-from grantline.stream.transactions.markers import Markers
+from grantline.stream.transactions.markers import GROUP_OFFSETS, Markers
 
 _LOOK_SECONDS = 0.005
 
@@ -50,22 +50,22 @@ class Committer:
     def prepare(self, seconds: float = settings.COMMIT_SECONDS) -> TransactionalProducer:
         """A marker can be missing only where a partition was without a leader, which raises its leader epoch."""
         self._await_last_transaction()
-        topics = self._inspector.topics([*self.topic_ids, *self._outputs])
+        topics = self._inspector.topics([*self.topic_ids, *self._outputs, GROUP_OFFSETS])
         self.require_same_inputs(topics)
-        outputs = {name: topic for name, topic in topics.items() if name in self._outputs}
-        if self._producer and self._opened_for == (seconds, outputs):
+        written = {name: topic for name, topic in topics.items() if name in (*self._outputs, GROUP_OFFSETS)}
+        if self._producer and self._opened_for == (seconds, written):
             return self._producer
         self.close()
-        for topic in outputs.values():
+        for topic in written.values():
             for partition, epoch in topic.leader_epochs.items():
-                if epoch is None:
+                if epoch is None and partition.topic != GROUP_OFFSETS:  # of which most partitions are other groups'
                     raise BrokerError(f"{partition} has no leader")
         self._markers.repair()  # first, because a new producer wipes the coordinator's record of the last outcome
         self._producer = self._open_producer(seconds)  # which aborts what an earlier one left open
         self.all_repaired = self._markers.repair()
         if not self.all_repaired:
             self._markers.await_visible()
-        self._opened_for = seconds, outputs
+        self._opened_for = seconds, written
         return self._producer
 
     def commit(
