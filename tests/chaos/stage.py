@@ -122,5 +122,6 @@ def _audit(stage: Stage, scene: Scene, result: Result) -> None:
     result.aborted = written - result.account.outcomes.total()
     if result.account.events != scene.feeder.sent:
         result.failures.append(f"{scene.feeder.sent:,} events were fed, and Kafka holds {result.account.events:,}")
+    result.failures += [f"the feeder gave up {count:,} events: {name}" for name, count in scene.feeder.errors.items()]
     if not result.aborted and {kill_in_transaction, freeze_in_transaction} & set(stage.faults):
         result.failures.append("a replica was struck in mid-transaction, yet the log holds no aborted record")

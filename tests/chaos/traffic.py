@@ -5,11 +5,12 @@ import json
 import threading
 import time
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from confluent_kafka import Producer
+from confluent_kafka import KafkaError, Producer
 
 from tests.chaos import log
 from tests.chaos.events import EXPECTED_HEADER, SERIAL_HEADER, Event, serial_of
@@ -38,6 +39,7 @@ class Feeder(_Background):
     def __init__(self, bootstrap: str, events: Iterator[Event], downstream: "Downstream") -> None:
         super().__init__()
         self.sent = 0
+        self.errors: Counter[str] = Counter()
         self._brokers, self._events, self._downstream = bootstrap, events, downstream
         self._lock = threading.RLock()
         self._time_ms = 0
@@ -51,13 +53,21 @@ class Feeder(_Background):
             "partitioner": "murmur2",
             "message.timeout.ms": 0,  # outlasts any outage
             "queue.buffering.max.messages": 0,
+            # A broker that is starting can deny that the topic exists, which would fail all that is queued.
+            "topic.metadata.propagation.max.ms": 3_600_000,
+            "delivery.report.only.error": True,
+            "on_delivery": self._undelivered,
         }
         self._producer = Producer(settings)
 
     def run(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
-            if self.sent - min(seen.serial for seen in self._downstream.newest) < _MOST_AHEAD:
-                self.send(round(EVENTS_A_SECOND * _TICK_SECONDS))
+            is_far_ahead = self.sent - min(seen.serial for seen in self._downstream.newest) >= _MOST_AHEAD
+            self.send(1 if is_far_ahead else round(EVENTS_A_SECOND * _TICK_SECONDS))
+
+    def _undelivered(self, error: KafkaError | None, _: object) -> None:
+        if error:
+            self.errors[error.name()] += 1
 
     def send(self, count: int) -> None:
         with self._lock:
