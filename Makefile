@@ -46,8 +46,6 @@ model: $(VENV)/.has-train $(WHEEL)
 	$(if $(DATA),,$(error name the data folder: make model DATA=folder))
 	$(BIN)/grantline train "$(DATA)"/grants/train-*.jsonl.xz \
 		--labels worker/grantline/training/labels/train-articles.jsonl.xz \
-		--labels worker/grantline/training/labels/train-funders.jsonl.xz \
-		--labels worker/grantline/training/labels/train-credits.jsonl.xz \
 		--out worker/grantline/grants/default.model
 
 ## Rebuilds the model that judges accessions (docs/databanks.md).
@@ -61,12 +59,11 @@ DUMPS ?= $(addprefix $(DATA)/funders/,registry.jsonl.xz ror-funders-v2.jsonl.xz 
 registry: $(VENV)/.has-train $(WHEEL)
 	$(BIN)/grantline funders build $(DUMPS) --out worker/grantline/grants/funders/registry/default.funders
 
-## Rebuilds the linker of names to ids that ships (docs/funders.md).
+## Rebuilds the linker of names to ids, and the arbiter (docs/funders.md). `make model` must follow it.
 linker: $(VENV)/.has-train $(WHEEL)
 	$(if $(DATA),,$(error name the data folder: make linker DATA=folder))
-	$(BIN)/grantline funders train "$(DATA)"/grants/train-trimmed.jsonl.xz "$(DATA)"/grants/train-whole.jsonl.xz \
-		--labels worker/grantline/training/labels/train-ids.jsonl.xz \
-		--labels worker/grantline/training/labels/train-funders.jsonl.xz \
+	$(BIN)/grantline funders train "$(DATA)"/grants/train-*.jsonl.xz \
+		--labels worker/grantline/training/labels/train-articles.jsonl.xz \
 		--names "$(DATA)/funders/train-names.jsonl.xz" --out worker/grantline/grants/funders/ids/default.linker
 
 ## Pins the newest versions that pyproject.toml allows.

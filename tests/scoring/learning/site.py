@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import orjson
-from msgspec import structs
 
 import grantline.training
 from grantline.article import ListedByline
@@ -27,13 +26,8 @@ LABELS = Path(grantline.training.__file__).with_name("labels")
 
 
 def labelled():
-    """A document without its text for each article, with ids for its grants wherever some file of labels has them."""
+    """A document without its text for each article."""
     truths = read_labels(LABELS / "train-articles.jsonl.xz")
-    for article_id, with_ids in read_labels(LABELS / "train-ids.jsonl.xz").items():
-        ids, truth = {label.number: label.fundrefs for label in with_ids.grants}, truths[article_id]
-        grants = tuple(structs.replace(label, fundrefs=ids.get(label.number)) for label in truth.grants)
-        truths[article_id] = structs.replace(truth, grants=grants)
-    truths |= read_labels(LABELS / "train-funders.jsonl.xz")
     documents = [Document(article_id, None, truth) for article_id, truth in truths.items()]
     return sorted(documents, key=lambda document: lot(document, "replay"))
 

@@ -34,7 +34,7 @@ class FunderLabel(msgspec.Struct, frozen=True, omit_defaults=True):
     ror: str | None = None
     recipients: Recipients | None = None
     sentence: str | None = None
-    fundrefs: tuple[str, ...] = ()  # in labelled sets: every id that would be right
+    fundrefs: tuple[str, ...] | None = None  # in labelled sets: every id that would be right, which may be none
     unregistered: bool = False  # whatever its name suggests, it has no id
 
     def __post_init__(self) -> None:

@@ -43,9 +43,11 @@ class Linked(NamedTuple):
 class Finder:
     """The finder takes an article through the stages."""
 
-    def __init__(self, stages: Stages, knowledge_base: KnowledgeBase, method: Method) -> None:
+    def __init__(
+        self, stages: Stages, knowledge_base: KnowledgeBase, method: Method, linker: Linker | None = None
+    ) -> None:
         self.stages, self.knowledge_base, self.method = stages, knowledge_base, method
-        self.linker = Linker(knowledge_base, stages.usage)
+        self.linker = linker or Linker(knowledge_base, stages.usage)
 
     def link(self, article: Article) -> Linked:
         return completed(self._linking(article))
@@ -82,6 +84,10 @@ class Finder:
         statements = select_statements(article.blocks, passages, quoted)
         return Findings(awards, credits, no_funding.evidence if no_funding else None, statements, len(passages))
 
+    def resolver(self, article: Article, linked: Linked) -> Resolver:
+        everyone = [mention for passage in linked.crediting for mention in linked.mentions.of(passage)]
+        return Resolver(self.linker, everyone, article.byline)
+
     def _linking(self, article: Article) -> Steps[Linked]:
         stages = self.stages
         passages = select_passages(article.blocks)
@@ -96,8 +102,7 @@ class Finder:
 
     def _awards(self, article: Article, linked: Linked) -> tuple[list[Award], Resolver]:
         check_count(len(article.awards))
-        everyone = [mention for passage in linked.crediting for mention in linked.mentions.of(passage)]
-        resolver = Resolver(self.linker, everyone, article.byline)
+        resolver = self.resolver(article, linked)
         return find_awards(linked.links, list(dict.fromkeys(article.awards)), resolver, self.knowledge_base), resolver
 
 

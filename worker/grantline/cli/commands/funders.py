@@ -51,19 +51,19 @@ def build(dumps: tuple[Path, ...], out: Path, afresh: bool) -> None:
 
 @command.command()
 @click.argument("corpora", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--labels", multiple=True, required=True, type=FILE, help="Funders' names and `fundrefs` by article_id.")
+@click.option("--labels", multiple=True, required=True, type=FILE, help="Labels with `fundrefs`, by article_id.")
 @click.option("--names", multiple=True, type=FILE, help="Rows of `name` and `fundref`, which have no article.")
 @click.option("--out", required=True, type=FILE, help="Where to write it. It appears whole or not at all.")
 def train(corpora: tuple[Path, ...], labels: tuple[Path, ...], names: tuple[Path, ...], out: Path) -> None:
     """Fit the linker of names to ids that ships with the code. CORPORA are as for `grantline train`."""
     with needs_train_extra():
-        from grantline.training.funders.examples import read_id_labels, read_names
-        from grantline.training.funders.linker import train_linker
-        from grantline.training.grants.corpus.reading import read_corpus
+        from grantline.training.funders.examples import read_names
+        from grantline.training.funders.fit import train_linker
+        from grantline.training.grants.corpus.reading import read_corpus, read_labels
 
-    by_article = {article_id: row for path in labels for article_id, row in read_id_labels(path).items()}
+    truths = {article_id: truth for path in labels for article_id, truth in read_labels(path).items()}
     alone = [example for path in names for example in read_names(path)]
-    documents = progress(chain.from_iterable(read_corpus(path, {}, notice) for path in corpora), "Reading")
-    packed = train_linker(documents, by_article, alone, [path.name for path in (*corpora, *labels, *names)])
+    documents = list(progress(chain.from_iterable(read_corpus(path, truths, notice) for path in corpora), "Reading"))
+    packed = train_linker(documents, alone, [path.name for path in (*corpora, *labels, *names)], progress)
     write_atomically(packed, out)
     notice(f"Wrote the linker to {out}. On held-out articles: {orjson.dumps(unpack(packed).scores).decode()}")

@@ -12,6 +12,7 @@ from grantline.model.file import unpack
 from grantline.model.publish import write_atomically
 from grantline.training.extra import needs_train_extra
 from grantline.training.grants.corpus.reading import from_feedback, read_corpus, read_labels
+from grantline.training.grants.fitting.bayes import DEFAULT_T
 
 
 @click.command()
@@ -21,7 +22,7 @@ from grantline.training.grants.corpus.reading import from_feedback, read_corpus,
 @click.option("--feedback", multiple=True, type=FILE, help="Indexers' verdicts, from `grantline feedback --export`.")
 @click.option("--funders", type=FILE, help="Funders for the model to know, beside those of the registry that ships.")
 @click.option(
-    "-t", "--t", "t", type=click.FloatRange(0), default=1.0, help="The least weight of a Naive Bayes feature."
+    "-t", "--t", "t", type=click.FloatRange(0), default=DEFAULT_T, help="The least weight of a Naive Bayes feature."
 )
 def command(
     corpora: tuple[Path, ...],

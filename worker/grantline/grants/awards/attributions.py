@@ -4,7 +4,9 @@ from math import log
 from typing import Final
 
 from grantline.article import TaggedAward
-from grantline.grants.awards.namesakes import resolve_mention
+from grantline.grants.awards.options.arbiter import arbitrate
+from grantline.grants.awards.options.shortlist import Option, options_of
+from grantline.grants.funders.ids.linker import default_arbiter
 from grantline.grants.funders.ids.resolver import Resolution, Resolver
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.entry import Entry, fundref_id, ror_id
@@ -19,11 +21,7 @@ from grantline.grants.scoring.ranker import HOPELESS, probability
 from grantline.grants.text.spelling import letters_and_digits, tidy
 from grantline.records import Funder, NihParts
 
-# Below about one chance in twelve, naming no funder is more useful than naming this one.
-_LINK_BAR: Final = -2.5
 _CREDIT_BAR: Final = -1.0
-# A programme and its owner often share a credit. Of the two, the one with an id is of more use.
-_WORTH_WITHOUT_AN_ID: Final = 0.3
 _UNCHECKED_TAG_CHANCE: Final = 0.96  # publishers' ids are right about so often
 
 
@@ -39,8 +37,10 @@ class Attribution:
         self.mention: Mention | None = None
         self.link_log_odds = link.log_odds if link else 0.0  # that the text gives the number to this funder
         self.rival_log_odds = HOPELESS  # that it gives it to another
+        self.log_odds = HOPELESS  # the arbiter's, that number, funder and id are all right
         self.id_chance = 0.0  # that the name means this id or, where there is none, the likeliest one
         self.runners_up: list[tuple[Entry, float]] = []
+        self.has_tagged_id = False
         self.format_agrees = False  # the number has a format of the funder that is named
         self.format_overrules = False  # the text names a registered funder, and the format another
 
@@ -52,29 +52,31 @@ class Attribution:
         return usual, letters_and_digits(self.number.text)
 
 
-class _Option:
-    """An option is a mention that may be a number's funder, with the entry that it means."""
-
-    def __init__(self, mention: Mention, log_odds: float, resolution: Resolution) -> None:
-        self.mention, self.log_odds, self.resolution = mention, log_odds, resolution
-        self.entry = resolution.entry
-        self.worth = probability(log_odds) * (resolution.chance if resolution.entry else _WORTH_WITHOUT_AN_ID)
-
-
 def text_attribution(link: Link, resolver: Resolver, known: KnowledgeBase) -> Attribution:
-    number, attribution = link.number, Attribution(link.number, link)
-    ranked = [(link.mention, link.log_odds), *link.rivals] if link.mention else []
-    options = [
-        _Option(mention, log_odds, resolve_mention(mention, number, resolver))
-        for mention, log_odds in ranked
-        if log_odds >= _LINK_BAR
-    ]
-    if options:
-        in_credit = [option for option in options if link.layout.share_a_credit(option.mention, options[0].mention)]
-        best = max(in_credit, key=lambda option: option.worth)
-        attribution.mention, attribution.funder = best.mention, written_funder(best.mention, best.entry, known)
-        attribution.id_chance, attribution.runners_up = best.resolution.chance, list(best.resolution.runners_up)
-        _weigh_rivals(attribution, best, [option for option in options if option is not best], known)
+    options = options_of(link, resolver)
+    weighed = arbitrate(link, options, resolver.retriever, default_arbiter())
+    if not weighed:
+        return option_attribution(link, None, options, known)
+    best, log_odds = weighed[0]
+    attribution = option_attribution(link, best, options, known)
+    attribution.log_odds = log_odds
+    for other, others_log_odds in weighed:
+        if other.entry and not other.agrees_with(best, known):
+            attribution.runners_up.append((other.entry, probability(others_log_odds)))
+    return attribution
+
+
+def option_attribution(link: Link, chosen: Option | None, options: list[Option], known: KnowledgeBase) -> Attribution:
+    """What the record says if this option is chosen."""
+    attribution = Attribution(link.number, link)
+    if chosen:
+        # The links' ranker knows best where a name starts and ends.
+        mention = next(
+            each.mention for each in options if each is chosen or (each.entry and each.entry is chosen.entry)
+        )
+        attribution.mention, attribution.funder = mention, written_funder(mention, chosen.entry, known)
+        attribution.id_chance, attribution.runners_up = chosen.resolution.chance, list(chosen.resolution.runners_up)
+        _weigh_rivals(attribution, chosen, options, known)
     _apply_format(attribution, known)
     return attribution
 
@@ -83,6 +85,7 @@ def tag_attribution(number: Number, tag: TaggedAward, resolver: Resolver, known:
     attribution = Attribution(number, None)
     attribution.funder, resolution = tagged_funder(tag, number, resolver, known)
     attribution.id_chance, attribution.runners_up = resolution.chance, list(resolution.runners_up)
+    attribution.has_tagged_id = bool(fundref_id(tag.funder_id) or ror_id(tag.funder_id))
     _apply_format(attribution, known)
     return attribution
 
@@ -117,16 +120,14 @@ def tagged_funder(
     return funder_record(name, resolution.entry, known), resolution
 
 
-def _weigh_rivals(attribution: Attribution, best: _Option, others: list[_Option], known: KnowledgeBase) -> None:
+def _weigh_rivals(attribution: Attribution, best: Option, options: list[Option], known: KnowledgeBase) -> None:
     """Doubt between two names of one funder is not doubt about who paid."""
-    doubt = 1 - probability(best.log_odds)
-    for other in others:
-        if best.entry and other.entry and known.alike(best.entry, other.entry):
-            doubt *= 1 - probability(other.log_odds)
-        else:
-            attribution.rival_log_odds = max(attribution.rival_log_odds, other.log_odds)
-            if other.entry:
-                attribution.runners_up.append((other.entry, other.worth))
+    doubt = 1.0
+    for other in options:
+        if other.agrees_with(best, known):
+            doubt *= 1 - probability(other.link_log_odds)
+        elif not other.mention.overlaps(best.mention):
+            attribution.rival_log_odds = max(attribution.rival_log_odds, other.link_log_odds)
     attribution.link_log_odds = log(1 / max(doubt, 1e-6) - 1)
 
 

@@ -23,6 +23,8 @@ def award_features(award: Award) -> dict[str, float]:
         link = max(link, _CONFIRMED)
     both = probability(number) * probability(link)
     id_chance = min(max(award.id_chance, 0.01), 1 - _LEAST_DOUBT) if has_id else 1.0
+    is_arbitrated = award.in_text and funder is attribution.funder
+    arbiter = _bounded(attribution.log_odds) if is_arbitrated else 0.0
     text, name = attribution.number.text, funder["name"] if funder else ""
     return {
         "number_and_link": award.in_text * _logit(both),
@@ -56,6 +58,8 @@ def award_features(award: Award) -> dict[str, float]:
         "runner_up": max([chance for _, chance in attribution.runners_up], default=0.0),
         "boundary_doubt": attribution.number.boundary_doubt,
         "boundary": log(attribution.number.boundary_doubt + _LEAST_DOUBT),
+        "arbiter": 0.0 if implied else arbiter,
+        "arbiter_of_implied": arbiter if implied else 0.0,
     }
 
 

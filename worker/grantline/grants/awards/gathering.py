@@ -16,6 +16,7 @@ from grantline.grants.numbers.finding import check_count
 from grantline.grants.numbers.number import Number, same_number
 from grantline.grants.numbers.tags import tagged_numbers
 from grantline.grants.text.spelling import count_digits, digits_of, letters_and_digits
+from grantline.grants.text.words import stems_of, words_of
 from grantline.records import Funder, Recipient
 
 _MOST_NAMESAKES: Final = 20  # awards with the same digits to compare with, which keeps the cost linear
@@ -41,7 +42,7 @@ class Award:
         # On the funder; None unless both the text and the tags name one.
         self.tags_agree = bool(agreeing) if written and written.funder and named_tags else None
         self.funder, self.id_chance = spokesman.funder, spokesman.id_chance
-        if tagged and tagged.funder and (self.funder is None or (agreeing and not self.funder["fundref"])):
+        if tagged and tagged.funder and (self.funder is None or (agreeing and _completes(tagged, self.funder))):
             self.funder = tagged.funder.copy()
             self.funder["as_written"] = (spokesman.funder or tagged.funder)["as_written"]
             self.id_chance = tagged.id_chance
@@ -101,6 +102,14 @@ def _agree(one: Attribution, other: Attribution, known: KnowledgeBase) -> bool:
     return one.funder is not None and other.funder is not None and may_repeat(one.funder, other.funder, known)
 
 
+def _completes(tag: Attribution, written: Funder) -> bool:
+    """A tag that only repeats the text's name knows less than the text, so its guess at an id is no gain."""
+    if written["fundref"] or tag.funder is None:
+        return False
+    stems, written_stems = [stems_of(words_of(each["as_written"] or "")) for each in (tag.funder, written)]
+    return tag.has_tagged_id or not stems <= written_stems
+
+
 def _same_award(one: Attribution, other: Attribution, known: KnowledgeBase) -> bool:
     # A K99 and its R00 share a serial number, and are two awards.
     if len({each.number.nih["activity"] for each in (one, other) if each.number.nih} - {None}) > 1:
@@ -109,7 +118,7 @@ def _same_award(one: Attribution, other: Attribution, known: KnowledgeBase) -> b
     funders_differ = have_ids and not _agree(one, other, known)
     spellings, other_spellings = one.spellings, other.spellings
     if any(spelling in other_spellings for spelling in spellings):
-        return not (funders_differ and _is_plainly_its_funders(one) and _is_plainly_its_funders(other))
+        return not (funders_differ and _are_plainly_two(one, other))
     if funders_differ:
         return False
     if _serial(one) == other.canonical or _serial(other) == one.canonical:
@@ -117,9 +126,13 @@ def _same_award(one: Attribution, other: Attribution, known: KnowledgeBase) -> b
     return any(same_number(a, b) for a in spellings for b in other_spellings)
 
 
-def _is_plainly_its_funders(attribution: Attribution) -> bool:
-    """Two funders may each have issued one number. It takes two sure links to tell that from one wrong link."""
-    return attribution.link is not None and attribution.link_log_odds >= _SURE_OF_ANOTHER_FUNDER
+def _are_plainly_two(one: Attribution, other: Attribution) -> bool:
+    """Two funders may each have issued one number. Within a sentence, nobody prints it twice for any other reason."""
+    if one.link is None or other.link is None:
+        return False
+    if one.number.sentence is other.number.sentence:
+        return min(one.link_log_odds, other.link_log_odds) > 0
+    return min(one.log_odds, other.log_odds) >= _SURE_OF_ANOTHER_FUNDER
 
 
 def _merit(attribution: Attribution) -> tuple[bool, bool, bool, float]:

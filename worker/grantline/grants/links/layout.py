@@ -26,6 +26,8 @@ class Layout:
         self.sketch = sketch_of(sentence, mentions, numbers)
         self.strong = [mention for mention in mentions if mention.strong]
         self.bodies = _bodies(self.strong, self.sketch)
+        # Without the longer mentions, which hide the commas and the "and" between two bodies.
+        self.sketch_of_bodies = sketch_of(sentence, self.bodies, numbers)
         self.says_respectively = not _RESPECTIVELY.isdisjoint(sentence.vocabulary)
         # For each number of "A and B (1 and 2)", the words of the name that has its place in the other list.
         self.counterparts: dict[Number, Span] = {}
@@ -49,14 +51,6 @@ class Layout:
         """As `path`, between two bodies, where a longer mention that spans both would hide the words."""
         words = self.sentence.words[first : min(stop, first + _LONGEST_STRETCH)]
         return simplified("".join([word.mark for word in words]))
-
-    def share_a_credit(self, one: Mention, other: Mention) -> bool:
-        """As a programme and its owner do, with no "and" or semicolon between them."""
-        if one.sentence is not self.sentence or other.sentence is not self.sentence:
-            return True
-        first, stop = min(one.span.stop_word, other.span.stop_word), max(one.span.first_word, other.span.first_word)
-        between = self.joint(first, stop)
-        return "a" not in between and ";" not in between
 
     def bodies_between(self, mention: Mention, number: Number) -> list[Mention]:
         """The last few that stand between the two. There are none if the mention is in the sentence before."""

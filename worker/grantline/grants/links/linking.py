@@ -12,7 +12,6 @@ from grantline.grants.text.passages import Passage
 _MAX_BEFORE: Final = 8
 _MAX_AFTER: Final = 4
 _MAX_BODIES: Final = 4
-_MAX_RIVALS: Final = 2
 
 
 class Link(NamedTuple):
@@ -21,7 +20,7 @@ class Link(NamedTuple):
     number: Number
     mention: Mention | None
     log_odds: float
-    rivals: list[tuple[Mention, float]]  # the likeliest other names, each with its log-odds
+    ranked: list[tuple[Mention, float]]  # all that were weighed, the likeliest first, each with its log-odds
     layout: Layout
 
 
@@ -73,11 +72,8 @@ def _options(number: Number, layout: Layout, passage: Passage, mentions: Mention
 
 
 def _best_link(contest: Contest, scores: list[float]) -> Link:
-    ranked: list[tuple[Mention, float]] = []
-    for index in sorted(range(len(scores)), key=lambda index: -scores[index]):
-        mention = contest.options[index]
-        if len(ranked) <= _MAX_RIVALS and not any(mention.overlaps(other) for other, _ in ranked):
-            ranked.append((mention, scores[index]))
+    order = sorted(range(len(scores)), key=lambda index: -scores[index])
+    ranked = [(contest.options[index], scores[index]) for index in order]
     if not ranked:
         return Link(contest.number, None, HOPELESS, [], contest.layout)
-    return Link(contest.number, ranked[0][0], ranked[0][1], ranked[1:], contest.layout)
+    return Link(contest.number, ranked[0][0], ranked[0][1], ranked, contest.layout)

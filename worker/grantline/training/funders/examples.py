@@ -1,12 +1,13 @@
 """Finds labelled names of funders in their articles, and reads lists of names that have no article."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from grantline.article import ListedByline, TaggedAward, Zone
 from grantline.evaluation.json_rows import parse_json, require_rows
+from grantline.evaluation.labels import Truth
 from grantline.grants.funders.ids.context import ArticleContext
 from grantline.grants.funders.mentions import MentionIndex
 from grantline.grants.funders.registry.entry import fundref_id
@@ -43,19 +44,6 @@ class NameExample(NamedTuple):
     weak: bool
 
 
-def read_id_labels(path: Path) -> dict[str, list[IdLabel]]:
-    """By article. A grant or a funder without `fundrefs` is unsettled, and is left out."""
-
-    def parse(value: bytes) -> tuple[str, list[IdLabel]]:
-        row = parse_json(value)
-        named = [(grant.get("funder"), grant) for grant in row["grants"]]
-        named += [(funder["name"], funder) for funder in row.get("funders", ())]
-        settled = [(name, each) for name, each in named if name and "fundrefs" in each]
-        return row["article_id"], [IdLabel(name, each.get("number"), (*each["fundrefs"],)) for name, each in settled]
-
-    return dict(require_rows(path, parse))
-
-
 def read_names(path: Path) -> Iterator[NameExample]:
     """Rows of `name` and `fundref`, as publishers deposit them."""
     nowhere = ArticleContext([], ListedByline())
@@ -63,18 +51,17 @@ def read_names(path: Path) -> Iterator[NameExample]:
         yield standing_alone(row["name"], row["name"], None, nowhere, (row["fundref"],), weak=True)
 
 
-def examples_in(
-    document: Document, labels: Mapping[str, Sequence[IdLabel]], known: KnowledgeBase, *, varied: bool
-) -> Iterator[NameExample]:
+def examples_in(document: Document, known: KnowledgeBase, *, varied: bool) -> Iterator[NameExample]:
     source, tags = document.article_id, [tag for tag in document.article.awards if fundref_id(tag.funder_id)]
-    if not (tags or labels.get(source)):
+    labels = _id_labels(document.truth)
+    if not (tags or labels):
         return
     chance = random.Random(source)
     passages, index = select_passages(document.article.blocks), MentionIndex(known)
     mentions = [mention for passage in passages if passage.may_credit for mention in index.of(passage)]
     has_byline = not varied or chance.random() >= _WITHOUT_BYLINE_SHARE
     article = ArticleContext(mentions, document.article.byline if has_byline else ListedByline())
-    for label in labels.get(source, ()):
+    for label in labels:
         number = _number(TaggedAward(label.number, None, None))
         if place := _place_of(label, passages):
             passage, first, stop = place
@@ -97,6 +84,21 @@ def standing_alone(
 ) -> NameExample:
     sentence = Sentence(name, Zone.FUNDING)
     return NameExample(source, sentence, 0, len(sentence.words), number, article, fundrefs, weak)
+
+
+def _id_labels(truth: Truth) -> list[IdLabel]:
+    """A grant or a funder without `fundrefs` is unsettled, and is left out."""
+    numbered = [
+        IdLabel(grant.funder, grant.number, grant.fundrefs)
+        for grant in truth.grants
+        if grant.funder and grant.fundrefs is not None
+    ]
+    credited = [
+        IdLabel(funder.name, None, funder.fundrefs)
+        for funder in truth.funders or ()
+        if funder.name and funder.fundrefs is not None
+    ]
+    return numbered + credited
 
 
 def _number(tag: TaggedAward) -> Number | None:

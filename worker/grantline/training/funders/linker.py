@@ -1,26 +1,22 @@
-"""Labelled names → the linker's file: the ranker, the usage of names and numbers, and the words that tell a country."""
+"""Labelled names → the linker: its ranker, the usage of names and numbers, and the words that tell a country."""
 
 import random
-import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from grantline.grants.funders.ids.candidates import Candidate
-from grantline.grants.funders.ids.linker import FEATURE_VERSION, KIND, Learned, Linker, Retriever
+from grantline.grants.funders.ids.linker import Learned, Linker, Retriever
 from grantline.grants.funders.ids.resolver import Resolver, contest
 from grantline.grants.funders.ids.usage import ALL, Sighting, Usage, count_usage
 from grantline.grants.funders.registry.entry import Entry, key_of
-from grantline.grants.funders.registry.knowledge_base import KnowledgeBase, default_knowledge_base
+from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.registry.roots import is_country
 from grantline.grants.scoring.ranker import Choice
-from grantline.model.file import pack
-from grantline.training.funders.examples import IdLabel, NameExample, examples_in
+from grantline.training.funders.examples import NameExample
 from grantline.training.funders.variants import namesakes_in, variants_of
-from grantline.training.grants.corpus.documents import Document, lot
-from grantline.training.grants.fit import HELD_OUT_SHARE
-from grantline.training.grants.fitting.examples import FOLDS, Example
-from grantline.training.grants.fitting.ranker import fit_ranker
-from grantline.version import __version__
+from grantline.training.grants.fitting.examples import FOLDS, Example, fold_of
+from grantline.training.grants.fitting.ranker import cross_fit_ranker
 
 # A dozen funders have a third of all credits, and would be all that the ranker learns.
 _MOST_OF_ONE_NAME = 6
@@ -32,22 +28,14 @@ _LEAST_SHARE_OF_A_PLACE = 0.9
 _LEAST_NUMBERS_OF_A_SHAPE = 2
 
 
-def train_linker(
-    documents: Iterable[Document], labels: Mapping[str, Sequence[IdLabel]], names: list[NameExample], sources: list[str]
-) -> bytes:
-    """It leaves out the articles that grant models are calibrated on, so that their confidence is not flattered."""
-    known, examples, held_out = default_knowledge_base(), list(names), []
-    for document in documents:
-        if lot(document, "held out") < HELD_OUT_SHARE:
-            held_out += [each for each in examples_in(document, labels, known, varied=False) if not each.weak]
-        else:
-            examples += examples_in(document, labels, known, varied=True)
-    learned = fit_linker(examples, known)
-    training = {"grantline": __version__, "sources": sources, "examples": len(examples)}
-    return pack(KIND, FEATURE_VERSION, learned.parts(), training, _figures(held_out, Linker(known, None, learned)))
+class Linkers(NamedTuple):
+    """What the linker learned from all examples, and for each fold what it learned without it."""
+
+    whole: Learned
+    without: list[Learned]
 
 
-def fit_linker(examples: Sequence[NameExample], known: KnowledgeBase) -> Learned:
+def fit_linker(examples: Sequence[NameExample], known: KnowledgeBase) -> Linkers:
     places = fit_places(known)
     labelled = _usage([example for example in examples if not example.weak], known)
     trusted: list[NameExample] = []
@@ -57,8 +45,13 @@ def fit_linker(examples: Sequence[NameExample], known: KnowledgeBase) -> Learned
             trusted.append(example)
         elif not example.article.byline.affiliations and known.get(example.fundrefs[0]):
             doubtful.append(example)  # not counted as usage, but it teaches how little a name alone proves
-    ranker = fit_ranker(list(_contests(trusted, doubtful, known, places)), "names of funders", exclusive=True)
-    return Learned(ranker, _usage(trusted, known), places)
+    usages = [_usage([each for each in trusted if fold_of(each.source) != fold], known) for fold in range(FOLDS)]
+    contests = _contests(trusted, doubtful, usages, known, places)
+    whole, without = cross_fit_ranker(list(contests), "names of funders", exclusive=True)
+    return Linkers(
+        Learned(whole, _usage(trusted, known), places),
+        [Learned(ranker, usage, places) for ranker, usage in zip(without, usages, strict=True)],
+    )
 
 
 def fit_places(known: KnowledgeBase) -> dict[str, str]:
@@ -79,7 +72,7 @@ def is_right(entry: Entry, fundrefs: Sequence[str], known: KnowledgeBase) -> boo
     return any(listed and known.alike(entry, listed) for listed in map(known.get, fundrefs))
 
 
-def _figures(examples: Sequence[NameExample], linker: Linker) -> dict[str, float]:
+def linker_figures(examples: Sequence[NameExample], linker: Linker) -> dict[str, float]:
     given = right = 0
     for example in examples:
         resolver = Resolver(linker, example.article.spelt_out, example.article.byline)
@@ -92,17 +85,21 @@ def _figures(examples: Sequence[NameExample], linker: Linker) -> dict[str, float
 
 
 def _contests(
-    examples: Sequence[NameExample], doubtful: Sequence[NameExample], known: KnowledgeBase, places: dict[str, str]
+    examples: Sequence[NameExample],
+    doubtful: Sequence[NameExample],
+    usages: Sequence[Usage],
+    known: KnowledgeBase,
+    places: dict[str, str],
 ) -> Iterator[Example]:
     """Each example sees the usage of the other folds only, as a new article will."""
     chosen = _thinned(examples)
     chosen += [variant for example in chosen for variant in variants_of(example, known, places)]
     chosen += [*_thinned(doubtful), *namesakes_in(known)]
-    for fold in range(FOLDS):
-        retriever = Retriever(known, _usage([each for each in examples if _fold(each) != fold], known), places)
+    for fold, usage in enumerate(usages):
+        retriever = Retriever(known, usage, places)
         for position, example in enumerate(chosen):
             sentence, span = example.sentence, (example.first, example.stop)
-            if _fold(example) == fold and (shortlist := retriever.shortlist(sentence, *span)):
+            if fold_of(example.source) == fold and (shortlist := retriever.shortlist(sentence, *span)):
                 if shortlist.is_settled and example in doubtful:
                     continue
                 candidates, choices = contest(retriever, shortlist, sentence, span, example.number, example.article)
@@ -171,7 +168,3 @@ def _thinned(examples: Sequence[NameExample]) -> list[NameExample]:
 
 def _key(example: NameExample) -> str:
     return key_of(example.sentence.words[example.first : example.stop])
-
-
-def _fold(example: NameExample) -> int:
-    return zlib.crc32(example.source.encode()) % FOLDS

@@ -1,24 +1,19 @@
 """Documents → a model file."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Sequence
 
 from grantline.evaluation.matching import match_grants
 from grantline.grants.awards.confidence import UNCALIBRATED, Calibration
 from grantline.grants.awards.gathering import Award
 from grantline.grants.awards.record import grant_of
 from grantline.grants.finder import Finder
-from grantline.grants.funders.ids.usage import Usage
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts, packaged_statement_stages
+from grantline.grants.model import FEATURE_VERSION, KIND, Stages, model_parts
 from grantline.grants.numbers.finding import Method
 from grantline.model.file import pack
-from grantline.training.grants.corpus.documents import Document, lot, reworded, varied
-from grantline.training.grants.corpus.invented import invented_documents
-from grantline.training.grants.fitting import examples
-from grantline.training.grants.fitting.bayes import fit_bayes
+from grantline.training.grants.corpus.documents import Document, lot, varied
+from grantline.training.grants.course import Progress, prepare_course
 from grantline.training.grants.fitting.calibration import fit_calibration, read_text_alone
-from grantline.training.grants.fitting.funders import fit_knowledge_base
 from grantline.training.grants.fitting.ranker import fit_ranker
 from grantline.training.grants.fitting.statement import fit_statement
 from grantline.training.grants.report.figures import figures_of
@@ -26,14 +21,6 @@ from grantline.version import __version__
 
 HELD_OUT_SHARE = 0.2
 _ENOUGH_FOR_THE_BASELINE = 600  # documents
-
-T = TypeVar("T")
-
-
-class Progress(Protocol):
-    """A progress bar passes items through."""
-
-    def __call__(self, items: Iterable[T], description: str, /) -> Iterator[T]: ...
 
 
 def train_model(
@@ -73,18 +60,10 @@ def is_held_out(document: Document) -> bool:
 
 
 def fit_stages(documents: Sequence[Document], registry: KnowledgeBase, t: float, progress: Progress) -> Stages:
-    knowledge_base = fit_knowledge_base(progress(documents, "Meeting funders"), registry)
-    lessons = [
-        examples.lesson_of(reworded(varied(document)), knowledge_base)
-        for document in progress(documents, "Aligning labels")
-    ]
-    bayes = fit_bayes(examples.bayes_examples(lessons), t)
-    lessons += [examples.lesson_of(document, knowledge_base) for document in invented_documents(documents)]
-    with_numbers = examples.number_examples(progress(lessons, "Learning numbers"), bayes)
-    numbers = fit_ranker(list(with_numbers), "grant numbers", exclusive=False)
-    with_funders = examples.link_examples(progress(lessons, "Learning funders"), knowledge_base)
-    links = fit_ranker(list(with_funders), "funders of numbers", exclusive=True)
-    return Stages(bayes, numbers, links, packaged_statement_stages(), knowledge_base, Usage({}, {}))
+    course = prepare_course(documents, registry, t, progress)
+    numbers = fit_ranker(course.number_examples(), "grant numbers", exclusive=False)
+    links = fit_ranker(course.link_examples(), "funders of numbers", exclusive=True)
+    return course.stages(numbers, links)
 
 
 def _held_out_figures(

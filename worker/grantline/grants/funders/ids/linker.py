@@ -16,7 +16,7 @@ from grantline.grants.text.words import Sentence
 from grantline.model.file import read_model_file
 
 KIND: Final = "linker"
-FEATURE_VERSION: Final = 1
+FEATURE_VERSION: Final = 2
 _SHORTLISTS: Final = 2_000
 _PROFILES: Final = 4_000
 _MOST_CANDIDATES: Final = 7
@@ -42,10 +42,20 @@ class Learned(NamedTuple):
 
 
 @cache
-def default_learned() -> Learned:
+def _packaged() -> tuple[Learned, Ranker]:
     file = read_model_file(DEFAULT_LINKER)
     file.require(KIND, FEATURE_VERSION)
-    return Learned(Ranker.from_parts(file.parts, "ids"), Usage(**file.parts["usage"]), file.parts["places"])
+    learned = Learned(Ranker.from_parts(file.parts, "ids"), Usage(**file.parts["usage"]), file.parts["places"])
+    return learned, Ranker.from_parts(file.parts, "arbiter")
+
+
+def default_learned() -> Learned:
+    return _packaged()[0]
+
+
+def default_arbiter() -> Ranker:
+    """The ranker of awards/options/. It learns from the linker's mistakes, so the two share a file."""
+    return _packaged()[1]
 
 
 class Linker:

@@ -40,14 +40,15 @@ class Resolver:
 
     def __init__(self, linker: Linker, mentions: list[Mention], byline: Byline) -> None:
         self._linker, self._article = linker, ArticleContext(mentions, byline)
+        self.retriever = linker.retriever
 
     def resolve(
         self, sentence: Sentence, first: int, stop: int, number: Number | None, tagged_id: str | None = None
     ) -> Resolution:
         """The name is a span of the sentence's words. A publisher's `tagged_id` is evidence, and can be outweighed."""
-        shortlist = self._linker.retriever.shortlist(sentence, first, stop)
+        shortlist = self.retriever.shortlist(sentence, first, stop)
         pooled = self._ranking(shortlist, sentence, (first, stop), number) if shortlist else []
-        if tagged := self._linker.retriever.known.get(tagged_id):
+        if tagged := self.retriever.known.get(tagged_id):
             pooled = self._with_tag(pooled, tagged)
         best, chance = pooled[0] if pooled else (None, 0.0)
         is_answer = chance >= _ANSWER_BAR
@@ -66,7 +67,7 @@ class Resolver:
         kind = kind_of(number) if shortlist.is_settled else None
         if kind is not None and kind in shortlist.rankings:
             return shortlist.rankings[kind]
-        candidates, choices = contest(self._linker.retriever, shortlist, sentence, span, number, self._article)
+        candidates, choices = contest(self.retriever, shortlist, sentence, span, number, self._article)
         chances = [probability(score) for score in self._linker.ranker.scores(choices)]
         total = max(1.0, fsum(chances))
         ranking = self._pooled([(each.entry, chances[position] / total) for position, each in enumerate(candidates)])
@@ -95,7 +96,7 @@ class Resolver:
         """The chance of all that are one with this funder, and the others."""
         chances, others = [], []
         for entry, chance in ranking:
-            if self._linker.retriever.known.alike(entry, funder):
+            if self.retriever.known.alike(entry, funder):
                 chances.append(chance)
             else:
                 others.append((entry, chance))

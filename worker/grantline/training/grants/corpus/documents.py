@@ -85,4 +85,8 @@ def reworded(document: Document) -> Document:
 
 def lot(document: Document, purpose: str) -> float:
     """A fixed number in [0, 1) for drawing shares: a document stays on its side whatever else is in the corpus."""
-    return int.from_bytes(hashlib.sha256(f"{purpose}:{document.article_id}".encode()).digest()[:4]) / 2**32
+    return lot_of(document.article_id, purpose)
+
+
+def lot_of(article_id: str, purpose: str) -> float:
+    return int.from_bytes(hashlib.sha256(f"{purpose}:{article_id}".encode()).digest()[:4]) / 2**32

@@ -14,6 +14,7 @@ from grantline.grants.numbers.bayes import (
 )
 from grantline.grants.text.words import Sentence
 
+DEFAULT_T = 1.0  # the least weight of a feature, as in equation 7
 # The paper chooses among its 6,870 most frequent words. A floor on the count does that at any size of corpus.
 _MIN_SHARE = 1 / 5000
 _MIN_COUNT = 2

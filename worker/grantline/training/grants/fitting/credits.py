@@ -78,7 +78,9 @@ def _forms(label: FunderLabel) -> list[set[str]]:
 
 def _likeness(mention: Mention, label: FunderLabel, stems: set[str], forms: list[set[str]]) -> float:
     by_name = max((len(stems & form) / len(stems | form) for form in forms), default=0.0)
-    has_its_id = any(entry.fundref in (label.fundref, *label.fundrefs) for entry in mention.entries if entry.fundref)
+    has_its_id = any(
+        entry.fundref in (label.fundref, *(label.fundrefs or ())) for entry in mention.entries if entry.fundref
+    )
     return max(by_name, _RELATED_NAME if has_its_id else 0.0)
 
 
@@ -114,7 +116,7 @@ def _is_right(credit: CreditedFunder, truth: Truth, knowledge_base: KnowledgeBas
     """None for a funder that counts neither way. One with an id is right only if the label allows that id."""
     funder = credit.funder
     for label in truth.funders or ():
-        ids = [*label.fundrefs, *filter(None, [label.fundref])]
+        ids = [*(label.fundrefs or ()), *filter(None, [label.fundref])]
         if id_is_right(ids, funder, knowledge_base):
             return True
     for label in truth.funders or ():

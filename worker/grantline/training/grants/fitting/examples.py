@@ -19,7 +19,7 @@ from grantline.grants.scoring.ranker import Choice
 from grantline.grants.text.passages import select_passages
 from grantline.grants.text.words import Sentence
 from grantline.training.grants.corpus.alignment import Aligned, align
-from grantline.training.grants.corpus.documents import Document, lot
+from grantline.training.grants.corpus.documents import Document, lot_of
 from grantline.training.grants.judging import id_is_right, labelled_ids, name_is_right
 
 FOLDS = 4
@@ -43,10 +43,14 @@ class Lesson(NamedTuple):
     fold: int
 
 
+def fold_of(article_id: str) -> int:
+    return int(lot_of(article_id, "fold") * FOLDS)
+
+
 def lesson_of(document: Document, knowledge_base: KnowledgeBase, formats: OwnFormats = NO_FORMATS) -> Lesson:
     passages = select_passages(document.article.blocks)
     sentences = [align(passage, document.truth, formats) for passage in passages]
-    return Lesson(document, sentences, MentionIndex(knowledge_base), int(lot(document, "fold") * FOLDS))
+    return Lesson(document, sentences, MentionIndex(knowledge_base), fold_of(document.article_id))
 
 
 def bayes_examples(lessons: Iterable[Lesson]) -> Iterator[tuple[Sentence, bool]]:
@@ -80,7 +84,7 @@ def link_examples(lessons: Iterable[Lesson], knowledge_base: KnowledgeBase) -> I
             for (number, options, choices, _), (_, label) in zip(
                 link_contests(numbers, mentions, first), labelled, strict=True
             ):
-                verdicts = [_link_verdict(label, number, mention, knowledge_base) for mention in options]
+                verdicts = _link_verdicts(label, number, options, knowledge_base)
                 verdicts = _nearest_only(number, options, _best_spelt_only(label, options, verdicts))
                 # A tag may name a funder that the text does not, which proves nothing about those it does.
                 # Nor does a label that takes the funder from the number itself.
@@ -92,13 +96,21 @@ def labelled_numbers(aligned: Aligned) -> list[tuple[Number, Label]]:
     return [(Number(aligned.passage.sentence, span, 0.0), label) for span, label in sorted(aligned.right.items())]
 
 
-def _link_verdict(label: Label, number: Number, mention: Mention, knowledge_base: KnowledgeBase) -> bool | None:
-    if label.funder is None and label.fundref is None:
-        return False if mention.sentence is number.sentence else None
-    entries = mention.entries or organization_in(mention).entries
-    funders = [written_funder(mention, entry, knowledge_base) for entry in entries or (None,)]
-    by_name = label.funder is not None and any(name_is_right(label.funder, each, knowledge_base) for each in funders)
-    return by_name or any(id_is_right(labelled_ids(label), each, knowledge_base) for each in funders)
+def _link_verdicts(
+    label: Label, number: Number, options: Sequence[Mention], knowledge_base: KnowledgeBase
+) -> list[bool | None]:
+    """Where the label's name is among them, another name with a right id is right but not the one to learn."""
+    if label.funder is None and not labelled_ids(label):
+        return [False if mention.sentence is number.sentence else None for mention in options]
+    by_name, by_id = [], []
+    for mention in options:
+        entries = mention.entries or organization_in(mention).entries
+        funders = [written_funder(mention, entry, knowledge_base) for entry in entries or (None,)]
+        by_name.append(any(label.funder and name_is_right(label.funder, each, knowledge_base) for each in funders))
+        by_id.append(any(id_is_right(labelled_ids(label), each, knowledge_base) for each in funders))
+    if not any(by_name):
+        return [*by_id]
+    return [named or (None if has_id else False) for named, has_id in zip(by_name, by_id, strict=True)]
 
 
 def _nearest_only(number: Number, options: Sequence[Mention], verdicts: list[bool | None]) -> list[bool | None]:

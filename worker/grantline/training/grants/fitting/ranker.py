@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,34 +23,64 @@ _TREES = 120
 _DEPTH = 6
 
 Weights = tuple[NDArray[np.float64], float]
+Chosen = NDArray[np.bool_]  # a mask over the examples
+
+
+class CrossFitted(NamedTuple):
+    """A ranker, and for each fold one that has not seen it. A later stage learns from the mistakes of those."""
+
+    whole: Ranker
+    without: list[Ranker]
 
 
 def fit_ranker(examples: Sequence[Example], subject: str, *, exclusive: bool) -> Ranker:
-    """`exclusive` says that a contest has one winner at most.
+    """`exclusive` says that a contest has one winner at most."""
+    return _Fitting(examples, subject, exclusive).ranker()
 
-    The trees learn from linear scores made without each example's fold, since new text will be as unfamiliar.
-    """
-    known = np.array([example.right is not None for example in examples], bool)
-    right = np.array([bool(example.right) for example in examples], bool)
-    folds = np.array([example.fold for example in examples])
-    contests = np.array([example.choice.contest for example in examples])
-    if any(len(set(right[known & (folds != fold)])) < 2 for fold in range(FOLDS)):
-        raise UsageError(f"there are too few labelled {subject} to learn from; add articles")
-    vocabulary, matrix = _term_matrix([terms_of(example.choice.parts) for example in examples])
 
-    def fit(rows: NDArray[np.bool_]) -> Weights:
-        if exclusive:
-            return _fit_softmax(matrix[rows], right[rows], contests[rows])
-        return _fit_logistic(matrix[rows], right[rows])
+def cross_fit_ranker(examples: Sequence[Example], subject: str, *, exclusive: bool) -> CrossFitted:
+    fitting = _Fitting(examples, subject, exclusive)
+    return CrossFitted(fitting.ranker(), [fitting.ranker_without(fold) for fold in range(FOLDS)])
 
-    unseen_scores = np.zeros(len(examples))
-    for fold in set(folds):
-        weights, bias = fit(known & (folds != fold))
-        unseen_scores[folds == fold] = matrix[folds == fold] @ weights + bias
-    hopeful, measures = tree_rows([example.choice for example in examples], unseen_scores.tolist())
-    rows = np.array(measures, np.float32)
-    boosted = fit_boosted(rows[known[hopeful]], right[hopeful][known[hopeful]])
-    return Ranker(_as_linear(fit(known), vocabulary, matrix[known].getnnz(axis=0)), as_trees(boosted))
+
+class _Fitting:
+    """A fitting's trees learn from linear scores made without each example's fold, since new text is as unfamiliar."""
+
+    def __init__(self, examples: Sequence[Example], subject: str, exclusive: bool) -> None:
+        self._exclusive = exclusive
+        self._known = np.array([example.right is not None for example in examples], bool)
+        self._right = np.array([bool(example.right) for example in examples], bool)
+        self._folds = folds = np.array([example.fold for example in examples])
+        self._contests = np.array([example.choice.contest for example in examples])
+        if any(len(set(self._right[self._without(fold)])) < 2 for fold in range(FOLDS)):
+            raise UsageError(f"there are too few labelled {subject} to learn from; add articles")
+        self._vocabulary, self._matrix = _term_matrix([terms_of(example.choice.parts) for example in examples])
+        self._weights_without = [self._weights(self._without(fold)) for fold in range(FOLDS)]
+        unseen_scores = np.zeros(len(examples))
+        for fold, (weights, bias) in enumerate(self._weights_without):
+            unseen_scores[folds == fold] = self._matrix[folds == fold] @ weights + bias
+        self._hopeful, measures = tree_rows([example.choice for example in examples], unseen_scores.tolist())
+        self._rows = np.array(measures, np.float32)
+
+    def ranker(self) -> Ranker:
+        return self._ranker(self._weights(self._known), self._known)
+
+    def ranker_without(self, fold: int) -> Ranker:
+        return self._ranker(self._weights_without[fold], self._without(fold))
+
+    def _without(self, fold: int) -> Chosen:
+        chosen: Chosen = self._known & (self._folds != fold)
+        return chosen
+
+    def _weights(self, chosen: Chosen) -> Weights:
+        if self._exclusive:
+            return _fit_softmax(self._matrix[chosen], self._right[chosen], self._contests[chosen])
+        return _fit_logistic(self._matrix[chosen], self._right[chosen])
+
+    def _ranker(self, weights: Weights, chosen: Chosen) -> Ranker:
+        for_trees = chosen[self._hopeful]
+        boosted = fit_boosted(self._rows[for_trees], self._right[self._hopeful][for_trees])
+        return Ranker(_as_linear(weights, self._vocabulary, self._matrix[chosen].getnnz(axis=0)), as_trees(boosted))
 
 
 def fit_boosted(rows: NDArray[np.float32], right: NDArray[np.bool_]) -> Any:
