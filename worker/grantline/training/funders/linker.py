@@ -14,7 +14,7 @@ from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.registry.roots import is_country
 from grantline.grants.scoring.ranker import Choice
 from grantline.training.funders.examples import NameExample
-from grantline.training.funders.variants import namesakes_in, variants_of
+from grantline.training.funders.variants import namesakes_in, variants_of, with_strangers_numbers
 from grantline.training.grants.fitting.examples import FOLDS, Example, fold_of
 from grantline.training.grants.fitting.ranker import cross_fit_ranker
 
@@ -93,7 +93,8 @@ def _contests(
 ) -> Iterator[Example]:
     """Each example sees the usage of the other folds only, as a new article will."""
     chosen = _thinned(examples)
-    chosen += [variant for example in chosen for variant in variants_of(example, known, places)]
+    variants = [variant for example in chosen for variant in variants_of(example, known, places)]
+    chosen += [*variants, *with_strangers_numbers(chosen, known)]
     chosen += [*_thinned(doubtful), *namesakes_in(known)]
     for fold, usage in enumerate(usages):
         retriever = Retriever(known, usage, places)

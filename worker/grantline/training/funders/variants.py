@@ -1,8 +1,8 @@
-"""Makes, from labelled names, the kinds that labels have too few of: lookalikes, and namesakes of other countries."""
+"""Makes, from labelled names, the kinds that labels have too few of: lookalikes, namesakes, and odd numbers."""
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from grantline.article import ListedByline, Zone
 from grantline.grants.funders.ids.context import ArticleContext
@@ -15,6 +15,8 @@ from grantline.training.funders.examples import NameExample, standing_alone
 
 _LOOKALIKE_SHARE = 0.3
 _COUNTRYLESS_SHARE = 0.3
+_STRANGERS_SHARE = 0.3
+_WORDS_OF_A_FULL_NAME = 3
 _LEAST_WORDS_LEFT = 2
 _LEAST_WORKS = 30
 _OFFICES = frozenset({"ministry", "department", "bureau", "government", "academy", "commission"})
@@ -45,6 +47,18 @@ def variants_of(example: NameExample, known: KnowledgeBase, places: dict[str, st
     if not example.weak and any(word.country for word in words) and chance.random() < _COUNTRYLESS_SHARE:
         name = " ".join(word.text for word in words if not word.country)
         yield standing_alone(example.source, name, example.number, example.article, example.fundrefs, weak=False)
+
+
+def with_strangers_numbers(examples: Sequence[NameExample], known: KnowledgeBase) -> Iterator[NameExample]:
+    """A full name that only one funder has means that funder, whoever usually issues such numbers."""
+    numbers = [example.number for example in examples if example.number]
+    chance = random.Random(0)
+    for example in examples:
+        key = key_of(example.sentence.words[example.first : example.stop])
+        namesakes = known.named(key) if len(key.split()) >= _WORDS_OF_A_FULL_NAME else ()
+        is_plain = len(namesakes) == 1 and namesakes[0].fundref in example.fundrefs
+        if is_plain and example.number and chance.random() < _STRANGERS_SHARE:
+            yield example._replace(number=chance.choice(numbers), fundrefs=(str(namesakes[0].fundref),))
 
 
 def namesakes_in(known: KnowledgeBase) -> Iterator[NameExample]:
