@@ -41,13 +41,18 @@ class Resolver:
     def __init__(self, linker: Linker, mentions: list[Mention], byline: Byline) -> None:
         self._linker, self._article = linker, ArticleContext(mentions, byline)
         self.retriever = linker.retriever
+        # A funder's numbers mostly come in a row, or each in a tag of its own, and are of one kind.
+        self._rankings: dict[tuple[Sentence, Span, str], Ranking] = {}
+        self._bare_names: dict[str, Sentence] = {}
 
     def resolve(
         self, sentence: Sentence, first: int, stop: int, number: Number | None, tagged_id: str | None = None
     ) -> Resolution:
         """The name is a span of the sentence's words. A publisher's `tagged_id` is evidence, and can be outweighed."""
-        shortlist = self.retriever.shortlist(sentence, first, stop)
-        pooled = self._ranking(shortlist, sentence, (first, stop), number) if shortlist else []
+        kind = kind_of(number)
+        asked = (sentence, (first, stop), kind)
+        if (pooled := self._rankings.get(asked)) is None:
+            pooled = self._rankings[asked] = self._ranking(sentence, (first, stop), number, kind)
         if tagged := self.retriever.known.get(tagged_id):
             pooled = self._with_tag(pooled, tagged)
         best, chance = pooled[0] if pooled else (None, 0.0)
@@ -59,19 +64,23 @@ class Resolver:
 
     def resolve_name(self, name: str, number: Number | None = None, tagged_id: str | None = None) -> Resolution:
         """For a name that stands alone, as in a tag."""
-        sentence = Sentence(html.unescape(name), Zone.FUNDING)  # publishers often escape twice
+        if (sentence := self._bare_names.get(name)) is None:
+            unescaped = html.unescape(name)  # publishers often escape twice
+            sentence = self._bare_names[name] = Sentence(unescaped, Zone.FUNDING)
         return self.resolve(sentence, 0, len(sentence.words), number, tagged_id)
 
-    def _ranking(self, shortlist: Shortlist, sentence: Sentence, span: Span, number: Number | None) -> Ranking:
+    def _ranking(self, sentence: Sentence, span: Span, number: Number | None, kind: str) -> Ranking:
         """Most names are settled ones, and then only the kind of number can change the ranking."""
-        kind = kind_of(number) if shortlist.is_settled else None
-        if kind is not None and kind in shortlist.rankings:
+        shortlist = self.retriever.shortlist(sentence, span[0], span[1])
+        if shortlist is None:
+            return []
+        if kind in shortlist.rankings:
             return shortlist.rankings[kind]
         candidates, choices = contest(self.retriever, shortlist, sentence, span, number, self._article)
         chances = [probability(score) for score in self._linker.ranker.scores(choices)]
         total = max(1.0, fsum(chances))
         ranking = self._pooled([(each.entry, chances[position] / total) for position, each in enumerate(candidates)])
-        if kind is not None and len(shortlist.rankings) < _KINDS_TO_REMEMBER:
+        if shortlist.is_settled and len(shortlist.rankings) < _KINDS_TO_REMEMBER:
             shortlist.rankings[kind] = ranking
         return ranking
 
