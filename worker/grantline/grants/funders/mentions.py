@@ -23,6 +23,7 @@ class Mention:
         self.outer: list[NameSpan] = []
         self.inner: list[NameSpan] = []
         self.features: Features | None = None
+        self.name_term = ""  # the first of its features
 
     @property
     def entries(self) -> tuple[Entry, ...]:

@@ -43,7 +43,7 @@ def link_choices(
             f"{side}-lead-out:{lead_out}",
             f"agreement:{agreement}|{length}",
             f"echo:{echo}|{side}",
-            f"pair:{number.prefix}|{own.terms[0]}",
+            f"pair:{number.prefix}|{mention.name_term}",
         ]
         measures: list[float] = [
             agreement,
@@ -84,7 +84,7 @@ def _setting_features(number: Number, mention: Mention, layout: Layout, side: st
         f"{side}-number-before:{number.sentence.term(number.stop_word)}|{path[:2]}",
         f"parallel:{parallel}|{layout.says_respectively}",
         f"country:{number.prefix}|{country}",
-        f"shaped:{shape(number.text)}|{mention_features(mention).terms[0]}",
+        f"shaped:{shape(number.text)}|{mention.name_term}",
         f"outlined:{outline(number.text)}|{country}",
         *[f"with:{number.prefix}|{word.stem}" for word in mention.words if word.stem],
     ]

@@ -13,6 +13,7 @@ from grantline.grants.scoring.flat_map import FlatMap, short_hash
 
 # A choice that the linear model gives less than one chance in a thousand is not worth the trees' time.
 HOPELESS: Final = -7.0
+_BETWEEN_TERMS: Final = "\0"
 _ROW_CAPACITY: Final = 80  # so that a row need not grow part by part
 
 
@@ -21,9 +22,13 @@ class Features:
     """Terms are for the linear model, and measures for the trees."""
 
     def __init__(self, terms: list[str], measures: list[float] | None = None) -> None:
-        self.terms = terms
+        self._terms = _BETWEEN_TERMS.join(terms)  # one object, so that the many are freed while they are in the cache
         self.measures = vec[float]([_as_float(each) for each in cast(list[object], measures or [])])
         self.hashes = vec[i64]([short_hash(term) for term in terms])
+
+    @property
+    def terms(self) -> list[str]:
+        return self._terms.split(_BETWEEN_TERMS) if self._terms else []
 
 
 def _as_float(measure: object) -> float:
