@@ -204,6 +204,12 @@ def test_tags_are_split_cleaned_and_compared_with_the_text():
     assert [funder["name"] for funder in record["funders"]] == ["Howard Hughes Medical Institute"]
 
 
+def test_a_tag_that_repeats_a_name_does_not_lend_it_an_id_that_the_text_belies():
+    text = "Funded by the National Science Foundation of Bhutan (grant 44712)."
+    [grant] = acknowledged(text, front=tags(("National Science Foundation", "44712")))["grants"]
+    assert (grant["found_in"], grant["funder"]["fundref"]) == ("both", None)
+
+
 def test_funders_without_a_number_are_listed_once():
     record = acknowledged(
         "This work was supported by the Leverhulme Trust and by the Swedish Research Council (2017-04471). "
@@ -315,6 +321,11 @@ def credited(record):
         (
             "Funded by the Academy of Finland (grant 314471) and by the Simons Foundation (grant 314471).",
             [("314471", FINLAND), ("314471", SIMONS)],
+        ),
+        (
+            "Our centre has core funding from the Academy of Finland (XC004471), the Research Council of Norway "
+            "(XC004471) and the Simons Foundation (XC004471).",
+            [("XC004471", FINLAND), ("XC004471", NORWAY), ("XC004471", SIMONS)],
         ),
         ("Funded by the NIHR (NIHR144712).", [("NIHR144712", "501100000272")]),
         ("本工作由国家自然科学基金项目（81744712）支持。", [("81744712", "501100001809")]),

@@ -35,7 +35,8 @@ def variants_of(example: NameExample, known: KnowledgeBase, places: dict[str, st
         name = " ".join(word.text if word in others else invented for word in words)
         yield standing_alone(example.source, name, None, example.article, (), weak=False)
     is_an_office = any(word.stem in _OFFICES for word in others) and bool(known.named(key_of(others)))
-    if is_an_office and chance.random() < 2 * _LOOKALIKE_SHARE:  # a known name, with the place in its margin
+    is_national = others[0].stem == "national" and len(known.named(key_of(others))) > 1
+    if (is_an_office or is_national) and chance.random() < 2 * _LOOKALIKE_SHARE:  # with the place in its margin
         before, after = (part.format(invented) for part in chance.choice(_FRAMES))
         sentence = Sentence(before + placeless + after, Zone.FUNDING)
         first, stop = sentence.word_range(len(before), len(before + placeless))
