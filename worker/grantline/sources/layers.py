@@ -10,7 +10,7 @@ from grantline.errors import Reason, Refusal
 # A gzipped article in a zip in a gzipped tar has four.
 MAX_LAYERS = 6
 
-_SPOOL_BYTES = 4 << 20
+_SPOOL_BYTES = 1 << 20
 # zipfile unpacks its other methods without a bound on memory.
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _ZIP_ENCRYPTED = 0x1

@@ -3,12 +3,15 @@
 import hashlib
 import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import IO, TypeVar
 
+from grantline.readers import limits
+
 MAX_MANIFEST_BYTES = 4 << 20
 
+_MAX_CHAIN = 6
 _ALGORITHMS = ("md5", "sha1", "sha256", "sha512")
 _CHECKSUM = re.compile(rb"\b[0-9a-f]{32,128}\b", re.IGNORECASE)
 _CHUNK_BYTES = 1 << 20
@@ -17,23 +20,24 @@ Member = TypeVar("Member")
 Renewals = dict[bytes, bytes]
 
 
-def may_be_manifest(content: bytes) -> bool:
-    return b"\0" not in content and _CHECKSUM.search(content) is not None
-
-
 def renewals(old: IO[bytes], new: IO[bytes]) -> Renewals:
     """Each checksum of a file, with the one that takes its place."""
     before, after = (_checksums(iter(partial(file.read, _CHUNK_BYTES), b"")) for file in (old, new))
     return dict(zip(before, after, strict=True))
 
 
-def renewed_manifests(manifests: Mapping[Member, bytes], pending: Renewals) -> dict[Member, bytes]:
-    """Those that change. It takes rounds, since one manifest may list another, as in BagIt."""
+def renewed_manifests(
+    members: Collection[Member], read: Callable[[Member], bytes], pending: Renewals
+) -> dict[Member, bytes]:
+    """The members that change. It takes rounds, since one manifest may list another, as in BagIt."""
     changed: dict[Member, bytes] = {}
+    rounds = 0
     while pending:
-        applied, pending = pending, {}
-        for member, old in {**manifests, **changed}.items():
-            if (new := _replaced(old, applied)) != old:
+        limits.check(rounds, _MAX_CHAIN, "manifests that each list the next")
+        applied, pending, rounds = pending, {}, rounds + 1
+        for member in members:
+            old = changed.get(member) or read(member)
+            if b"\0" not in old and (new := _replaced(old, applied)) != old:  # only text is a manifest
                 changed[member] = new
                 pending |= renewals(io.BytesIO(old), io.BytesIO(new))
     return changed

@@ -139,13 +139,14 @@ class Repacker(ExitStack):
                 edits[member] = edited
                 renewed |= checksums.renewals(open_member(member), edited)
                 edited.seek(0)
-        manifests = {}
-        for member, (_, size) in members.items():
-            if edits and member not in edits and size <= checksums.MAX_MANIFEST_BYTES:
-                self._budget.spend(size)
-                if checksums.may_be_manifest(content := open_member(member).read(size)):
-                    manifests[member] = content
-        return edits | {each: io.BytesIO(new) for each, new in checksums.renewed_manifests(manifests, renewed).items()}
+
+        def read(member: Member) -> bytes:
+            self._budget.spend(members[member].size)
+            return open_member(member).read(members[member].size)
+
+        others = [each for each in members if each not in edits and members[each].size <= checksums.MAX_MANIFEST_BYTES]
+        manifests = checksums.renewed_manifests(others, read, renewed)
+        return edits | {member: io.BytesIO(content) for member, content in manifests.items()}
 
     def _of_tar(self, file: IO[bytes], origin: str, layers: int) -> IO[bytes] | None:
         with tarfile.open(fileobj=file, mode="r:", tarinfo=StrictHeader) as package:
