@@ -8,17 +8,21 @@ import os
 import shutil
 import sysconfig
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from mypyc.build import mypycify
-from setuptools import Distribution
+from setuptools import Distribution, Extension
+from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, PlatformError
 
 # Other packages stay untyped here, so that the same C comes out whatever is installed. `make lint` checks the types.
 _MYPY_FLAGS = ("--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent")
 _DIRECT_CALLS = ("-fno-semantic-interposition", "-fno-plt")
+_LENIENT = "-Wno-error"  # Another compiler's warning about generated code is no reason to run interpreted.
+_JOBS = min(os.cpu_count() or 1, 8)  # A container sees all of its host's cores, and may not have the memory for them.
 
 
 class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
@@ -46,6 +50,22 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
         )
 
 
+class _BuildInParallel(build_ext):
+    """Compiles the files of one extension side by side. setuptools does so only with whole extensions."""
+
+    def build_extension(self, ext: Extension) -> None:
+        def compiled(source: Any) -> list[str]:
+            objects: list[str] = self.compiler.compile(
+                [source], self.build_temp, include_dirs=ext.include_dirs, extra_postargs=ext.extra_compile_args
+            )
+            return objects
+
+        with ThreadPoolExecutor(_JOBS) as threads:
+            ext.extra_objects = [each for objects in threads.map(compiled, ext.sources) for each in objects]
+        ext.sources = []
+        super().build_extension(ext)
+
+
 def _compile(source: Path, modules: list[str], work: Path) -> Path:
     """Returns a folder that holds the compiled modules, laid out as their source is."""
     compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "").split()
@@ -54,9 +74,13 @@ def _compile(source: Path, modules: list[str], work: Path) -> Path:
     shutil.copytree(source / "grantline", work / "grantline")
     with contextlib.chdir(work):
         level = os.environ.get("MYPYC_OPT_LEVEL", "2")
-        extensions = mypycify([*_MYPY_FLAGS, *modules], opt_level=level, debug_level="0", group_name="grantline.core")
+        extensions = mypycify(
+            [*_MYPY_FLAGS, *modules], opt_level=level, debug_level="0", group_name="grantline.core", multi_file=True
+        )
         for extension in extensions:
-            extension.extra_compile_args = [*extension.extra_compile_args, *_DIRECT_CALLS]
-        options = {"build_ext": {"build_lib": "built", "parallel": os.cpu_count()}}
-        Distribution({"ext_modules": extensions, "options": options}).run_command("build_ext")
+            extension.extra_compile_args = [*extension.extra_compile_args, *_DIRECT_CALLS, _LENIENT]
+            extension.include_dirs.append("build/grantline")  # where mypyc puts the headers of a group in a package
+        options = {"build_ext": {"build_lib": "built", "parallel": _JOBS}}
+        commands = {"build_ext": _BuildInParallel}
+        Distribution({"ext_modules": extensions, "cmdclass": commands, "options": options}).run_command("build_ext")
     return work / "built"
