@@ -38,6 +38,27 @@ def test_a_credit_has_every_field_of_the_contract():
         ("Supported by the NIH (R01GM123456). We thank the NIH for funding.", []),
         ("We thank Ida Brandt of the University of Oslo for technical support.", []),
         ("This work was not funded by the Wellcome Trust.", []),
+        (
+            "The work was funded by Imperial College London and the University of Leeds.",
+            ["Imperial College London", "University of Leeds"],
+        ),
+        (
+            "N.E. was supported by University College London and the University of Bath.",
+            ["University College London", "University of Bath"],
+        ),
+        (
+            "N.E. was supported by King's College London and the University of Bath.",
+            ["King's College London", "University of Bath"],
+        ),
+        (
+            "This work was supported by the Tarnwick Institute, which receives its core funding from "
+            "Cancer Research UK, the Medical Research Council and the Wellcome Trust.",
+            ["Tarnwick Institute", "Cancer Research UK", "Medical Research Council", "Wellcome Trust"],
+        ),
+        (
+            "The trial was funded by the United States Department of Agriculture.",
+            ["United States Department of Agriculture"],
+        ),
     ],
 )
 def test_who_is_credited(statement, names):

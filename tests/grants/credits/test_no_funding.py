@@ -46,3 +46,7 @@ def test_what_denies_less_is_no_denial(statement):
 def test_outside_a_statement_the_sentence_must_be_about_the_article():
     assert grantline.extract("We counted nests.\n\nThis study had no external\nfunding.")["no_funding"]
     assert grantline.extract("We counted clinics.\n\nMost rural clinics had no funding.")["no_funding"] is None
+
+
+def test_a_denial_of_support_counts_among_the_acknowledgments():
+    assert quoted(record_of("No support was received for the survey.")["no_funding"]) == "No support"

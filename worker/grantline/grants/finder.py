@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from grantline.article import Article
 from grantline.grants.awards.gathering import Award, find_awards
+from grantline.grants.credits.confidence import is_listed
 from grantline.grants.credits.finding import find_credits
 from grantline.grants.credits.gathering import CreditedFunder, gather_credits
 from grantline.grants.credits.no_funding import find_no_funding
@@ -69,6 +70,7 @@ class Finder:
         awards, resolver = self._awards(article, linked)
         numbered = [funder for award in awards for funder in (award.funder, *award.co_funders) if funder]
         credits = gather_credits(credited, tags, numbered, resolver, knowledge_base)
+        credits = [credit for credit in credits if is_listed(credit, stages.statement.credit_calibration)]
         yield
         holders = find_recipients(
             links, [each.mention for each in credited], article.byline, stages.statement.recipients

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from grantline.errors import ModelError
 from grantline.grants.awards.confidence import Calibration
+from grantline.grants.credits.finding import CreditModel
 from grantline.grants.funders.ids.usage import Usage
 from grantline.grants.funders.registry.entry import Entry
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase, knowledge_base_with, names_only
@@ -28,7 +29,7 @@ DEFAULT_MODEL = Path(__file__).with_name("default.model")
 class StatementStages(NamedTuple):
     """The statement stages read what a funding statement says besides its numbers."""
 
-    credits: Ranker
+    credits: CreditModel
     credit_calibration: Calibration
     recipients: Ranker
 
@@ -82,8 +83,8 @@ def packaged_statement_stages() -> StatementStages:
 
 
 def _statement_stages(parts: dict[str, Any]) -> StatementStages:
-    calibration = Calibration(**parts["credits.calibration"])
-    return StatementStages(Ranker.from_parts(parts, "credits"), calibration, Ranker.from_parts(parts, "recipients"))
+    credits, calibration = CreditModel.from_parts(parts, "credits"), Calibration(**parts["credits.calibration"])
+    return StatementStages(credits, calibration, Ranker.from_parts(parts, "recipients"))
 
 
 def model_parts(stages: Stages, calibrations: dict[Method, Calibration]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from grantline.grants.text.evidence import evidence_of
 from grantline.records import Credit
 
 _LIKELY: Final = 2.0  # log-odds, above which the ranker's own errors matter less than those of a name
+_LISTED: Final = 0.5
 
 
 def credit_features(credit: CreditedFunder) -> dict[str, float]:
@@ -16,7 +17,9 @@ def credit_features(credit: CreditedFunder) -> dict[str, float]:
     return {
         "log_odds": credit.log_odds,
         "likely": min(credit.log_odds, _LIKELY),
+        "exact": credit.exact_log_odds,
         "has_id": has_id,
+        "near_an_id": (not has_id) * credit.id_chance,
         "id_doubt": has_id * (1 - credit.id_chance),
         "known_name": bool(mentions) and bool(mentions[0].span.entries),
         "one_word": " " not in (funder["as_written"] or ""),
@@ -24,6 +27,11 @@ def credit_features(credit: CreditedFunder) -> dict[str, float]:
         "in_both": credit.in_tags and bool(mentions),
         "only_in_tags": not mentions,
     }
+
+
+def is_listed(credit: CreditedFunder, calibration: Calibration) -> bool:
+    """A name that is likelier wrong than right is not worth a person's time."""
+    return credit.in_tags or calibration.chance(credit_features(credit)) >= _LISTED
 
 
 def credit_record(credit: CreditedFunder, calibration: Calibration, threshold: float) -> Credit:

@@ -25,13 +25,14 @@ class CreditedFunder:
     def __init__(self, funder: Funder, id_chance: float) -> None:
         self.funder, self.id_chance = funder, id_chance
         self.mentions: list[Mention] = []  # the surest first; none when only the tags name it
-        self.log_odds = 0.0
+        self.log_odds = self.exact_log_odds = 0.0  # of the surest
         self.in_tags = False
         self.recipients: tuple[Recipient, ...] = ()
 
-    def add_mention(self, mention: Mention, log_odds: float) -> None:
-        self.log_odds = self.log_odds if self.mentions else log_odds
-        self.mentions.append(mention)
+    def add_mention(self, credited: CreditedMention) -> None:
+        if not self.mentions:
+            self.log_odds, self.exact_log_odds = credited.log_odds, credited.exact_log_odds
+        self.mentions.append(credited.mention)
 
     def take_ids(self, other: Funder, id_chance: float) -> None:
         """From another place that names it, if it has none yet."""
@@ -54,10 +55,10 @@ def gather_credits(
     # Those with a number are entered first, so that they absorb their repeats.
     known = {_key(funder): CreditedFunder(funder, 1.0) for funder in numbered}
     with_a_number = set(known.values())
-    for mention, log_odds in sorted(credited, key=lambda each: -each.log_odds):
-        resolution = resolve_mention(mention, None, resolver)
-        if funder := written_funder(mention, resolution.entry, knowledge_base):
-            _credit_for(funder, resolution.chance, known, knowledge_base).add_mention(mention, log_odds)
+    for each in sorted(credited, key=lambda each: -each.exact_log_odds):
+        resolution = resolve_mention(each.mention, None, resolver)
+        if funder := written_funder(each.mention, resolution.entry, knowledge_base):
+            _credit_for(funder, resolution.chance, known, knowledge_base).add_mention(each)
     for tag in unnumbered_tags:
         if not tag.funder_id and (same := known.get(tag.funder_name or "")):
             same.in_tags = True  # the text, which had the name's context, found no id for it

@@ -59,7 +59,9 @@ _ABOUT_SOMETHING_ELSE: Final = re.compile(
 _OF_ONE_FUNDER: Final = re.compile(
     r" (?!(?i:no|not|any|external|specific|financial|outside|research|grant)\b)[A-Z]\w+ (?:fund|grant|spons|financ)"
 )
-_NEGATIONS: Final = Scanner([r"(?i)\b(no|not|none|nil|without|self|sem|sin|n..o)\b[^.]{0,80}(fund|grant|financ|spons)"])
+_NEGATIONS: Final = Scanner(
+    [r"(?i)\b(no|not|none|nil|without|self|sem|sin|n..o)\b[^.]{0,80}(fund|grant|financ|spons|support was)"]
+)
 _FEE: Final = re.compile(r"(?i)open[- ]access|\bAPC\b|(?:publication|processing) (?:fee|charge|cost)")
 _SURE_CREDIT: Final = 1.0  # log-odds
 _LONGEST_DENIAL: Final = 500

@@ -29,7 +29,7 @@ def train_model(
     held_out = [document for document in documents if is_held_out(document)]
     fitted_to = [document for document in documents if not is_held_out(document)]
     stages = fit_stages(fitted_to, registry, t, progress)
-    statement = fit_statement(documents, Finder(stages, stages.knowledge_base, Method.TREES))
+    statement = fit_statement(fitted_to, held_out, Finder(stages, stages.knowledge_base, Method.TREES))
     stages = stages._replace(statement=statement)
     finder, baseline = (Finder(stages, stages.knowledge_base, method) for method in (Method.TREES, Method.BAYES))
     read = read_text_alone(progress([*map(varied, held_out)], "Calibrating"), finder)

@@ -1,91 +1,95 @@
-"""Fits the ranker of funders that are credited without a number, and their confidence."""
+"""Fits the tagger and the ranker of funders that are credited without a number, and their confidence."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, count
+from typing import NamedTuple
 
 from sklearn.linear_model import LogisticRegression
 
 from grantline.article import Article
-from grantline.evaluation.labels import FunderLabel, Truth
+from grantline.evaluation.labels import Truth
 from grantline.grants.awards.confidence import Calibration
 from grantline.grants.credits.confidence import credit_features
-from grantline.grants.credits.finding import credit_contests
+from grantline.grants.credits.context import CreditContext
+from grantline.grants.credits.features import credit_choices
+from grantline.grants.credits.finding import CreditModel, credit_contexts, tagged_names
 from grantline.grants.credits.gathering import CreditedFunder
+from grantline.grants.credits.tagging.lattice import lattices
 from grantline.grants.finder import Finder, Linked
-from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
-from grantline.grants.text.words import stems_of, words_of
+from grantline.grants.text.words import Span
 from grantline.training.grants.corpus.documents import Document, lot
+from grantline.training.grants.corpus.names import AlignedNames, align_names
 from grantline.training.grants.fitting.examples import FOLDS, Example
+from grantline.training.grants.fitting.ranker import fit_ranker
+from grantline.training.grants.fitting.tagger import Field, LabelledLattices, as_tagger, fit_weights
 from grantline.training.grants.judging import id_is_right, name_is_right
 
 ACCEPTED_PRECISION = 0.95  # what the accepted credits must reach on the held-out documents
+_FEWEST_IN_EACH_FOLD = 125
 _FEWEST_EACH_WAY = 20
 _NEVER = 1.01
-# Shares of the words in either name.
-_SAME_NAME = 0.5
-_RELATED_NAME = 0.7
+_LISTS_ALL = Calibration({}, 10.0, _NEVER)
 
 
-def credit_examples(read: Sequence[tuple[Document, Linked]]) -> Iterator[Example]:
-    """From what the earlier stages find, errors and all, since that is what this one will be given."""
-    count = 0
-    for document, linked in read:
-        truth, fold = document.truth, int(lot(document, "fold") * FOLDS)
-        credited = truth.funders if document.funders is None else [FunderLabel(name) for name in document.funders]
-        if credited is None:
-            continue
-        optional = [FunderLabel(name) for name in _optional_names(truth)]
-        for options, choices in credit_contests(linked.crediting, linked.mentions, linked.links, count):
-            count += len(options)
-            verdicts = _verdicts(options, credited, optional)
-            yield from (Example(*pair, fold) for pair in zip(choices, verdicts, strict=True))
+class _Lesson(NamedTuple):
+    """A lesson is the sentences of one document that could credit a funder, with what its labels say of each."""
+
+    sentences: dict[CreditContext, AlignedNames]
+    fold: int
 
 
-def _verdicts(
-    options: list[Mention], credited: Sequence[FunderLabel], optional: list[FunderLabel]
-) -> list[bool | None]:
-    """The mention most like a label is right, and wrong if it holds two funders.
+def fit_credits(read: Sequence[tuple[Document, Linked]], known: KnowledgeBase) -> CreditModel | None:
+    """From what the earlier stages find, errors and all, since that is what these will be given.
 
-    One that counts neither way is unjudged, and so is any that comes near a label which none matches well.
+    For the same reason, the ranker judges names that were tagged without their fold. None if the labels are too few.
     """
-    verdicts: dict[Mention, bool | None] = dict.fromkeys(options, False)
-    stems = {mention: stems_of(mention.words) for mention in options}
-    for label, is_credited in [*((each, False) for each in optional), *((each, True) for each in credited)]:
-        forms = _forms(label)
-        likeness = {mention: _likeness(mention, label, stems[mention], forms) for mention in options}
-        best = max(likeness.values())
-        for mention in options:
-            comes_near = any(form <= stems[mention] or stems[mention] <= form for form in forms)
-            if likeness[mention] == best >= _SAME_NAME:
-                verdicts[mention] = is_credited or verdicts[mention] or None
-            elif best < _RELATED_NAME and comes_near:
-                verdicts[mention] = verdicts[mention] or None
-    names = [forms[-1] for label in credited if (forms := _forms(label))]
-    return [False if _holds_two(stems[mention], names) else verdict for mention, verdict in verdicts.items()]
+    lessons = [
+        _Lesson(
+            align_names(document, credit_contexts(linked.crediting, linked.mentions, linked.links)),
+            int(lot(document, "fold") * FOLDS),
+        )
+        for document, linked in read
+        if document.truth.funders is not None or document.funders is not None
+    ]
+    columns: defaultdict[str, int] = defaultdict(count().__next__)
+    folds = [LabelledLattices(columns) for _ in range(FOLDS)]
+    for sentences, fold in lessons:
+        for context, names in sentences.items():
+            for lattice in lattices(context, known):
+                folds[fold].add(lattice, context, names)
+    if min(fold.credits for fold in folds) < _FEWEST_IN_EACH_FOLD:
+        return None
+    fields = [Field(fold) for fold in folds]
+    tagged: defaultdict[CreditContext, dict[Span, float]] = defaultdict(dict)
+    for field in fields:
+        for context, span, chance in field.tagged(fit_weights([other for other in fields if other is not field])):
+            tagged[context][span] = chance
+    examples = list(_examples(lessons, tagged, known))
+    if len({example.fold for example in examples if example.right is False}) < FOLDS:
+        return None  # The statements are too much alike to leave the ranker any mistakes to learn from.
+    ranker = fit_ranker(examples, "funders without a number", exclusive=False)
+    return CreditModel(as_tagger(fit_weights(fields), columns), ranker)
 
 
-def _holds_two(stems: set[str], names: list[set[str]]) -> bool:
-    held = [name for name in names if name <= stems]
-    return len(held) > 1 and stems not in held
-
-
-def _forms(label: FunderLabel) -> list[set[str]]:
-    names = (label.name, label.name.partition("(")[0]) if label.name else ()
-    return [stems for name in names if (stems := stems_of(words_of(name)))]
-
-
-def _likeness(mention: Mention, label: FunderLabel, stems: set[str], forms: list[set[str]]) -> float:
-    by_name = max((len(stems & form) / len(stems | form) for form in forms), default=0.0)
-    has_its_id = any(
-        entry.fundref in (label.fundref, *(label.fundrefs or ())) for entry in mention.entries if entry.fundref
-    )
-    return max(by_name, _RELATED_NAME if has_its_id else 0.0)
+def _examples(
+    lessons: Sequence[_Lesson], tagged: Mapping[CreditContext, dict[Span, float]], known: KnowledgeBase
+) -> Iterator[Example]:
+    contests = 0
+    for sentences, fold in lessons:
+        names = [name for context in sentences for name in tagged_names(tagged[context], context, known)]
+        verdicts = [each for context in sentences for each in sentences[context].verdicts(list(tagged[context]))]
+        choices = credit_choices(names, list(sentences), contests)
+        contests += len(names)
+        yield from (Example(*pair, fold) for pair in zip(choices, verdicts, strict=True))
 
 
 def fit_credit_calibration(documents: Sequence[Document], finder: Finder) -> Calibration:
     """With too few right and wrong credits to learn from, nothing is accepted."""
+    stages = finder.stages._replace(statement=finder.stages.statement._replace(credit_calibration=_LISTS_ALL))
+    finder = Finder(stages, finder.knowledge_base, finder.method)
     judged = [
         (credit, right)
         for document in documents
@@ -93,17 +97,17 @@ def fit_credit_calibration(documents: Sequence[Document], finder: Finder) -> Cal
         for credit in finder.find(article).credits
         if (right := _is_right(credit, document.truth, finder.knowledge_base)) is not None
     ]
-    rows, rights = [credit_features(credit) for credit, _ in judged], [right for _, right in judged]
-    if min(rights.count(True), rights.count(False)) < _FEWEST_EACH_WAY:
+    rows, verdicts = [credit_features(credit) for credit, _ in judged], [right for _, right in judged]
+    if min(verdicts.count(True), verdicts.count(False)) < _FEWEST_EACH_WAY:
         return Calibration({"log_odds": 1.0}, 0.0, _NEVER)
-    fitted = LogisticRegression(C=3.0, max_iter=2000).fit([list(row.values()) for row in rows], rights)
+    fitted = LogisticRegression(C=3.0, max_iter=2000).fit([list(row.values()) for row in rows], verdicts)
     weights = dict(zip(rows[0], fitted.coef_[0].round(4).tolist(), strict=True))
     calibration = Calibration(weights, round(float(fitted.intercept_[0]), 4), _NEVER)
     # Tags are nearly always right, and would hide the errors in the text.
     in_text = [(calibration.chance(credit_features(credit)), right) for credit, right in judged if credit.mentions]
     ranked = sorted(in_text, reverse=True)
     right_so_far = accumulate(right for _, right in ranked)
-    safe = [index for index, count in enumerate(right_so_far) if count >= ACCEPTED_PRECISION * (index + 1)]
+    safe = [index for index, rights in enumerate(right_so_far) if rights >= ACCEPTED_PRECISION * (index + 1)]
     return calibration._replace(threshold=ranked[safe[-1]][0]) if len(safe) >= _FEWEST_EACH_WAY else calibration
 
 
@@ -121,7 +125,7 @@ def _is_right(credit: CreditedFunder, truth: Truth, knowledge_base: KnowledgeBas
             return True
     for label in truth.funders or ():
         if label.name and name_is_right(label.name, funder, knowledge_base):
-            return funder["fundref"] is None or not (label.fundrefs or label.fundref)
+            return funder["fundref"] is None or (label.fundrefs is None and label.fundref is None)
     if not credit.mentions:  # The labels come from the text, so they cannot refute a tag.
         return None
     return None if any(name_is_right(name, funder, knowledge_base) for name in _optional_names(truth)) else False

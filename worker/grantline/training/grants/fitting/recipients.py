@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
+from grantline.article import ListedByline
 from grantline.evaluation.labels import Label, Truth
-from grantline.grants.credits.finding import find_credits
+from grantline.grants.credits.finding import CreditModel, find_credits
 from grantline.grants.finder import Linked
 from grantline.grants.numbers.number import Number, same_number
 from grantline.grants.people.authors import name_parts
 from grantline.grants.people.recipients import Pair, recipient_pairs
-from grantline.grants.scoring.ranker import Ranker
 from grantline.training.grants.corpus.documents import Document, lot
 from grantline.training.grants.fitting.examples import FOLDS, Example
 
+# Few labelled recipients are no authors. So this share of articles is also read without its byline, as plain text is.
+_AUTHORLESS_SHARE = 0.3
 
-def recipient_examples(read: Sequence[tuple[Document, Linked]], credits: Ranker) -> Iterator[Example]:
+
+def recipient_examples(read: Sequence[tuple[Document, Linked]], credits: CreditModel) -> Iterator[Example]:
     """Labels give recipients for numbers alone. A credited funder is sketched as if it had one, and so learns too."""
     count = 0
     for document, linked in read:
@@ -22,6 +25,10 @@ def recipient_examples(read: Sequence[tuple[Document, Linked]], credits: Ranker)
             credited = [each.mention for each in find_credits(linked.crediting, linked.mentions, linked.links, credits)]
             pairs = recipient_pairs(linked.links, credited, document.article.byline, count)
             count += len(pairs) + len(linked.links) + len(credited)
+            if lot(document, "authorless") < _AUTHORLESS_SHARE:
+                authorless = recipient_pairs(linked.links, credited, ListedByline(), count)
+                count += len(authorless) + len(linked.links) + len(credited)
+                pairs += [pair for pair in authorless if all(person.author for person in pair.party.people)]
             yield from (Example(pair.choice, _verdict(pair, document.truth), fold) for pair in pairs)
 
 
