@@ -9,5 +9,6 @@
     people/   find_recipients → Recipient        who holds each award
 
 In each stage, `features.py` says what a model sees and decides nothing. `scoring/` turns features into log-odds for all
-of them. `finder.py` runs the stages, `model.py` holds what they learned, and `migration.py` opens older files.
+of them. `finder.py` runs the stages, in `steps.py` that several articles can take together. `model.py` holds what they
+learned, and `migration.py` opens older files.
 """
