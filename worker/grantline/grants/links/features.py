@@ -68,10 +68,10 @@ def link_choices(
 def _setting_features(number: Number, mention: Mention, layout: Layout, side: str, path: str) -> Features:
     """The words that give a name its part: a payer, a host, a recipient, or one of a list that the numbers follow."""
     sentence, first, stop = mention.sentence, mention.span.first_word, mention.span.stop_word
-    before, next_word = _word_before(sentence, first), sentence.term(stop + 3 if mention.acronym else stop)
+    before, next_word = word_before(sentence, first), sentence.term(stop + 3 if mention.acronym else stop)
     is_host = any(word.folded in _HOSTS for word in mention.words)
     country = mention.entries[0].country if len(mention.entries) == 1 else None
-    parallel = _parallel(number, mention, layout)
+    parallel = layout.parallel(number, mention)
     gap = max(number.first_word - stop, first - number.stop_word, 0)
     distance = _FAR if side == "earlier" else min(gap, _FAR)
     bodies_between = 3 if side == "earlier" else len(layout.bodies_between(mention, number))
@@ -80,7 +80,7 @@ def _setting_features(number: Number, mention: Mention, layout: Layout, side: st
         f"{side}-part:{before}|{is_host}|{path[:2]}",
         f"{side}-then:{next_word}|{min(bodies_between, 1)}",
         f"{side}-bodies:{bodies_between}|{mention.strong}|{'N' in path}",
-        f"{side}-number-after:{_word_before(number.sentence, number.first_word)}",
+        f"{side}-number-after:{word_before(number.sentence, number.first_word)}",
         f"{side}-number-before:{number.sentence.term(number.stop_word)}|{path[:2]}",
         f"parallel:{parallel}|{layout.says_respectively}",
         f"country:{number.prefix}|{country}",
@@ -118,18 +118,8 @@ def _passed_features(
     return Features(terms, [strangers, foreigners, programmes])
 
 
-def _word_before(sentence: Sentence, word: int) -> str:
+def word_before(sentence: Sentence, word: int) -> str:
     return sentence.term(word - 2 if sentence.term(word - 1) in ("the", "a", "an") else word - 1)
-
-
-def _parallel(number: Number, mention: Mention, layout: Layout) -> int:
-    """1 if the mention has the number's place in a list of names, -1 if another has, and 0 without such a list."""
-    counterpart = layout.counterparts.get(number)
-    if counterpart is None:
-        return 0
-    first, stop = counterpart
-    is_within = first - 2 <= mention.span.first_word < stop and first < mention.span.stop_word <= stop + 1
-    return 1 if is_within and mention.sentence is number.sentence else -1
 
 
 def _path_features(key: str) -> Features:

@@ -52,6 +52,15 @@ class Layout:
         words = self.sentence.words[first : min(stop, first + _LONGEST_STRETCH)]
         return simplified("".join([word.mark for word in words]))
 
+    def parallel(self, number: Number, mention: Mention) -> int:
+        """1 if the mention has the number's place in a list of names, -1 if another has, and 0 without such a list."""
+        counterpart = self.counterparts.get(number)
+        if counterpart is None:
+            return 0
+        first, stop = counterpart
+        is_within = first - 2 <= mention.span.first_word < stop and first < mention.span.stop_word <= stop + 1
+        return 1 if is_within and mention.sentence is number.sentence else -1
+
     def bodies_between(self, mention: Mention, number: Number) -> list[Mention]:
         """The last few that stand between the two. There are none if the mention is in the sentence before."""
         first, stop = min(mention.span.stop_word, number.stop_word), max(mention.span.first_word, number.first_word)

@@ -9,6 +9,7 @@ from grantline.grants.funders.ids.usage import ALL, Usage, shapes_of
 from grantline.grants.funders.mentions import Mention
 from grantline.grants.funders.registry.entry import identifier_of, key_of
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
+from grantline.grants.links.features import word_before
 from grantline.grants.links.layout import Layout
 from grantline.grants.links.linking import Link
 from grantline.grants.links.sketch import simplified
@@ -93,6 +94,7 @@ def _chance_features(
     ]
     measures: list[float] = [
         option.link_log_odds,
+        option.link_log_odds - link.log_odds,
         _logit(probability(option.link_log_odds) / of_all),
         _logit(of_overlapping / of_all),
         id_chance if has_id else _UNKNOWN,
@@ -171,13 +173,15 @@ def _gap_features(number: Number, mention: Mention, layout: Layout) -> Features:
     capitalized = [word.stem for word in passed if word.mark == "X"]
     lead_out = simplified(sketch[number.first_word : number.stop_word + 30])[1:4]
     behind = "" if side == "earlier" else simplified(sketch[max(0, first - 14) : first])[:-4:-1]
-    kind = f"{mention.span.known}|{mention.strong}"
+    kind, parallel = f"{mention.span.known}|{mention.strong}", layout.parallel(number, mention)
     terms = [
         f"{side}:{path[:9]}",
         f"{side}-opens:{path[:3]}|{kind}",
         f"{side}-opens:{path[:1]}|{behind}",
         f"{side}-opens:{path[:4]}|{lead_out[:2]}",
         f"{side}-closes:{path[-4:]}",
+        f"{side}-part:{word_before(mention.sentence, first)}",
+        f"parallel:{parallel}|{layout.says_respectively}",
         f"{side}-closes:{path[-2:]}|{lead_out}",
         f"{side}-capitalized:{min(len(capitalized), 5)}|{since_a_number > 0}|{kind}",
         *[f"{side}-via:{path[index : index + 3]}" for index in range(min(len(path), _MOST_WORDS))],
@@ -197,6 +201,8 @@ def _gap_features(number: Number, mention: Mention, layout: Layout) -> Features:
         "s" in path,
         lead_out.lstrip(")").startswith(("b", "o")),
         behind.startswith(("bN", "oN", "bB", "b)")),  # the name has a number of its own
+        parallel,
+        parallel * layout.says_respectively,
         len(layout.bodies),
         len(layout.numbers),
     ]

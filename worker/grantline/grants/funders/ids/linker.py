@@ -141,7 +141,9 @@ class Shortlist:
         found = list(self._candidates)
         for issuer in issuers:
             made = self._made.get(identifier_of(issuer))
-            found += [made] if made else self._described(self._compared([issuer], retriever), retriever)
+            issuing = [made] if made else self._described(self._compared([issuer], retriever), retriever)
+            # A number can tell namesakes apart, but cannot turn one funder's whole name into another's.
+            found += [each for each in issuing if each.fit >= _LOCAL_FIT or not self._countries_of_whole]
         for country in [] if self.is_settled else countries:
             if country not in self._local:
                 local = self._compared(retrieve_in(country, self.query, retriever.known), retriever)

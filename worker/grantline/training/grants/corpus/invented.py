@@ -13,6 +13,7 @@ from grantline.evaluation.labels import Label, Truth
 from grantline.training.grants.corpus.documents import Document
 
 _FOR_EACH_LABELLED_NUMBER = 0.15
+_ID_PREFIX = "invented "
 _EITHER = re.compile(r"<([^<>]*)>")
 _HOSTS = ("University", "College", "Hospital")
 _PLAIN_NUMBERS = ("99999", "999999", "9999999", "99999999", "999/99", "9999-99999", "99-99-99999", "AA99-9999")
@@ -32,6 +33,10 @@ def invented_documents(documents: Sequence[Document]) -> list[Document]:
     return [
         _document(index, group, labels, hosts or ["State University"], chance) for index, group in enumerate(chosen)
     ]
+
+
+def is_invented(document: Document) -> bool:
+    return document.article_id.startswith(_ID_PREFIX)
 
 
 def _is_plain_name(name: str | None) -> bool:
@@ -58,7 +63,7 @@ def _document(
         if f"{{{slot}}}" in frame:
             grants.append(Label(number, funder))
     zone = Zone(chance.choice(group.get("zones", ["funding", "acknowledgments"])))
-    return Document(f"invented {index}", Article("text", [Block(frame.format(**slots), zone)]), Truth(tuple(grants)))
+    return Document(f"{_ID_PREFIX}{index}", Article("text", [Block(frame.format(**slots), zone)]), Truth(tuple(grants)))
 
 
 def _plain_number(chance: random.Random) -> str:
