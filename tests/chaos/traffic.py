@@ -109,5 +109,6 @@ class Downstream(_Background):
                 for entry in log.entries(reader.consume(1000, timeout=0.1)):
                     if entry.value:
                         record = json.loads(entry.value)
-                        for grant in record["grants"]:
-                            self.newest[entry.source.partition] = Sighting(serial_of(grant["number"]), record["model"])
+                        # An input partition feeds several output partitions, so its records come out of order.
+                        seen = [Sighting(serial_of(grant["number"]), record["model"]) for grant in record["grants"]]
+                        self.newest[entry.source.partition] = max([self.newest[entry.source.partition], *seen])
