@@ -3,7 +3,7 @@ import copy
 import msgspec
 import pytest
 
-from grantline.answers.answer import answer_of, apply_verdicts, as_record, in_force
+from grantline.answers.answer import answer_of, apply_verdicts, as_record, doubts, in_force
 from grantline.errors import Refusal
 from grantline.exports import export
 from grantline.records import Record
@@ -213,11 +213,12 @@ def test_an_article_whose_funding_was_all_struck_is_named_since_it_may_have_been
         export(as_record(answer_of(published, applied(published, verdict(published)), None)), "datacite-update")
 
 
-def test_an_article_is_checked_just_when_no_doubt_keeps_it_out_of_whole_documents():
+def test_a_verdict_on_grants_alone_checks_the_article_and_leaves_a_doubtful_funder_for_the_desk():
     published = record(grant(), article_id="10.5555/a", funders=[funder(WELLCOME) | {"status": "review"}])
     grants_alone = applied(published, verdict(published, label()))
     with pytest.warns(match="funding in review"):
-        assert (grants_alone.state, export(grants_alone.record, "datacite-update")) == ("review", "")
+        assert (grants_alone.state, export(grants_alone.record, "datacite-update")) == ("checked", "")
+    assert doubts(grants_alone.record)
     whole = applied(published, verdict(published, label(), funders=[]))
     assert whole.state == "checked" and "AB-1234" in export(whole.record, "datacite-update")
     nameless = applied(published, verdict(published, label(fundref=None), funders=[]))

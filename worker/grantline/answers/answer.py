@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 from grantline.answers.carry_over import same_accessions, same_funding
 from grantline.answers.corrections import Corrector
 from grantline.evaluation.labels import truth_fields
-from grantline.exports.target import doubts_funding, is_accepted
+from grantline.exports.target import is_accepted
 from grantline.feedback.history import History
 from grantline.feedback.message import Feedback
 from grantline.records import Credit, Databank, Evidence, Grant, Record, TriageDecision, corrected
@@ -83,7 +83,7 @@ def apply_verdicts(published: Record, verdicts: Iterable[Feedback]) -> Checked:
             record = correct(record, labels)
     if not verdicts:
         return Checked(record, "review" if doubts(record) else "accepted", None, False)
-    is_settled = bool(current) and not doubts_funding(record)
+    is_settled = bool(current) and all(map(is_accepted, record["grants"]))
     return Checked(record, "checked" if is_settled else "review", (current or verdicts)[-1], bool(current))
 
 

@@ -21,7 +21,7 @@ class Task(NamedTuple):
 
 def tasks_of(answer: Answer, facts: Facts) -> Iterator[Task]:
     if facts.standing and (record := answer["record"]):
-        # Also of a checked article: a verdict on its grants alone leaves a doubtful accession in doubt.
+        # Also of a checked article: a verdict on its grants alone leaves a doubtful funder or accession in doubt.
         reasons = doubts(answer)
         if answer["verdict"] and not answer["verdict"]["applies"]:
             reasons.add(REVISED)
