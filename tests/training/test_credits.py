@@ -81,8 +81,10 @@ def chances_by_listing_every_reading(lattice, tagger):
                 yield from ((edge, *rest) for rest in readings(edge.stop))
 
     def score(edge):
-        ends = [lattice.opening[edge.first], lattice.closing[edge.stop - 1]]
-        return tagger.score([*ends, *lattice.inside[edge.first : edge.stop], *edge.parts])
+        inside = lattice.inside[edge.first : edge.stop]
+        return sum(
+            map(tagger.score, [lattice.opening[edge.first], *inside, lattice.closing[edge.stop - 1], edge.parts])
+        )
 
     odds = {reading: math.exp(sum(map(score, reading))) for reading in readings(0)}
     for edge in lattice.edges:
@@ -94,7 +96,7 @@ def chances_by_listing_every_reading(lattice, tagger):
 def test_serving_and_training_give_each_span_its_share_of_the_readings(tagging):
     served, field, weights, tagger = tagging
     expected = dict(each for lattice in served for each in chances_by_listing_every_reading(lattice, tagger))
-    assert len(served) == 2 and len(expected) > 5
+    assert len(served) == 2 and len(expected) > 3
     assert dict(each for lattice in served for each in tag_names(lattice, tagger).items()) == pytest.approx(expected)
     assert {span: chance for _, span, chance in field.tagged(weights)} == pytest.approx(expected)
 

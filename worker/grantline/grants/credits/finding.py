@@ -18,7 +18,7 @@ from grantline.grants.text.denial import is_denied
 from grantline.grants.text.passages import Passage, speaks_of_own_work
 from grantline.grants.text.words import Sentence, Span
 
-_CREDIT_BAR: Final = 0.4  # finding an id is costly, and seldom saves a name that is below it
+_CREDIT_BAR: Final = 0.35  # finding an id is costly, and seldom saves a name that is below it
 _SUREST: Final = 0.999
 
 

@@ -4,10 +4,10 @@ from math import exp, inf, log1p
 from typing import Final
 
 from grantline.grants.credits.tagging.lattice import Lattice
-from grantline.grants.scoring.ranker import Features, Linear
+from grantline.grants.scoring.ranker import Linear
 from grantline.grants.text.words import Span
 
-LEAST_CHANCE: Final = 0.02
+LEAST_CHANCE: Final = 0.07
 _NEGLIGIBLE: Final = -10.0  # a score at which an edge changes no chance that matters
 
 Scored = tuple[int, int, float]  # an edge's first word, its stop and its score
@@ -26,11 +26,11 @@ def tag_names(lattice: Lattice, tagger: Linear) -> dict[Span, float]:
 
 
 def _scored_edges(lattice: Lattice, tagger: Linear) -> list[Scored]:
-    opening = [_score(part, tagger) for part in lattice.opening]
-    closing = [_score(part, tagger) for part in lattice.closing]
+    opening = [tagger.score(parts) for parts in lattice.opening]
+    closing = [tagger.score(parts) for parts in lattice.closing]
     inside = [0.0]  # summed up to each gap
-    for part in lattice.inside:
-        inside.append(inside[-1] + _score(part, tagger))
+    for parts in lattice.inside:
+        inside.append(inside[-1] + tagger.score(parts))
     edges = []
     for edge in lattice.edges:
         first, stop = edge.first, edge.stop
@@ -38,10 +38,6 @@ def _scored_edges(lattice: Lattice, tagger: Linear) -> list[Scored]:
         if score > _NEGLIGIBLE:
             edges.append((first, stop, score))
     return edges
-
-
-def _score(part: Features | None, tagger: Linear) -> float:
-    return tagger.score([part]) if part else 0.0
 
 
 def _sums_before(edges: list[Scored], size: int) -> list[float]:

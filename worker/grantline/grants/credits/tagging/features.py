@@ -35,17 +35,19 @@ class SpanFeatures:
                 for gap in range(mention.span.first_word + 1, mention.span.stop_word):
                     self._bridged[gap] = "+"
 
-    def opening(self, index: int) -> Features:
+    def is_amid_a_name(self, gap: int) -> bool:
+        """Between two capitalized words of a known name, as before "College London", no name starts or ends."""
+        return self._bridged[gap] == "+" and self._words[gap - 1].capitalized and self._words[gap].capitalized
+
+    def setting(self, index: int) -> Features:
+        """What leads up to a row of capitalized words. It holds for a name that opens with any of them."""
         context, zone = self._context, self._context.sentence.zone
         left, previous, further = context.sketch_before(index), self._neighbour(index - 1), self._neighbour(index - 2)
         source, pays, in_brackets = context.sources[index], context.pays(index), context.in_brackets(index)
         earlier, later = context.separators_around(index)
         return Features(
             [
-                f"first:{self._folded(index)}",
-                f"first-shape:{self._shape(index - 1)}|{self._shape(index)}|{self._bridged[index]}",
                 f"left:{previous}",
-                f"left-word:{self._folded(index - 1)}",
                 f"left-2:{further}|{previous}",
                 f"left-3:{self._neighbour(index - 3)}|{further}|{previous}",
                 f"before:{left[-2:]}|{context.sketch[index]}",
@@ -58,6 +60,15 @@ class SpanFeatures:
                 f"clause:{source}|{context.verb_after(index)}|{zone is Zone.FUNDING}",
                 f"list:{min(earlier, 4)}|{min(later, 3)}|{left[-1:]}|{source == 2}",
                 *[f"purpose:{each.folded}" for each in context.purpose(index)[:3]],
+            ]
+        )
+
+    def opening(self, index: int) -> Features:
+        return Features(
+            [
+                f"first:{self._folded(index)}",
+                f"first-shape:{self._shape(index - 1)}|{self._shape(index)}|{self._bridged[index]}",
+                f"left-word:{self._folded(index - 1)}",
             ]
         )
 
@@ -75,19 +86,18 @@ class SpanFeatures:
         return Features(terms)
 
     def closing(self, index: int) -> Features:
-        right, following = self._context.sketch_after(index + 1), self._neighbour(index + 1)
-        return Features(
-            [
-                f"last:{self._folded(index)}",
-                f"last-shape:{self._shape(index)}|{self._shape(index + 1)}|{self._bridged[index + 1]}",
-                f"right:{following}",
-                f"right-word:{self._folded(index + 1)}",
-                f"right-2:{following}|{self._neighbour(index + 2)}",
-                f"last-right:{self._neighbour(index)}|{following}|{self._shape(index + 2)}",
-                f"after:{right[:2]}",
-                f"after-4:{right[:4]}",
-            ]
-        )
+        terms = [
+            f"last:{self._folded(index)}",
+            f"last-shape:{self._shape(index)}|{self._shape(index + 1)}|{self._bridged[index + 1]}",
+            f"right-word:{self._folded(index + 1)}",
+            f"last-right:{self._neighbour(index)}|{self._neighbour(index + 1)}|{self._shape(index + 2)}",
+        ]
+        if not self._is_capitalized(index + 1):
+            right = self._context.sketch_after(index + 1)
+            terms.append(f"right-2:{self._folded(index + 1)}|{self._neighbour(index + 2)}")
+            terms.append(f"after:{right[:2]}")
+            terms.append(f"after-4:{right[:4]}")
+        return Features(terms)
 
     def name(self, first: int, stop: int, entries: tuple[Entry, ...] | None) -> Features | None:
         """Only for a known name, or one that the rules take to be shaped like a name."""
@@ -117,8 +127,10 @@ class SpanFeatures:
 
     def _neighbour(self, index: int) -> str:
         """A small word as it is, and any other by its shape."""
-        is_capitalized = 0 <= index < len(self._words) and self._words[index].capitalized
-        return self._shape(index) if is_capitalized else self._folded(index)
+        return self._shape(index) if self._is_capitalized(index) else self._folded(index)
+
+    def _is_capitalized(self, index: int) -> bool:
+        return 0 <= index < len(self._words) and self._words[index].capitalized
 
 
 def _shape_of(text: str) -> str:

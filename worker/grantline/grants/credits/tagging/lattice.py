@@ -9,6 +9,7 @@ from grantline.grants.credits.tagging.features import SpanFeatures, build_featur
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.spans import MAX_NAME_WORDS
 from grantline.grants.scoring.ranker import Features
+from grantline.grants.text.lexicon import Role
 from grantline.grants.text.words import Span, Word
 
 _MOST_IN_LOWER_CASE: Final = 3  # words in a row
@@ -33,25 +34,36 @@ class Lattice:
 
     def __init__(self, run: Span, words: list[Word], features: SpanFeatures, known: KnowledgeBase) -> None:
         self.first_word, end = run
-        self.opening: list[Features | None] = []
-        self.inside: list[Features] = []
-        self.closing: list[Features | None] = []
+        # For each word, its features in each part that it could play.
+        self.opening: list[list[Features]] = []
+        self.inside: list[list[Features]] = []
+        self.closing: list[list[Features]] = []
         self.edges: list[Edge] = []
+        setting = features.setting(self.first_word)
         for index in range(self.first_word, end):
-            opens = _may_open(words[index])
-            self.opening.append(features.opening(index) if opens else None)
-            self.inside.append(features.inside(index, known))
-            self.closing.append(features.closing(index) if words[index].stem else None)
-            if opens:
-                self._add_edges(index, end, words, features, known)
+            opens = _may_open(words[index]) and not features.is_amid_a_name(index)
+            closes = bool(words[index].stem) and not features.is_amid_a_name(index + 1)
+            if (
+                opens
+                and index > self.first_word
+                and not words[index - 1].capitalized
+                and words[index - 1].folded != "-"
+            ):
+                setting = features.setting(index)
+            self.opening.append([setting, features.opening(index)] if opens else [])
+            self.inside.append([features.inside(index, known)])
+            self.closing.append([features.closing(index)] if closes else [])
+        for position, parts in enumerate(self.opening):
+            if parts:
+                self._add_edges(self.first_word + position, end, words, features, known)
 
     def _add_edges(self, first: int, end: int, words: list[Word], features: SpanFeatures, known: KnowledgeBase) -> None:
         hashed_name, heads, commas, ands = 0, 0, 0, 0
         for stop in range(first + 1, min(end, first + MAX_NAME_WORDS) + 1):
             word = words[stop - 1]
             heads, commas, ands = heads + word.is_head, commas + (word.mark == ","), ands + (word.mark == "a")
-            if word.stem:
-                hashed_name += word.stem_hash
+            hashed_name += word.stem_hash
+            if self.closing[stop - 1 - self.first_word]:
                 parts = build_features(stop - first, heads, commas, ands)
                 if named := features.name(first, stop, known.find(hashed_name)):
                     parts.append(named)
@@ -59,8 +71,9 @@ class Lattice:
 
 
 def lattices(context: CreditContext, known: KnowledgeBase) -> list[Lattice]:
-    features = SpanFeatures(context)
-    return [Lattice(run, context.sentence.words, features, known) for run in _runs(context)]
+    words, features = context.sentence.words, SpanFeatures(context)
+    runs = [run for run in _runs(context) if any(_could_name(word) for word in words[run[0] : run[1]])]
+    return [Lattice(run, words, features, known) for run in runs]
 
 
 def _runs(context: CreditContext) -> list[Span]:
@@ -79,6 +92,17 @@ def _runs(context: CreditContext) -> list[Span]:
             if is_open:
                 runs[-1] = (runs[-1][0], index + 1)
     return runs
+
+
+def _could_name(word: Word) -> bool:
+    """Not so initials, or the "Funding" and "Grant No" that many statements have."""
+    return (
+        len(word.text) > 1
+        and "." not in word.text
+        and word.mark not in "sg"
+        and word.role is not Role.LABEL
+        and _may_open(word)
+    )
 
 
 def _may_open(word: Word) -> bool:

@@ -32,8 +32,8 @@ class _Terms:
     def __init__(self, columns: Columns) -> None:
         self._columns, self._indices, self._starts = columns, array("i"), array("i", [0])
 
-    def add(self, *parts: Features | None) -> None:
-        for part in filter(None, parts):
+    def add(self, parts: list[Features]) -> None:
+        for part in parts:
             self._indices.extend(map(self._columns.__getitem__, part.terms))
         self._starts.append(len(self._indices))
 
@@ -57,15 +57,16 @@ class LabelledLattices:
         start, shift = len(self.in_credit), lattice.first_word
         self.starts.append(start)
         self.origins.append((context, shift))
-        for word in (*zip(lattice.opening, lattice.inside, lattice.closing, strict=True), (None, None, None)):
-            self.opening.add(word[0])
-            self.inside.add(word[1])
-            self.closing.add(word[2])
-            self.in_credit.append(False)
+        words = (lattice.opening, lattice.inside, lattice.closing)
+        for terms, of_words in zip((self.opening, self.inside, self.closing), words, strict=True):
+            for parts in of_words:
+                terms.add(parts)
+            terms.add([])  # for the last gap
+        self.in_credit += [False] * (len(lattice.inside) + 1)
         spans = [(shift + edge.first, shift + edge.stop) for edge in lattice.edges]
         for edge, verdict in zip(lattice.edges, names.verdicts(spans), strict=True):
             first, stop = start + edge.first, start + edge.stop
-            self.whole.add(*edge.parts)
+            self.whole.add(edge.parts)
             self.firsts.append(first)
             self.stops.append(stop)
             self.allowed.append(verdict is not False)
