@@ -50,6 +50,7 @@ def test_what_is_not_the_article_is_left_out(furniture):
     ("body", "texts"),
     [
         ("R01&nbsp;<i>GM</i><span>123</span><wbr>456", ["R01 GM123456"]),
+        ("R01GM<sup></sup>123456", ["R01GM123456"]),
         ("123456<sup><a href='#n'>2</a></sup>.", ["123456."]),
         ("grant <a href='#g'>123456</a>", ["grant 123456"]),
         ("<span class='funder'>NSF</span><span class='award'>123456</span>", ["NSF 123456"]),
@@ -81,6 +82,14 @@ def test_a_marked_up_reference_is_one_block_and_hides_no_note_on_funding():
     reference = "<div><div>Lark A.</div><div>Cells, 2019.</div></div>"
     content = html(f"<div class='ref-list'>{reference}<div><h3>Funding</h3><p>Since 2019, NIH.</p></div></div>")
     assert blocks(content) == [("references", "Lark A. Cells, 2019."), ("funding", "Since 2019, NIH.")]
+
+
+@pytest.mark.parametrize("note", ["<h3>Notes</h3><p>{}</p>", "<p class='funding'>{}</p>"])
+def test_a_section_among_marked_up_references_is_not_taken_for_one(note):
+    text = "AL holds R01GM201912."
+    *_, (zone, found) = blocks(html(f"<div class='ref-list'><p>Lark, 2019.</p><div>{note.format(text)}</div></div>"))
+    assert found == text
+    assert zone != "references"
 
 
 def test_a_page_that_is_cut_short_or_empty_says_so():

@@ -30,6 +30,8 @@ _ZONE: Final = re.compile(
     r"|(?P<affiliation>aff|contrib group|affiliations?(?: (?:list|item|name|text|info))?))$"
 )
 _STATE_PREFIXES: Final = ("has ", "with ", "no ", "is ", "show ")
+_NOTES: Final = "[class*=note], [id*=note], [class*=fund], [class*=ack]"
+_SECTION_STARTS: Final = f"h1, h2, h3, h4, h5, h6, {_NOTES}"
 
 
 class Landmark:
@@ -55,9 +57,13 @@ def names_of(node: LexborNode) -> str:
 
 def is_furniture(node: LexborNode, tag: str, landmark: Landmark, in_article: bool) -> bool:
     if tag == "footer" and not in_article:  # The site's own credits, unless it holds the article's notes.
-        return not landmark.zone and not node.css_first("[class*=note], [id*=note], [class*=fund], [class*=ack]")
+        return not landmark.zone and not node.css_first(_NOTES)
     # Wrappers round a whole page are often named after a part of it ("menu-open").
     return landmark.is_furniture and tag != "main" and not node.css_first("h1, main")
+
+
+def may_hold_a_section(node: LexborNode) -> bool:
+    return node.css_first(_SECTION_STARTS) is not None
 
 
 def landmark_of(names: str) -> Landmark:

@@ -56,8 +56,8 @@ def _check_formatting(hits: list[int], count: int) -> None:
     for hit in hits:
         index = hit & INDEX_MASK
         name = index // 2
-        if index % 2:
-            unclosed[name] -= unclosed[name] > 0
+        if index % 2:  # an end tag
+            unclosed[name] = max(0, unclosed[name] - 1)
         elif index != _QUOTED_BRACKET:
             unclosed[name] += 1
             if unclosed[name] > _FEW_UNCLOSED and sum(unclosed) * count > limits.MAX_TAGS:

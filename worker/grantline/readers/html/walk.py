@@ -136,7 +136,9 @@ class _Walker:
         if tag != "li" and (self.writer.section_zone is not _REFERENCES or zone is not None):
             return None
         text = node.text(separator=" ", skip_empty=True)
-        if len(text) > _LONGEST_REFERENCE or not (tag == "li" or _YEAR.search(text)):
+        if len(text) > _LONGEST_REFERENCE:
+            return None
+        if tag != "li" and (not _YEAR.search(text) or landmarks.may_hold_a_section(node)):
             return None
         text = tidy(text)
         return None if _CREDITS.matches(text + ".") else text
@@ -144,7 +146,9 @@ class _Walker:
 
 def _is_only_a_gap(node: LexborNode, tag: str) -> bool:
     """Whatever its names are: it has no text to read, or is a footnote mark."""
-    return tag in _NEVER_TEXT or (tag in ("sup", "a") and is_note_mark(node.text()))
+    if tag in ("sup", "a"):
+        return bool(text := node.text()) and is_note_mark(text)
+    return tag in _NEVER_TEXT
 
 
 def _lays_out_the_page(row: LexborNode) -> bool:
