@@ -72,6 +72,12 @@ def test_markup_neither_splits_nor_fuses(markup, texts):
     assert [text for _, text in blocks(jats(body=f"<p>{markup}</p>"))] == texts
 
 
+@pytest.mark.parametrize("fault", ["", "<ext-link xlink:href='undeclared'/>"])
+def test_a_paragraph_with_thousands_of_styles_is_read_whole(fault):
+    content = jats(body=f"<p>{'<italic>é</italic>a &lt; ' * 2000}{fault}end</p>")
+    assert blocks(content) == [("body", "éa < " * 2000 + "end")]
+
+
 @pytest.mark.parametrize(
     ("group", "awards"),
     [

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from itertools import islice
 from typing import TypeAlias
 
 from lxml import etree
@@ -19,6 +20,7 @@ _INTERNAL_SUBSET = rb"\[(?>[^\]\"'<]++|" + _COMMENT + b"|" + _QUOTED + rb"|<(?!!
 _DOCTYPE = rb"<!(?i:DOCTYPE)(?>[^>\[\"']++|" + _QUOTED + b"|" + _INTERNAL_SUBSET + b")*+>"
 _PROLOG = re.compile(rb"(?>\s++|\xef\xbb\xbf|<\?[^>]*+>|" + _COMMENT + b"|" + _DOCTYPE + b")*+", re.DOTALL)
 _START_TAG = re.compile(rb"<([A-Za-z_][\w.:-]*+)[\s/>]")
+_MANY_TAGS = 1_000  # to take out; most articles have fewer, and are spared a second parse
 
 
 class _NoTree:
@@ -60,6 +62,15 @@ def local_name(tag: str) -> str:
 def first_child(element: Element, tag: str) -> Element | None:
     """As `element.find(tag)`, without the cost of reading a path."""
     return next(element.iterchildren(tag), None)
+
+
+def without_tags(root: Element, names: list[str]) -> Element:
+    """What they held stays. It changes `root`, and may return another in its place."""
+    tags = [f"{{*}}{name}" for name in names]
+    are_many = next(islice(root.iter(*tags), _MANY_TAGS, None), None) is not None
+    etree.strip_tags(root, *tags)
+    # That leaves the text in pieces. lxml would join them in quadratic time, and a parser does in linear time.
+    return parse(etree.tostring(root, encoding="utf-8", with_tail=False), []) if are_many else root
 
 
 def parse_well_formed(markup: bytes) -> Element | None:

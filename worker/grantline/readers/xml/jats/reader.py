@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from typing import Final
 
-from lxml import etree
-
 from grantline.article import Article, Byline, Metadata, Zone
 from grantline.readers.bylines.jats import UnparsedByline, read_byline, read_year
 from grantline.readers.headings import zone_of_heading, zone_of_type
 from grantline.readers.xml.jats.awards import read_awards
-from grantline.readers.xml.parse import Element, first_child
+from grantline.readers.xml.parse import Element, first_child, without_tags
 from grantline.readers.xml.walk import Role, Vocabulary, plain_text, read_blocks, roles, text_of
 
 _ZONE_BY_NAME: Final = {
@@ -82,7 +80,7 @@ _ROLES_WITH_STUB: Final = _VOCABULARY.roles | {STUB: Role.STUB}
 
 
 def read(article: Element) -> Article:
-    etree.strip_tags(article, *[f"{{*}}{name}" for name in STYLES])  # A pruned article has none, and must read alike.
+    article = without_tags(article, STYLES)  # A pruned article has none, and must read alike.
     return _read(article, _VOCABULARY, read_byline(_front_or_all(article)))
 
 
