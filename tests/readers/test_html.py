@@ -76,6 +76,7 @@ def test_meta_tags():
 
 def test_meta_tags_that_a_fault_has_pushed_out_of_the_head():
     assert read_article(html(P, head="<div></div><meta name='citation_title' content='Cells'>")).title == "Cells"
+    assert read_article(html(P, head="<nav><meta name='citation_title' content='Cells'></nav>")).title == "Cells"
 
 
 def test_a_marked_up_reference_is_one_block_and_hides_no_note_on_funding():

@@ -21,8 +21,8 @@ _Meta = dict[str, list[str]]
 def read(data: bytes) -> Article:
     check_size(data)
     page = LexborHTMLParser(data)
-    blocks, stray_tags = read_body(page.body) if page.body else ([], [])
-    tags = _named_values([*(page.head.css("meta") if page.head else []), *stray_tags])
+    blocks = read_body(page.body) if page.body else []
+    tags = _named_values(page.tags("meta"))  # not only the head's, since a fault there pushes them anywhere
     meta: _Meta = {}
     for name, value in tags:
         meta.setdefault(name, []).append(value)

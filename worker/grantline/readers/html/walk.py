@@ -32,17 +32,15 @@ _CREDITS: Final = Scanner((*CREDIT_CUES, r"(?i)supported (by|in)"))
 
 # A node gives its tag's number at half the cost of its name.
 _TAG_BY_NUMBER: Final = {
-    LexborHTMLParser("").create_node(tag).tag_id: tag
-    for tag in (*_NEVER_TEXT, *_STYLES, *_BLOCKS, "a", "sup", "br", "meta")
+    LexborHTMLParser("").create_node(tag).tag_id: tag for tag in (*_NEVER_TEXT, *_STYLES, *_BLOCKS, "a", "sup", "br")
 }
 
 
-def read_body(body: LexborNode) -> tuple[list[Block], list[LexborNode]]:
-    """Its blocks, and the meta tags that a fault in the page's head has pushed into it."""
+def read_body(body: LexborNode) -> list[Block]:
     walker = _Walker()
     walker.walk(body.first_child, 0, in_line=False)
     walker.writer.end_block()
-    return walker.writer.blocks, walker.meta_tags
+    return walker.writer.blocks
 
 
 class _Walker:
@@ -50,7 +48,6 @@ class _Walker:
 
     def __init__(self) -> None:
         self.writer = BlockWriter()
-        self.meta_tags: list[LexborNode] = []
         self._open_articles = 0
 
     def walk(self, node: LexborNode | None, depth: int, in_line: bool) -> None:
@@ -93,8 +90,6 @@ class _Walker:
         elif tag == "br":
             if in_line or not self.writer.end_if_heading():
                 parts.append(" ")
-        elif tag == "meta":
-            self.meta_tags.append(node)
         else:
             self._add_gap()
             self.walk(node.first_child, depth, in_line)
