@@ -1,11 +1,11 @@
 """Learns how often the model is right on this feed, from its answers to verdicts that it had not learned from."""
 
 from collections.abc import Sequence
-from math import log
 
 from grantline.evaluation.intervals import wilson_interval
 from grantline.grants.awards.confidence import Calibration, review_reason
 from grantline.grants.awards.features import award_features, award_terms
+from grantline.grants.scoring.ranker import logit
 from grantline.learning.adjustment import Option, Prior, adjustments
 from grantline.learning.comparison import Attempt
 from grantline.training.grants.judging import PAIR_PRECISION
@@ -29,10 +29,9 @@ def learn_confidence(attempts: Sequence[Attempt], calibration: Calibration) -> C
         for award, right in attempt.judged:
             features = {name: value for name, value in award_features(award).items() if value and name in largest}
             largest |= {name: max(largest[name], abs(value)) for name, value in features.items()}
-            chance = min(max(calibration.confidence(award), _STEP), 1 - _STEP)
             seen = features | dict.fromkeys(its_terms := award_terms(award), 1.0)
             well_known.update(its_terms if award.funder_works >= _WELL_KNOWN_WORKS else ())
-            questions.append([Option(seen, log(chance / (1 - chance)), right)])
+            questions.append([Option(seen, logit(calibration.confidence(award), _STEP), right)])
         articles.append(questions)
 
     def prior(name: str) -> Prior:

@@ -6,7 +6,7 @@ from typing import Final
 from grantline.grants.awards.gathering import Award
 from grantline.grants.funders.ids.usage import shapes_of
 from grantline.grants.funders.registry.entry import name_key
-from grantline.grants.scoring.ranker import probability
+from grantline.grants.scoring.ranker import logit, probability
 from grantline.grants.text.cues import FUNDING_ZONES
 
 _SURE: Final = 8.0
@@ -27,7 +27,7 @@ def award_features(award: Award) -> dict[str, float]:
     arbiter = _bounded(attribution.log_odds) if is_arbitrated else 0.0
     text, name = attribution.number.text, funder["name"] if funder else ""
     return {
-        "number_and_link": award.in_text * _logit(both),
+        "number_and_link": award.in_text * logit(both),
         "number": award.in_text * number,
         "link": award.in_text * link,
         "format_implies_funder": implied,
@@ -46,10 +46,10 @@ def award_features(award: Award) -> dict[str, float]:
         "tag_has_space": not award.in_text and " " in text,
         "tags_agree": award.tags_agree is True,
         "tags_disagree": award.tags_agree is False,
-        "id": _logit(id_chance) if has_id else 0.0,
+        "id": logit(id_chance) if has_id else 0.0,
         "id_doubt": 1 - id_chance,
-        "number_link_and_id": _logit((both if award.in_text else 1 - _LEAST_DOUBT) * id_chance),
-        "number_and_id": _logit((probability(number) if award.in_text else 1 - _LEAST_DOUBT) * id_chance),
+        "number_link_and_id": logit((both if award.in_text else 1 - _LEAST_DOUBT) * id_chance),
+        "number_and_id": logit((probability(number) if award.in_text else 1 - _LEAST_DOUBT) * id_chance),
         "perhaps_registered": 0.0 if has_id else award.id_chance,
         "format_overrules": attribution.format_overrules,
         "funder_works": log1p(award.funder_works) / 3,
@@ -75,7 +75,3 @@ def award_terms(award: Award) -> list[str]:
 
 def _bounded(log_odds: float) -> float:
     return max(-_SURE, min(_SURE, log_odds))
-
-
-def _logit(chance: float) -> float:
-    return log(chance / (1 - chance))

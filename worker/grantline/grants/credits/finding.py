@@ -1,6 +1,5 @@
 """Chooses the names that are credited as funders without a number."""
 
-from math import log
 from typing import Any, Final, NamedTuple
 
 from grantline.article import Zone
@@ -13,13 +12,13 @@ from grantline.grants.funders.registry.entry import name_hash
 from grantline.grants.funders.registry.knowledge_base import KnowledgeBase
 from grantline.grants.funders.spans import NameSpan
 from grantline.grants.links.linking import Link
-from grantline.grants.scoring.ranker import Linear, Ranker, probability
+from grantline.grants.scoring.ranker import Linear, Ranker, logit, probability
 from grantline.grants.text.denial import is_denied
 from grantline.grants.text.passages import Passage, speaks_of_own_work
 from grantline.grants.text.words import Sentence, Span
 
 _CREDIT_BAR: Final = 0.35  # finding an id is costly, and seldom saves a name that is below it
-_SUREST: Final = 0.999
+_LEAST_DOUBT: Final = 0.001
 
 
 class CreditModel:
@@ -104,9 +103,5 @@ def _best_mentions(chances: dict[Mention, float]) -> list[CreditedMention]:
         pooled = sum([chances[each] for each in left if each.overlaps(best)], 0.0)
         left = [each for each in left if not each.overlaps(best)]
         if pooled >= _CREDIT_BAR and not is_denied(best.sentence, best.span.first_word):
-            chosen.append(CreditedMention(best, _log_odds(pooled), _log_odds(chances[best])))
+            chosen.append(CreditedMention(best, logit(pooled, _LEAST_DOUBT), logit(chances[best], _LEAST_DOUBT)))
     return sorted(chosen, key=lambda each: each.mention.span.first_word)
-
-
-def _log_odds(chance: float) -> float:
-    return log(min(chance, _SUREST) / (1 - min(chance, _SUREST)))

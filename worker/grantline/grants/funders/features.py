@@ -30,7 +30,6 @@ def _features(mention: Mention) -> Features:
     lower_case = sum(word.text.islower() for word in words if word.stem)
     programme = any(word.role in (Role.PROJECT, Role.GRANT) for word in words)
     commas = sum(each in (",", "and") for each in folded)
-    mention.name_term = "name:" + (entries[0].name if len(entries) == 1 else " ".join(folded))
     terms = [
         mention.name_term,
         f"kind:{kind}|{programme}|{words[0].text.endswith('.')}",

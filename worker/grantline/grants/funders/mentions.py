@@ -23,7 +23,7 @@ class Mention:
         self.outer: list[NameSpan] = []
         self.inner: list[NameSpan] = []
         self.features: Features | None = None
-        self.name_term = ""  # the first of its features
+        self._name_term = ""
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -33,6 +33,15 @@ class Mention:
     @property
     def text(self) -> str:
         return self.sentence.span_text(self.span.first_word, self.span.stop_word)
+
+    @property
+    def name_term(self) -> str:
+        """How the rankers know it: as its funder where only one has the name, and otherwise by its words."""
+        if not self._name_term:
+            entries = self.span.entries
+            name = entries[0].name if len(entries) == 1 else " ".join([word.folded for word in self.words])
+            self._name_term = f"name:{name}"
+        return self._name_term
 
     def overlaps(self, other: "Mention") -> bool:
         ours, theirs = self.span, other.span

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from math import log
 from typing import Final, NamedTuple
 
 from grantline.errors import Reason, Refusal
@@ -13,7 +12,7 @@ from grantline.grants.numbers.number import Number, same_number
 from grantline.grants.numbers.own_formats import OwnFormats
 from grantline.grants.numbers.shorthand import grant_dois, written_out
 from grantline.grants.numbers.tags import widest_candidates
-from grantline.grants.scoring.ranker import Choice, Ranker, probability
+from grantline.grants.scoring.ranker import Choice, Ranker, logit, probability
 from grantline.grants.text.passages import Passage
 from grantline.grants.text.spelling import shape
 from grantline.grants.text.words import Sentence, Span
@@ -142,7 +141,7 @@ def _best_spans(chances: dict[Candidate, float]) -> dict[Candidate, float]:
         left = [candidate for candidate in left if not candidate.overlaps(best)]
         if pooled >= _NUMBER_BAR:
             chance = min(max(chances[best], min(pooled, 1.0) - 0.1 * (pooled - chances[best])), 0.9999)
-            chosen[best] = log(chance / (1 - chance))
+            chosen[best] = logit(chance)
     return chosen
 
 

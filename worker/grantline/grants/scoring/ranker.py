@@ -1,7 +1,7 @@
 """Scores rival choices: a linear model reads their words, then boosted trees weigh that with their measurements."""
 
 from collections.abc import Iterable
-from math import exp
+from math import exp, log
 from typing import Any, Final, cast
 
 import numpy as np
@@ -53,6 +53,12 @@ class Choice:
 
 def probability(log_odds: float) -> float:
     return 1 / (1 + exp(-max(log_odds, -30.0)))
+
+
+def logit(chance: float, least_doubt: float = 0.0) -> float:
+    """The log-odds of a chance, which is first kept so far from 0 and from 1."""
+    chance = min(max(chance, least_doubt), 1 - least_doubt)
+    return log(chance / (1 - chance))
 
 
 class Linear:

@@ -14,7 +14,7 @@ from grantline.grants.links.layout import Layout
 from grantline.grants.links.linking import Link
 from grantline.grants.links.sketch import simplified
 from grantline.grants.numbers.number import Number
-from grantline.grants.scoring.ranker import Choice, Features, probability
+from grantline.grants.scoring.ranker import Choice, Features, logit, probability
 from grantline.grants.text.cues import FUNDING_ZONES
 from grantline.grants.text.spelling import count_digits, outline
 
@@ -47,7 +47,7 @@ def _number_features(number: Number) -> Features:
     touches = sentence.text[number.start - 1 : number.start].strip("([ "), sentence.text[number.end : number.end + 1]
     terms = [
         f"number:{round(number.log_odds)}",
-        f"boundary:{round(_logit(number.boundary_doubt))}",
+        f"boundary:{round(_bounded_logit(number.boundary_doubt))}",
         f"outline:{outline(text)}",
         f"touches:{touches[0]}|{touches[1].strip(')],;. ')}",
         f"zone:{sentence.zone}|{number.implied is not None}",
@@ -87,7 +87,7 @@ def _chance_features(
     runners_up = option.resolution.runners_up
     terms = [
         f"link:{round(option.link_log_odds)}|{has_id}",
-        f"id:{round(_logit(id_chance))}|{has_id}",
+        f"id:{round(_bounded_logit(id_chance))}|{has_id}",
         f"support:{int(support * 8)}|{has_id}",
         f"rival:{int(rival_with_id * 6)}|{has_id}",
         f"place:{place}|{overlaps_a_likelier}|{has_id}",
@@ -95,11 +95,11 @@ def _chance_features(
     measures: list[float] = [
         option.link_log_odds,
         option.link_log_odds - link.log_odds,
-        _logit(probability(option.link_log_odds) / of_all),
-        _logit(of_overlapping / of_all),
+        _bounded_logit(probability(option.link_log_odds) / of_all),
+        _bounded_logit(of_overlapping / of_all),
         id_chance if has_id else _UNKNOWN,
         _UNKNOWN if has_id else id_chance,
-        _logit(option.chance if has_id else 0.0),
+        _bounded_logit(option.chance if has_id else 0.0),
         runners_up[0][1] if runners_up else 0.0,
         support,
         rival,
@@ -223,6 +223,5 @@ def _share(counts: dict[str, int], label: str) -> float:
     return counts.get(label, 0) / (counts[ALL] + 0.5) if counts and label else _UNKNOWN
 
 
-def _logit(chance: float) -> float:
-    chance = min(max(chance, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
-    return log(chance / (1 - chance))
+def _bounded_logit(chance: float) -> float:
+    return logit(chance, _LEAST_CHANCE)
