@@ -23,8 +23,9 @@ from grantline.training.grants.corpus.documents import Document
 from grantline.training.grants.judging import NUMBER_PRECISION, PAIR_PRECISION, funder_is_right, labelled_ids
 
 _MIN_EACH_WAY = 20
-# The last place at which a sample keeps a promise is mostly luck. This is two standard errors at 4,000 grants.
-_MARGIN = 0.003
+# The last place at which a sample keeps a promise is mostly luck, and the mean of its confidences is far steadier.
+# That mean must clear the promise by the standard error of 4,000 grants.
+_MARGIN = 0.0015
 
 
 class JudgedAward(NamedTuple):
@@ -89,6 +90,6 @@ def _lowest_safe_threshold(judged: Sequence[JudgedAward], calibration: Calibrati
         ((calibration.confidence(each.award), each.number_right, each.right) for each in eligible), reverse=True
     )
     table = np.array(ranked, float).reshape(-1, 3)
-    precision = table[:, 1:].cumsum(axis=0) / np.arange(1, len(table) + 1)[:, np.newaxis]
-    safe = np.flatnonzero((precision >= (NUMBER_PRECISION, PAIR_PRECISION + _MARGIN)).all(axis=1))
+    means = table.cumsum(axis=0) / np.arange(1, len(table) + 1)[:, np.newaxis]
+    safe = np.flatnonzero((means >= (PAIR_PRECISION + _MARGIN, NUMBER_PRECISION, PAIR_PRECISION)).all(axis=1))
     return float(table[safe[-1], 0]) if len(safe) >= _MIN_EACH_WAY else UNCALIBRATED.threshold
