@@ -74,7 +74,7 @@ def test_standard_input_may_be_an_article_or_a_package():
     assert "standard input/b.png: passed over" in result.stderr
 
 
-@pytest.mark.parametrize("step", ["_read", "_find"])
+@pytest.mark.parametrize("step", ["_read", "_finding"])
 def test_refusals_and_our_own_faults_are_reported_and_the_rest_is_done(monkeypatch, tmp_path, step):
     sound = getattr(Pipeline, step)
     monkeypatch.setattr(Pipeline, step, lambda self, *given: sound(self, *given) if "'c'" in repr(given) else 1 / 0)

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import orjson
 
-import grantline.training
 from grantline.article import ListedByline
 from grantline.evaluation.json_rows import require_rows
 from grantline.grants.funders.registry.knowledge_base import default_knowledge_base
@@ -22,7 +21,7 @@ from grantline.training.grants.fit import is_held_out, train_model
 
 COUNTRIES = {"CN", "JP", "KR", "TW"}
 BASE_ARTICLES, BASE_HELD_OUT, FEED_ARTICLES = 2000, 1000, 1500
-LABELS = Path(grantline.training.__file__).with_name("labels")
+LABELS = Path(__file__).parents[3] / "worker/grantline/training/labels"  # which a wheel lacks
 
 
 def labelled():

@@ -243,7 +243,7 @@ def test_a_record_of_the_first_release_is_shown_and_vouched_for_only_as_far_as_i
     press(page, "Enter")
     expect(page.locator("#said")).to_contain_text("Saved")
     answer = office.answer(publisher)
-    assert (answer["state"], answer["grants"][0]["status"], answer["funders"]) == ("review", "accepted", [credit])
+    assert (answer["state"], answer["grants"][0]["status"], answer["funders"]) == ("checked", "accepted", [credit])
     expect(page.get_by_role("button", name="Go back to what I skipped")).to_be_visible()
 
 
