@@ -74,7 +74,8 @@ export class Sitting {
     }
     this.#kept.checked += 1;
     // What the record could not show is still in doubt, and would bring the article straight back.
-    if (verdict.grants && answer.state === "review") this.#passOver(article_id);
+    const isInDoubt = answer.state === "review" || answer.funders.some((funder) => funder.status !== "accepted");
+    if (verdict.grants && isInDoubt) this.#passOver(article_id);
     this.#leave({ article_id, feedback_id, edits: this.#screen.edits() }, "Saved");
     delete this.#kept.edits[article_id];
     this.keep();
