@@ -17,7 +17,7 @@ _FEATURE_VARIANCE = 0.02
 _WELL_KNOWN_WORKS = 5_000
 _WELL_KNOWN_VARIANCE = 0.08
 _FEWEST_FAILED_AUDITS = 5  # articles, lest a careless verdict or two send the whole feed to review
-_SLIPS = 0.03
+_SLIPS = 0.05  # with less, one wrong verdict in twenty undoes the gain; with 0.1, more wrong grants are accepted
 _STEP = 0.0001  # of confidence, as it is rounded
 
 
